@@ -1,0 +1,1 @@
+aicsim_add_layer(aicsim_isa PkgConfig::Highway)

@@ -1,0 +1,80 @@
+#include "isa/call.hpp"
+
+#include <fmt/core.h>
+
+#include "isa/registry.hpp"
+
+namespace aicsim::isa {
+
+using Kind = abi::Operand::Kind;
+
+const abi::Operand& Call::operand(size_t index, Kind kind) const {
+    if (!is(index, kind)) unsupported("with these operands");
+    return operands_[index];
+}
+
+Tile Call::tile(size_t index) const {
+    return {*operand(index, Kind::Tile).tile, static_cast<int>(index)};
+}
+
+Tensor Call::tensor(size_t index) const {
+    return {*operand(index, Kind::Tensor).tensor, static_cast<int>(index)};
+}
+
+const abi::Operand& Call::scalar(size_t index) const {
+    return operand(index, Kind::Scalar);
+}
+
+int64_t Call::integer(size_t index) const {
+    const bool integral =
+        is(index, Kind::Option) || is(index, Kind::Pointer) || is_integer(scalar(index).type);
+    if (!integral) unsupported("with a floating-point value in place of an integer");
+    return static_cast<int64_t>(operands_[index].bits);
+}
+
+std::optional<uint64_t> Call::find_option(std::string_view label) const {
+    for (const abi::Operand& candidate : operands_) {
+        if (candidate.kind == Kind::Option && candidate.label == label) return candidate.bits;
+    }
+    return std::nullopt;
+}
+
+void Call::emit(Instruction&& instruction) const {
+    instruction.mnemonic = mnemonic_;
+    instruction.site = site_;
+    core_.issue(std::move(instruction));
+}
+
+void Call::emit_hidden_barrier(Pipe pipe) const {
+    emit({.opcode = Opcode::Barrier, .pipe = pipe, .hidden = true});
+}
+
+void Call::emit_hidden_barrier_all() const {
+    emit({.opcode = Opcode::BarrierAll, .hidden = true});
+}
+
+void Call::emit_hidden_flag_pair(Pipe from, Pipe to, int id) const {
+    emit({.opcode = Opcode::SetFlag, .pipe = from, .peer = to, .hidden = true, .id = id});
+    emit({.opcode = Opcode::WaitFlag, .pipe = to, .peer = from, .hidden = true, .id = id});
+}
+
+uint64_t Call::lower_as(std::string_view name, std::span<const abi::Operand> operands) const {
+    Call part(core_, mnemonic_, operands, site_);
+    lowering_of(name).lower(part);
+    return part.result;
+}
+
+void Call::object_to(std::string_view rule, std::string message, std::string fix, Severity severity) const {
+    Objection objection;
+    objection.rule = rule;
+    objection.severity = severity;
+    objection.message = std::move(message);
+    objection.fix = std::move(fix);
+    notify(objection);
+}
+
+void Call::unsupported(std::string_view what) const {
+    throw Unsupported(fmt::format("`{}` {} is not supported on {}", mnemonic_, what, name(arch())));
+}
+
+}  // namespace aicsim::isa

@@ -1,0 +1,23 @@
+// What a lowering tells the checkers besides its instructions.
+#pragma once
+
+#include <string>
+
+#include "isa/rule.hpp"
+
+namespace aicsim::isa {
+
+// A checker picks out the kinds that it knows with dynamic_cast.
+struct Notice {
+    virtual ~Notice() = default;
+};
+
+// The call itself breaks a rule. In the texts, $0 to $9 stand for the names of its operands.
+struct Objection : Notice {
+    std::string_view rule;
+    Severity severity = Severity::Error;
+    std::string message;
+    std::string fix;
+};
+
+}  // namespace aicsim::isa

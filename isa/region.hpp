@@ -1,0 +1,74 @@
+// The exact bytes that an access touches. Bounding boxes would give false races.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "isa/vocabulary.hpp"
+
+namespace aicsim::isa {
+
+// A contiguous run of bytes, repeated along up to five strides. Equal layouts compare equal.
+class Region {
+public:
+    struct Dimension {
+        uint64_t count = 0;
+        uint64_t stride = 0;
+        bool operator==(const Dimension&) const = default;
+    };
+
+    Region() = default;
+    Region(Space space, uint64_t address, uint64_t bytes) : space_(space), begin_(address), run_(bytes) {}
+
+    // This region `count` times, `stride` bytes apart. A count below one gives the empty region.
+    [[nodiscard]] Region repeated(int64_t count, int64_t stride) const;
+
+    [[nodiscard]] Space space() const { return space_; }
+    [[nodiscard]] uint64_t begin() const { return begin_; }
+    // One past the last byte; it saturates instead of wrapping.
+    [[nodiscard]] uint64_t end() const;
+    [[nodiscard]] uint64_t run_bytes() const { return run_; }
+    [[nodiscard]] uint64_t run_count() const;
+    [[nodiscard]] uint64_t bytes() const { return run_ * run_count(); }
+    [[nodiscard]] bool empty() const { return run_ == 0; }
+    // Smallest stride first.
+    [[nodiscard]] std::span<const Dimension> dimensions() const { return {dimensions_.data(), rank_}; }
+
+    // Calls visit(address, bytes) for each run.
+    template <class Visit>
+    void for_each_run(Visit&& visit) const {
+        if (!empty()) visit_runs(rank_, begin_, visit);
+    }
+
+    // Some byte that both regions hold. The caller knows that they lie in one memory.
+    [[nodiscard]] std::optional<uint64_t> common_byte(const Region& other) const;
+    [[nodiscard]] bool overlaps(const Region& other) const {
+        return space_ == other.space_ && common_byte(other).has_value();
+    }
+
+    bool operator==(const Region&) const = default;
+
+private:
+    template <class Visit>
+    void visit_runs(size_t rank, uint64_t address, Visit& visit) const {
+        if (rank == 0) {
+            visit(address, run_);
+            return;
+        }
+        const Dimension& outer = dimensions_[rank - 1];
+        for (uint64_t i = 0; i < outer.count; ++i) visit_runs(rank - 1, address + i * outer.stride, visit);
+    }
+
+    void merge_adjacent();
+
+    Space space_ = Space::Gm;
+    uint8_t rank_ = 0;
+    uint64_t begin_ = 0;
+    uint64_t run_ = 0;
+    std::array<Dimension, 5> dimensions_{};
+};
+
+}  // namespace aicsim::isa

@@ -1,0 +1,35 @@
+// Instructions and intrinsics by name. Each family's file registers its own:
+//
+//     const Registration kRegistered{{"TADD", lower_add}, {"TSUB", lower_subtract}};
+#pragma once
+
+#include <initializer_list>
+#include <string_view>
+#include <vector>
+
+namespace aicsim::isa {
+
+class Call;
+
+struct Lowering {
+    // A Query only reads or sets a register, so it is no instruction site for coverage.
+    enum class Kind { Instruction, Query };
+    enum class Targets { Both, A2A3, A5 };
+
+    std::string_view name;
+    void (*lower)(Call&);
+    Kind kind = Kind::Instruction;
+    Targets targets = Targets::Both;
+};
+
+struct Registration {
+    Registration(std::initializer_list<Lowering> lowerings);
+};
+
+const Lowering* find_lowering(std::string_view name);
+// Throws Unsupported for a name that has none.
+const Lowering& lowering_of(std::string_view name);
+// In order of name.
+std::vector<Lowering> all_lowerings();
+
+}  // namespace aicsim::isa

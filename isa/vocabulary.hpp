@@ -1,0 +1,76 @@
+// The names of the machine's parts.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <stdexcept>
+#include <string_view>
+
+#include "aicsim/abi.hpp"
+
+namespace aicsim::isa {
+
+using abi::SiteId;
+using abi::Space;
+using abi::Type;
+
+enum class Arch : uint8_t { A2A3, A5 };
+enum class CoreKind : uint8_t { Vector, Cube };
+enum class LaunchKind : uint8_t { Vector, Cube, Mixed };
+
+// Dma is the asynchronous copy engine. It is outside the core, so PIPE_ALL does not drain it.
+enum class Pipe : uint8_t { S, V, M, Mte1, Mte2, Mte3, Fix, Dma };
+
+inline constexpr size_t kPipeCount = 8;
+inline constexpr size_t kSpaceCount = 11;
+inline constexpr int kEventIds = 8;
+inline constexpr int kCrossCoreIds = 16;
+inline constexpr uint64_t kBlockBytes = 32;
+inline constexpr uint64_t kRepeatBytes = 256;
+inline constexpr uint64_t kCacheLineBytes = 64;
+
+std::string_view name(Arch arch);
+std::string_view name(CoreKind kind);
+std::string_view name(LaunchKind kind);
+std::string_view name(Pipe pipe);
+std::string_view name(Space space);
+std::string_view name(Type type);
+
+size_t size_of(Type type);
+bool is_integer(Type type);
+bool is_signed_integer(Type type);
+
+template <class Enum>
+constexpr size_t index_of(Enum value) {
+    return static_cast<size_t>(value);
+}
+
+template <class Integer>
+constexpr Integer divide_up(Integer value, std::type_identity_t<Integer> unit) {
+    return (value + unit - 1) / unit;
+}
+
+template <class Integer>
+constexpr Integer round_up(Integer value, std::type_identity_t<Integer> unit) {
+    return divide_up(value, unit) * unit;
+}
+
+// Something that aicsim does not model. It stops the run at the current site, as "incomplete".
+class Unsupported : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+// Where a core stands in its launch.
+struct CoreInfo {
+    Arch arch = Arch::A2A3;
+    LaunchKind launch = LaunchKind::Vector;
+    CoreKind kind = CoreKind::Vector;
+    int block = 0;
+    int blocks = 1;
+    int subblock = 0;  // which vector core of a mixed block
+    int physical = 0;  // which core of its kind on the chip; blocks past their number take turns
+    int index = 0;     // unique in the launch
+};
+
+}  // namespace aicsim::isa

@@ -1,0 +1,80 @@
+// Runs a launch: values, blocking and ordering, but no time. Cores take turns in a fixed order, and an
+// instruction takes effect as soon as its pipe is free to start it.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "models/execution/observer.hpp"
+#include "models/global_memory.hpp"
+#include "models/target.hpp"
+
+namespace aicsim::models {
+
+// A kernel with its arguments bound.
+class Program {
+public:
+    virtual ~Program() = default;
+
+    // Calls the entry, on a stack of the core's own. The stack is never unwound if the run stops early.
+    virtual void run(const isa::CoreInfo& core) = 0;
+    // Bracket each turn of a core, so that it can have statics of its own.
+    virtual void resume(const isa::CoreInfo& /*core*/) {}
+    virtual void suspend(const isa::CoreInfo& /*core*/) {}
+};
+
+struct Launch {
+    isa::LaunchKind kind = isa::LaunchKind::Vector;
+    int blocks = 1;
+    uint64_t instruction_limit = 2'000'000'000;
+    bool compute_values = true;
+};
+
+struct Outcome {
+    enum class Kind { Running, Finished, Standstill, Stopped };
+
+    Kind kind = Kind::Running;
+    std::string reason;  // why it was Stopped
+    isa::SiteId site = 0;
+    uint64_t instructions = 0;  // that the user wrote, scalar GM accesses included
+};
+
+class Machine {
+public:
+    Machine(const Target& target, const Launch& launch, GlobalMemory& gm, Program& program);
+    ~Machine();
+    Machine(const Machine&) = delete;
+    Machine& operator=(const Machine&) = delete;
+
+    void add_observer(Observer& observer);
+
+    // Gives the next core its turn. False once the run has ended.
+    bool advance();
+    [[nodiscard]] const Outcome& outcome() const;
+
+private:
+    class Scheduler;
+    std::unique_ptr<Scheduler> scheduler_;
+};
+
+// The way in for a kernel's code. All but `is_running` need a core to be having its turn.
+namespace running_core {
+
+struct ScalarAccess {
+    uint64_t address;
+    uint64_t bytes;
+    isa::Access::Kind kind;  // Poll for a volatile read
+    isa::SiteId site;
+};
+
+bool is_running();
+uint64_t call(const char* name, std::span<const abi::Operand> operands, isa::SiteId site);
+// Announces a plain-pointer access to GM, which the kernel then makes itself.
+void access(const ScalarAccess& access);
+// Ends the run as incomplete. It may be called from a signal handler.
+[[noreturn]] void stop(std::string reason, isa::SiteId site);
+
+}  // namespace running_core
+
+}  // namespace aicsim::models

@@ -1,0 +1,76 @@
+// What checkers and the timing model see of a run. Events come in one fixed order that respects
+// happens-before and that no cost can change.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "isa/instruction.hpp"
+#include "isa/notice.hpp"
+#include "models/execution/clock.hpp"
+#include "models/timing/signal_time.hpp"
+
+namespace aicsim::models {
+
+// One core for the length of one block.
+struct CoreView : isa::CoreInfo {
+    std::string name;  // of the physical core: AIV0, AIC3
+    isa::Memory memory;
+    // The core whose on-chip memory each space is, by index; -1 for GM and for what is out of reach.
+    std::array<int, isa::kSpaceCount> owner{};
+};
+
+// An edge between pipes or cores. It is raised when all earlier work of its pipe is complete.
+struct Signal {
+    int core = 0;
+    isa::Pipe pipe = isa::Pipe::S;
+    isa::SiteId site = 0;
+    Clock clock;
+    mutable SignalTime time;
+};
+using SignalPtr = std::shared_ptr<const Signal>;
+
+// An instruction at the moment before it takes effect. Steps of one pipe come in issue order.
+struct Step {
+    const CoreView& core;
+    const isa::Instruction& instruction;
+    uint64_t order;  // of issue on its core, from 0
+    // An instruction with an inner barrier takes two epochs; what ends before the barrier has `epoch - 1`.
+    Epoch epoch;
+    const Clock& start;
+    std::span<const SignalPtr> awaited;  // any opcode may wait: unit flags and polls do
+    SignalPtr raised;                    // by the step's completion; may be null
+    bool skipped;                        // an access is out of bounds, so no data moves
+};
+
+struct BlockedPipe {
+    const CoreView* core;
+    // The head of the pipe. On S it may be a BarrierAll or a Poll.
+    const isa::Instruction* waiting;
+    std::vector<const isa::Instruction*> queued_behind;
+};
+
+class Observer {
+public:
+    virtual ~Observer() = default;
+
+    // The view lives until on_block_end.
+    virtual void on_core_start(const CoreView& /*core*/) {}
+    // In program order. Each issue leads to one step, unless the run stops first.
+    virtual void on_issue(const CoreView& /*core*/, const isa::Instruction& /*instruction*/) {}
+    virtual void on_step(const Step& /*step*/) {}
+    virtual void on_notice(const CoreView& /*core*/, isa::SiteId /*site*/, std::string_view /*mnemonic*/,
+                           const isa::Notice& /*notice*/) {}
+    // The kernel function has returned and its pipes have run dry. `at_return` is what S knew.
+    virtual void on_core_end(const CoreView& /*core*/, const Clock& /*at_return*/) {}
+    // Every core of the block has ended, and their memories are gone.
+    virtual void on_block_end(int /*block*/) {}
+    // Nothing can move; the run ends.
+    virtual void on_standstill(std::span<const BlockedPipe> /*blocked*/) {}
+    // Every block has ended.
+    virtual void on_launch_end() {}
+};
+
+}  // namespace aicsim::models

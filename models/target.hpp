@@ -1,0 +1,35 @@
+// What a target guarantees. Nothing here is a cost, so findings may depend on all of it.
+#pragma once
+
+#include <array>
+
+#include "isa/vocabulary.hpp"
+
+namespace aicsim::models {
+
+struct Target {
+    struct CoreFacts {
+        // Zero for a pipe that the core lacks.
+        std::array<int, isa::kPipeCount> queue_depth{};
+    };
+
+    isa::Arch arch = isa::Arch::A2A3;
+    int clusters = 1;  // each is one cube core and two vector cores
+    std::array<uint64_t, isa::kSpaceCount> capacity{};
+    CoreFacts vector_core, cube_core;
+    bool vector_pipe_is_ordered = false;
+    // From this length on, working kernels chain dependent vector instructions with no barrier.
+    uint32_t streaming_repeats = 0;
+    // From this many result fractals on, matmuls that accumulate into one tile need no barrier.
+    uint32_t ordered_matmul_fractals = 0;
+
+    [[nodiscard]] const CoreFacts& core(isa::CoreKind kind) const {
+        return kind == isa::CoreKind::Cube ? cube_core : vector_core;
+    }
+    [[nodiscard]] bool has_pipe(isa::CoreKind kind, isa::Pipe pipe) const {
+        return pipe == isa::Pipe::S || pipe == isa::Pipe::Dma ||
+               core(kind).queue_depth[isa::index_of(pipe)] > 0;
+    }
+};
+
+}  // namespace aicsim::models

@@ -1,0 +1,96 @@
+// The one record from which every report is rendered. It holds no wall time, temporary path or host address.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "isa/rule.hpp"
+#include "models/timing/timing.hpp"
+
+namespace aicsim::sim {
+
+using isa::Severity;
+
+struct SourceLine {
+    std::string file;
+    int line = 0;
+    auto operator<=>(const SourceLine&) const = default;
+};
+
+struct Location : SourceLine {
+    std::string label;
+    std::string text;  // the source line
+    int column = 0;    // in bytes from 1, where the call begins; 0 if unknown
+    int length = 0;
+    std::vector<SourceLine> callers;  // innermost first
+};
+
+// Names with their values, each as `--arg` takes it.
+using Arguments = std::vector<std::pair<std::string, std::string>>;
+
+// Ordering that is missing within one core, for the search for a fix.
+struct MissingOrder {
+    isa::Pipe from, to;
+};
+
+struct Finding {
+    std::string rule;
+    Severity severity = Severity::Error;
+    std::string message;
+    std::vector<Location> locations;  // the primary one first
+    std::vector<std::string> notes;
+    std::string fix;
+    Arguments args;
+    uint64_t count = 1;
+    // It turns on GM addresses or values, so invented inputs may be to blame.
+    bool depends_on_data = false;
+    std::optional<MissingOrder> missing_order;
+};
+
+// The most ids of one pipe pair that were raised at once.
+struct EventUse {
+    isa::Pipe from, to;
+    int peak = 0;
+};
+
+struct Coverage {
+    std::vector<SourceLine> reached, unreached;  // both sorted
+};
+
+enum class Verdict { Clean, Faulty, Incomplete };
+
+// Why a kernel could not be judged.
+struct Obstacle {
+    std::string reason;  // one line
+    std::string detail;  // such as the compiler's output
+    std::optional<Location> location;
+};
+
+struct KernelResult {
+    std::string file, entry;
+    std::string arch, arch_reason, chip;
+    std::string core;  // vector, cube or mixed
+    int blocks = 1;
+    Arguments args;
+    std::optional<Obstacle> obstacle;
+    uint64_t instructions = 0;
+    Coverage coverage;
+    std::vector<Finding> findings;
+    std::vector<EventUse> events;
+    std::optional<models::Timing> timing;
+
+    [[nodiscard]] Verdict verdict() const {
+        for (const Finding& finding : findings) {
+            if (finding.severity == Severity::Error) return Verdict::Faulty;
+        }
+        return obstacle ? Verdict::Incomplete : Verdict::Clean;
+    }
+};
+
+struct Report {
+    std::vector<KernelResult> kernels;
+};
+
+}  // namespace aicsim::sim

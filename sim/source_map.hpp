@@ -1,0 +1,24 @@
+// From sites to the user's source. Answers are the same whichever compiler built the kernel.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sim/result.hpp"
+
+namespace aicsim::sim {
+
+class SourceMap {
+public:
+    virtual ~SourceMap() = default;
+
+    // The user's line, never one of our headers, with no label. `mnemonic` finds the call on or near it.
+    virtual Location locate(isa::SiteId site, std::string_view mnemonic) = 0;
+    // The operand as the user wrote it, or as a generator's comment names it; empty if unknown.
+    virtual std::string operand_name(isa::SiteId site, std::string_view mnemonic, int operand) = 0;
+    // Every compiled line that calls an instruction, sorted.
+    virtual std::vector<SourceLine> instruction_sites() = 0;
+};
+
+}  // namespace aicsim::sim
