@@ -1,0 +1,27 @@
+// The last step of `run`, `check` and `merge`: what is accepted, the report files and the exit status.
+#pragma once
+
+#include <string>
+
+#include "sim/result.hpp"
+
+namespace aicsim::traces {
+
+// An empty path is one that was not asked for.
+struct Publication {
+    std::string json, sarif, junit;
+    std::string baseline;
+    bool strict = false;
+    bool allow_incomplete = false;
+};
+
+// Fails now, and not after a long run, if the baseline is unreadable or a report cannot be created.
+void check_paths(const Publication& publication);
+
+enum class Layout { Run, Check };
+
+// Applies --strict, silencing comments and the baseline, prints the text report on standard output, writes
+// the files and returns the exit status. Throws std::runtime_error if a file cannot be read or written.
+int publish(sim::Report report, Layout layout, const Publication& publication);
+
+}  // namespace aicsim::traces
