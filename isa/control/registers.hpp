@@ -1,0 +1,33 @@
+// The control registers of one core. A write takes effect for every instruction issued after it, so a
+// lowering reads them as it runs: `call.core().state<Registers>()`.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "isa/vocabulary.hpp"
+
+namespace aicsim::isa {
+
+enum class AtomicOp : uint8_t { Add, Max, Min };
+
+struct Registers {
+    static constexpr int kCountModeBit = 56;
+
+    // In normal mode one bit for each element of a repeat; in count mode `mask_low` is the number of
+    // elements.
+    uint64_t mask_high = ~uint64_t{0};
+    uint64_t mask_low = ~uint64_t{0};
+    uint64_t ctrl = 0;
+    // Stores to GM combine with what is there while a type is set.
+    std::optional<Type> atomic_type;
+    AtomicOp atomic_op = AtomicOp::Add;
+
+    [[nodiscard]] bool ctrl_bit(int bit) const { return (ctrl >> bit & 1U) != 0; }
+    void set_ctrl_bit(int bit, bool value) {
+        ctrl = (ctrl & ~(uint64_t{1} << bit)) | static_cast<uint64_t>(value) << bit;
+    }
+    [[nodiscard]] bool counts_elements() const { return ctrl_bit(kCountModeBit); }
+};
+
+}  // namespace aicsim::isa

@@ -1,0 +1,122 @@
+// The enumerations that kernels pass to instructions, shared by the kernel headers and the library.
+//
+// An enumerator reaches a lowering as an Option whose label is the unqualified name of its type. Template
+// options that are no enumerators have these labels:
+//
+//     NeedSetCtrl     TCVT          Descending  TCI             Exhausted   TMRGSORT
+//     UpperOrLower    TTRI          Rounds      TRANDOM         Interleave  TQUANT
+//     GroupAxis       TQUANT, TMOV
+#pragma once
+
+#include <cstdint>
+
+// `aicsim_label` is found by argument-dependent lookup, so any header may add an option.
+#define AICSIM_LABEL(Name)                     \
+    constexpr const char* aicsim_label(Name) { \
+        return #Name;                          \
+    }
+#define AICSIM_OPTION(Name, Base, ...)      \
+    enum class Name : Base { __VA_ARGS__ }; \
+    AICSIM_LABEL(Name)
+#define AICSIM_UNSCOPED_OPTION(Name, Base, ...) \
+    enum Name : Base { __VA_ARGS__ };           \
+    AICSIM_LABEL(Name)
+
+// The device compiler's own. They have a fixed base type because kernels cast any number to them.
+AICSIM_UNSCOPED_OPTION(pipe_t, uint32_t, PIPE_S, PIPE_V, PIPE_M, PIPE_MTE1, PIPE_MTE2, PIPE_MTE3, PIPE_ALL,
+                       PIPE_MTE4, PIPE_MTE5, PIPE_V2, PIPE_FIX)
+AICSIM_UNSCOPED_OPTION(event_t, uint32_t, EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5,
+                       EVENT_ID6, EVENT_ID7)
+AICSIM_UNSCOPED_OPTION(mem_dsb_t, uint32_t, DSB_ALL, DSB_DDR, DSB_UB, DSB_SEQ)
+AICSIM_UNSCOPED_OPTION(cache_line_t, uint32_t, SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE)
+AICSIM_UNSCOPED_OPTION(dcci_dst_t, uint32_t, CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC)
+AICSIM_UNSCOPED_OPTION(pad_t, uint32_t, PAD_NONE, PAD_MODE1, PAD_MODE2, PAD_MODE3, PAD_MODE4, PAD_MODE5,
+                       PAD_MODE6, PAD_MODE7, PAD_MODE8)
+AICSIM_UNSCOPED_OPTION(Order_t, uint32_t, VALUE_INDEX, INDEX_VALUE, ONLY_VALUE, ONLY_INDEX)
+AICSIM_UNSCOPED_OPTION(ub_addr8_t, uint32_t, VA0, VA1, VA2, VA3, VA4, VA5, VA6, VA7)
+// Codes 12 and 13 are the shifts on a2a3 and the fp8 modes on a5.
+AICSIM_UNSCOPED_OPTION(QuantMode_t, uint32_t, NoQuant = 0, F322F16 = 1, VQF322HIF8_PRE = 2, QF322HIF8_PRE = 3,
+                       VREQ8 = 8, REQ8 = 9, VDEQF16 = 10, DEQF16 = 11, VSHIFTS322S16 = 12, SHIFTS322S16 = 13,
+                       VQF322FP8_PRE = 12, QF322FP8_PRE = 13, VQF322F32_PRE = 14, QF322F32_PRE = 15,
+                       F322BF16 = 16, VQF322B8_PRE = 23, QF322B8_PRE = 24, VQF322F16_PRE = 31,
+                       QF322F16_PRE = 32, VQF322BF16_PRE = 33, QF322BF16_PRE = 34, VQS322BF16_PRE = 35,
+                       QS322BF16_PRE = 36)
+
+namespace pto {
+
+// Tiles and tensors.
+AICSIM_OPTION(TileType, int, Vec, Mat, Left, Right, Acc, Bias, Scaling, ScaleLeft, ScaleRight, Ctrl)
+AICSIM_OPTION(BLayout, int, RowMajor, ColMajor)
+AICSIM_OPTION(SLayout, int, NoneBox, RowMajor, ColMajor)
+AICSIM_OPTION(CompactMode, int, Null, Normal, RowPlusOne, RowAlignedPadding)
+AICSIM_OPTION(TileLayoutCustom, uint8_t, ND, DN, NZ, ZN, ZZ, NONE)
+AICSIM_OPTION(Layout, int, ND, DN, NZ, SCALE, MX_A_ND, MX_A_DN, MX_A_ZZ, MX_B_ND, MX_B_DN, MX_B_NN, HIF4_A_ZZ,
+              HIF4_B_NN, NC1HWC0, GNC1HWC0, NCHW, GNCHW, NHWC, NDC1HWC0, NCDHW, FRACTAL_Z, FRACTAL_Z_S16S8,
+              FRACTAL_Z_3D, MAX)
+// A custom value is CustomBase plus the element's own bits.
+AICSIM_OPTION(PadValue, uint64_t, Null, Zero, Max, Min, CustomBase = uint64_t{1} << 32)
+
+// Moves and the cube.
+AICSIM_OPTION(STPhase, uint8_t, Unspecified = 0, Partial = 2, Final = 3)
+AICSIM_OPTION(AccPhase, uint8_t, Unspecified = 0, Unknown = 0, Partial = 2, Final = 3)
+AICSIM_OPTION(AccToVecMode, uint8_t, SingleModeVec0, SingleModeVec1, DualModeSplitM, DualModeSplitN)
+AICSIM_OPTION(ReluPreMode, uint8_t, NoRelu, NormalRelu)
+AICSIM_OPTION(AtomicType, uint8_t, AtomicNone, AtomicAdd)
+AICSIM_OPTION(TFillPadMode, uint8_t, Normal, InPlace, Expand)
+AICSIM_OPTION(TInsertMode, uint8_t, SPLIT2 = 2, SPLIT4 = 3)
+AICSIM_OPTION(TCopyMode, uint8_t, SHALLOW_COPY, DEEP_COPY)
+AICSIM_OPTION(SetFmatrixMode, int, FMATRIX_A_AUTO, FMATRIX_B_AUTO, FMATRIX_A_MANUAL, FMATRIX_B_MANUAL)
+AICSIM_OPTION(LayoutMode_t, uint8_t, NZ2NZ, NZ2ND, NZ2DN)
+AICSIM_OPTION(DequantType, int, SCALAR, TENSOR)
+AICSIM_UNSCOPED_OPTION(ClipReluMode_t, uint32_t, NOCLIP_RELU, CLIP_RELU)
+
+// Arithmetic.
+AICSIM_OPTION(CmpMode, uint8_t, EQ, NE, LT, LE, GT, GE)
+AICSIM_OPTION(RoundMode, uint8_t, CAST_NONE, CAST_RINT, CAST_ROUND, CAST_FLOOR, CAST_CEIL, CAST_TRUNC,
+              CAST_ODD)
+AICSIM_OPTION(SaturationMode, uint8_t, ON, OFF)
+AICSIM_OPTION(PowAlgorithm, uint8_t, DEFAULT, HIGH_PRECISION)
+AICSIM_OPTION(DivAlgorithm, uint8_t, DEFAULT, HIGH_PRECISION)
+AICSIM_OPTION(SqrtAlgorithm, uint8_t, DEFAULT, HIGH_PRECISION)
+AICSIM_OPTION(RsqrtAlgorithm, uint8_t, DEFAULT, HIGH_PRECISION)
+AICSIM_OPTION(RecipAlgorithm, uint8_t, DEFAULT, HIGH_PRECISION)
+AICSIM_OPTION(ExpAlgorithm, uint8_t, DEFAULT, HIGH_PRECISION)
+AICSIM_OPTION(LogAlgorithm, uint8_t, DEFAULT, HIGH_PRECISION)
+AICSIM_OPTION(FmodAlgorithm, uint8_t, DEFAULT, HIGH_PRECISION)
+AICSIM_OPTION(FmodSAlgorithm, uint8_t, DEFAULT, HIGH_PRECISION)
+AICSIM_OPTION(RemAlgorithm, uint8_t, DEFAULT, HIGH_PRECISION)
+AICSIM_OPTION(RemSAlgorithm, uint8_t, DEFAULT, HIGH_PRECISION)
+AICSIM_UNSCOPED_OPTION(VFImplKind, unsigned, VFIMPL_DEFAULT, VFIMPL_1D_NO_POST_UPDATE,
+                       VFIMPL_2D_NO_POST_UPDATE, VFIMPL_1D_POST_UPDATE, VFIMPL_2D_POST_UPDATE)
+
+// Quantisation.
+AICSIM_OPTION(QuantType, int, MXFP8, MXFP4_E2M1, INT8_SYM, INT8_ASYM)
+AICSIM_OPTION(QuantScaleAlg, int, OCP, NV)
+AICSIM_OPTION(MxQuantAlg, int, OcpMxFp8E4M3, NvMxFp8E4M3, OcpMxFp4E2M1, NvMxFp4E2M1, Hif4)
+AICSIM_OPTION(VecStoreMode, int, ND, NZ)
+
+// Gathers and scatters. A mask pattern is read from the right: P0001 takes the first of every four.
+AICSIM_OPTION(MaskPattern, uint8_t, P0101 = 1, P1010, P0001, P0010, P0100, P1000, P1111)
+AICSIM_OPTION(GatherAxis, uint8_t, GATHER_ROW, GATHER_COL)
+AICSIM_OPTION(GatherOOB, uint8_t, Undefined, Clamp, Wrap, Zero)
+AICSIM_OPTION(GatherExec, uint8_t, Scalar, Simt)
+AICSIM_OPTION(ScatterAxis, uint8_t, SCATTER_ROW, SCATTER_COL)
+AICSIM_OPTION(ScatterAtomicOp, uint8_t, None, Add, Max, Min)
+AICSIM_OPTION(ScatterOOB, uint8_t, Undefined, Skip, Clamp, Wrap)
+AICSIM_OPTION(ScatterConflict, uint8_t, Last, Default)
+AICSIM_OPTION(Coalesce, uint8_t, Row, Elem)
+AICSIM_OPTION(HistByte, uint8_t, BYTE_0, BYTE_1, BYTE_2, BYTE_3)
+
+AICSIM_OPTION(SyncAllMode, uint8_t, Hard, Soft)
+AICSIM_OPTION(SyncCoreType, uint8_t, AIVOnly, AICOnly, Mix)
+AICSIM_OPTION(PrintFormat, uint8_t, Width8_Precision4, Width8_Precision2, Width10_Precision6)
+
+// TMRGSORT gets it as an Object with this label.
+struct MrgSortExecutedNumList {
+    uint16_t mrgSortList0;
+    uint16_t mrgSortList1;
+    uint16_t mrgSortList2;
+    uint16_t mrgSortList3;
+};
+
+}  // namespace pto
