@@ -3,9 +3,9 @@
 
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "isa/region.hpp"
 
@@ -23,10 +23,23 @@ struct Buffer {
 
 class GlobalMemory {
 public:
+    GlobalMemory();
+    ~GlobalMemory();
+    GlobalMemory(const GlobalMemory&) = delete;
+    GlobalMemory& operator=(const GlobalMemory&) = delete;
+
     // Zeroed, with a known size.
     const Buffer& allocate(std::string name, uint64_t bytes);
     // Reserved address space that is filled on first touch.
     const Buffer& invent(std::string name, std::optional<isa::Type> type, Buffer::Filler filler);
+    // Memory that the caller owns. It has no guard space.
+    const Buffer& adopt(std::string name, void* bytes, uint64_t size);
+    // False if no buffer starts there.
+    bool release(uint64_t address);
+    void rename(uint64_t address, std::string name);
+
+    // Past this many filled bytes of invented buffers, `touch` throws isa::Unsupported.
+    void limit_filled_bytes(uint64_t bytes) { fill_limit_ = bytes; }
 
     // The buffer that an address belongs to, even a little outside its bounds; null for a wild address.
     [[nodiscard]] const Buffer* owner(uint64_t address) const;
@@ -34,6 +47,20 @@ public:
     [[nodiscard]] bool holds(const isa::Region& region) const;
     // Must precede each access to a region that is held.
     void touch(const isa::Region& region, isa::Type type);
+    // Whether a plain pointer reaches the bytes without a fault. Guard space does, so that a run can go on.
+    [[nodiscard]] bool is_mapped(uint64_t address, uint64_t bytes) const;
+
+private:
+    struct Extent;
+
+    Extent& reserve(std::string name, uint64_t before, uint64_t after);
+    [[nodiscard]] Extent* find(uint64_t address) const;
+    void fill(Extent& extent, uint64_t address, uint64_t bytes);
+
+    std::map<uint64_t, std::unique_ptr<Extent>> extents_;  // by their ends
+    uint64_t next_address_;
+    uint64_t filled_bytes_ = 0;
+    uint64_t fill_limit_ = UINT64_MAX;
 };
 
 }  // namespace aicsim::models

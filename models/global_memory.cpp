@@ -1,0 +1,134 @@
+#include "models/global_memory.hpp"
+
+#include <fmt/core.h>
+
+#include "models/mapping.hpp"
+
+namespace aicsim::models {
+namespace {
+
+constexpr uint64_t kMiB = uint64_t{1} << 20U;
+constexpr uint64_t kGiB = uint64_t{1} << 30U;
+// Far from where Linux and the sanitizers put anything, so that a kernel sees the same addresses each run.
+constexpr uint64_t kFirstAddress = uint64_t{0x2000} << 32U;
+constexpr uint64_t kGuardBytes = kGiB;
+// An invented pointer may point into the middle of the real tensor.
+constexpr uint64_t kInventedBefore = 4 * kGiB;
+constexpr uint64_t kInventedAfter = 60 * kGiB;
+constexpr uint64_t kPageBytes = 4096;
+
+}  // namespace
+
+struct GlobalMemory::Extent {
+    Buffer buffer;
+    uint64_t begin = 0, end = 0;  // guard space included
+    std::optional<Mapping> bytes;
+    std::optional<Mapping> filled_pages;  // one bit each
+    Buffer::Filler filler;
+};
+
+GlobalMemory::GlobalMemory() : next_address_(kFirstAddress) {}
+GlobalMemory::~GlobalMemory() = default;
+
+GlobalMemory::Extent& GlobalMemory::reserve(std::string name, uint64_t before, uint64_t after) {
+    auto extent = std::make_unique<Extent>();
+    const Mapping& mapping = extent->bytes.emplace(before + isa::round_up(after, kMiB), next_address_);
+    next_address_ += mapping.size();
+    extent->begin = mapping.address();
+    extent->end = mapping.address() + mapping.size();
+    extent->buffer = {.name = std::move(name), .address = mapping.address() + before};
+    std::unique_ptr<Extent>& slot = extents_[extent->end];
+    slot = std::move(extent);
+    return *slot;
+}
+
+const Buffer& GlobalMemory::allocate(std::string name, uint64_t bytes) {
+    if (bytes > 1024 * kGiB) throw std::runtime_error(fmt::format("`{}` is larger than 1 TiB", name));
+    Extent& extent = reserve(std::move(name), kGuardBytes, bytes + kGuardBytes);
+    extent.buffer.size = bytes;
+    return extent.buffer;
+}
+
+const Buffer& GlobalMemory::invent(std::string name, std::optional<isa::Type> type, Buffer::Filler filler) {
+    Extent& extent = reserve(std::move(name), kInventedBefore, kInventedAfter);
+    extent.buffer.type = type;
+    extent.filler = std::move(filler);
+    extent.filled_pages.emplace((extent.end - extent.begin) / kPageBytes / 8);
+    return extent.buffer;
+}
+
+const Buffer& GlobalMemory::adopt(std::string name, void* bytes, uint64_t size) {
+    const auto address = reinterpret_cast<uintptr_t>(bytes);
+    const uint64_t end = address + std::max<uint64_t>(size, 1);
+    const auto next = extents_.upper_bound(address);
+    if (next != extents_.end() && next->second->begin < end) {
+        throw std::runtime_error(fmt::format("`{}` overlaps `{}`", name, next->second->buffer.name));
+    }
+    Extent& extent = *(extents_[end] = std::make_unique<Extent>());
+    extent.buffer = {.name = std::move(name), .address = address, .size = size};
+    extent.begin = address;
+    extent.end = end;
+    return extent.buffer;
+}
+
+bool GlobalMemory::release(uint64_t address) {
+    const Extent* extent = find(address);
+    if (extent == nullptr || extent->buffer.address != address) return false;
+    extents_.erase(extents_.find(extent->end));
+    return true;
+}
+
+void GlobalMemory::rename(uint64_t address, std::string name) {
+    if (Extent* extent = find(address)) extent->buffer.name = std::move(name);
+}
+
+GlobalMemory::Extent* GlobalMemory::find(uint64_t address) const {
+    const auto found = extents_.upper_bound(address);
+    return found != extents_.end() && found->second->begin <= address ? found->second.get() : nullptr;
+}
+
+const Buffer* GlobalMemory::owner(uint64_t address) const {
+    const Extent* extent = find(address);
+    return extent != nullptr ? &extent->buffer : nullptr;
+}
+
+bool GlobalMemory::holds(const isa::Region& region) const {
+    if (region.empty()) return true;
+    const Extent* extent = find(region.begin());
+    if (extent == nullptr) return false;
+    const Buffer& buffer = extent->buffer;
+    if (!buffer.size) return region.end() <= extent->end;
+    return region.begin() >= buffer.address && region.end() <= buffer.address + *buffer.size;
+}
+
+bool GlobalMemory::is_mapped(uint64_t address, uint64_t bytes) const {
+    const Extent* extent = find(address);
+    return extent != nullptr && bytes <= extent->end - address;
+}
+
+void GlobalMemory::touch(const isa::Region& region, isa::Type type) {
+    Extent* extent = region.empty() ? nullptr : find(region.begin());
+    if (extent == nullptr || !extent->filler) return;
+    if (!extent->buffer.type) extent->buffer.type = type;
+    region.for_each_run([&](uint64_t address, uint64_t bytes) { fill(*extent, address, bytes); });
+}
+
+void GlobalMemory::fill(Extent& extent, uint64_t address, uint64_t bytes) {
+    const uint64_t last = (address + bytes - 1 - extent.begin) / kPageBytes;
+    for (uint64_t page = (address - extent.begin) / kPageBytes; page <= last; ++page) {
+        std::byte& marks = extent.filled_pages->data()[page / 8];
+        const std::byte mark = std::byte{1} << (page % 8);
+        if ((marks & mark) == mark) continue;
+        filled_bytes_ += kPageBytes;
+        if (filled_bytes_ > fill_limit_) {
+            throw isa::Unsupported(fmt::format("memory limit: the launch touches over {} MiB of invented GM",
+                                               fill_limit_ / kMiB));
+        }
+        marks |= mark;
+        // Before the buffer's start the offset wraps, which keeps the filler a function of the address.
+        extent.filler(*extent.buffer.type, page * kPageBytes - kInventedBefore,
+                      {extent.bytes->data() + page * kPageBytes, kPageBytes});
+    }
+}
+
+}  // namespace aicsim::models
