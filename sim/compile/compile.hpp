@@ -1,0 +1,24 @@
+// From a kernel file to a shared object for one kind of core, through the cache.
+#pragma once
+
+#include "sim/compile/request.hpp"
+
+namespace aicsim::sim {
+
+struct UserFile {
+    std::string compiled_as;  // its name in the debug information
+    std::string name;         // its name in reports, by which it can also be opened
+};
+
+struct CompiledKernel {
+    std::string object;  // the path of the shared object
+    isa::CoreKind kind = isa::CoreKind::Vector;
+    // Hexadecimal. It changes with the source, every header that it read, the flags, compiler and target.
+    std::string key;
+    std::vector<UserFile> files;  // the kernel's own first; none of our headers or the system's
+};
+
+// Starts no process when the cache has the object. Throws CompileError.
+CompiledKernel compile_kernel(const CompileRequest& request, isa::CoreKind kind);
+
+}  // namespace aicsim::sim

@@ -1,0 +1,27 @@
+// What to compile, and how compiling fails.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "sim/result.hpp"
+
+namespace aicsim::sim {
+
+struct CompileRequest {
+    std::string file;  // as the user gave it, which is how reports name it
+    isa::Arch arch = isa::Arch::A2A3;
+    std::vector<std::string> include_folders;
+    std::vector<std::string> defines;  // NAME or NAME=VALUE
+};
+
+// A kernel could not be read, compiled or loaded.
+class CompileError : public std::runtime_error {
+public:
+    explicit CompileError(Obstacle cause) : std::runtime_error(cause.reason), obstacle(std::move(cause)) {}
+
+    Obstacle obstacle;
+};
+
+}  // namespace aicsim::sim

@@ -1,0 +1,29 @@
+// A function that a launch can call, as the debug information describes it.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "isa/vocabulary.hpp"
+
+namespace aicsim::sim {
+
+struct Parameter {
+    // An enumeration is a Scalar. So are half and bfloat16_t, which are passed as a struct of one uint16_t.
+    enum class Kind { Scalar, Pointer, Record };
+
+    std::string name;  // empty if it has none
+    Kind kind = Kind::Scalar;
+    std::optional<isa::Type> type;  // of a Scalar or of what a Pointer points to; none for void or a struct
+    size_t bytes = 0;               // of the parameter itself
+};
+
+struct Entry {
+    std::string name;  // as written, with template arguments but no namespace
+    std::string symbol;
+    void* address = nullptr;
+    std::vector<Parameter> parameters;
+};
+
+}  // namespace aicsim::sim
