@@ -1,0 +1,230 @@
+#include "isa/numbers/arithmetic.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+
+#include "isa/numbers/elementary.hpp"
+
+namespace aicsim::isa {
+namespace {
+
+constexpr size_t kChunk = 256;
+
+template <class Wide>
+using Chunk = std::array<Wide, kChunk>;
+
+float float_remainder(float a, float b) {
+    const float rest = std::fmod(a, b);
+    return rest != 0 && (rest < 0) != (b < 0) ? rest + b : rest;
+}
+
+float apply(BinaryOp op, float a, float b) {
+    switch (op) {
+        case BinaryOp::Add:
+            return a + b;
+        case BinaryOp::Subtract:
+            return a - b;
+        case BinaryOp::Multiply:
+            return a * b;
+        case BinaryOp::Divide:
+            return a / b;
+        case BinaryOp::Minimum:
+            return std::isnan(a) || a < b || (a == b && std::signbit(a)) ? a : b;
+        case BinaryOp::Maximum:
+            return std::isnan(a) || a > b || (a == b && !std::signbit(a)) ? a : b;
+        case BinaryOp::Modulo:
+            return std::fmod(a, b);
+        case BinaryOp::Remainder:
+            return float_remainder(a, b);
+        case BinaryOp::Power:
+            return static_cast<float>(power(a, b));
+        default:
+            return a > 0 ? a : a * b;
+    }
+}
+
+float apply(UnaryOp op, float a) {
+    switch (op) {
+        case UnaryOp::Absolute:
+            return std::fabs(a);
+        case UnaryOp::Negate:
+            return -a;
+        case UnaryOp::Relu:
+            return apply(BinaryOp::Maximum, a, 0);
+        case UnaryOp::Exp:
+            return static_cast<float>(exponential(a));
+        case UnaryOp::Log:
+            return static_cast<float>(logarithm(a));
+        case UnaryOp::Sqrt:
+            return std::sqrt(a);
+        default:
+            return static_cast<float>(1 / std::sqrt(static_cast<double>(a)));
+    }
+}
+
+uint64_t integer_power(uint64_t base, uint64_t exponent, bool is_signed) {
+    // A negative exponent leaves nothing of any base but 1 and -1.
+    if (is_signed && static_cast<int64_t>(exponent) < 0 && base != 1 && base != ~uint64_t{0}) return 0;
+    uint64_t result = 1;
+    for (; exponent != 0; exponent >>= 1, base *= base) result *= (exponent & 1) != 0 ? base : 1;
+    return result;
+}
+
+// Dividing by zero gives all ones.
+uint64_t integer_division(BinaryOp op, uint64_t a, uint64_t b, bool is_signed) {
+    if (b == 0) return ~uint64_t{0};
+    const bool negative_a = is_signed && static_cast<int64_t>(a) < 0;
+    const bool negative_b = is_signed && static_cast<int64_t>(b) < 0;
+    const uint64_t magnitude = (negative_a ? -a : a) / (negative_b ? -b : b);
+    const uint64_t quotient = negative_a != negative_b ? -magnitude : magnitude;
+    if (op == BinaryOp::Divide) return quotient;
+    const uint64_t rest = a - quotient * b;
+    return op == BinaryOp::Remainder && rest != 0 && negative_a != negative_b ? rest + b : rest;
+}
+
+uint64_t apply(BinaryOp op, uint64_t a, uint64_t b, bool is_signed) {
+    const auto less = [&](uint64_t x, uint64_t y) {
+        return is_signed ? static_cast<int64_t>(x) < static_cast<int64_t>(y) : x < y;
+    };
+    switch (op) {
+        case BinaryOp::Add:
+            return a + b;
+        case BinaryOp::Subtract:
+            return a - b;
+        case BinaryOp::Multiply:
+            return a * b;
+        case BinaryOp::Divide:
+        case BinaryOp::Modulo:
+        case BinaryOp::Remainder:
+            return integer_division(op, a, b, is_signed);
+        case BinaryOp::Minimum:
+            return less(a, b) ? a : b;
+        case BinaryOp::Maximum:
+            return less(a, b) ? b : a;
+        case BinaryOp::Power:
+            return integer_power(a, b, is_signed);
+        case BinaryOp::LeakyRelu:
+            return less(0, a) ? a : a * b;
+        case BinaryOp::And:
+            return a & b;
+        case BinaryOp::Or:
+            return a | b;
+        case BinaryOp::Xor:
+            return a ^ b;
+        case BinaryOp::ShiftLeft:
+            return b < 64 ? a << b : 0;
+        case BinaryOp::ShiftRight:
+            break;
+    }
+    if (is_signed) return static_cast<uint64_t>(static_cast<int64_t>(a) >> std::min<uint64_t>(b, 63));
+    return b < 64 ? a >> b : 0;
+}
+
+template <class Wide>
+void load_chunk(Type type, Source source, size_t first, size_t count, Chunk<Wide>& chunk) {
+    if (source.run != nullptr) return widen(type, source.run + first * size_of(type), chunk.data(), count);
+    widen(type, reinterpret_cast<const std::byte*>(&source.bits), chunk.data(), 1);
+    std::fill_n(chunk.begin(), count, chunk[0]);
+}
+
+void flush(Type type, Subnormals subnormals, Chunk<float>& chunk, size_t count) {
+    if (subnormals == Subnormals::Keep) return;
+    const float smallest = type == Type::F16 ? 0x1p-14F : std::numeric_limits<float>::min();
+    for (size_t i = 0; i < count; ++i) {
+        if (std::fabs(chunk[i]) < smallest) chunk[i] = std::copysign(0.0F, chunk[i]);
+    }
+}
+
+void combine_integers(BinaryOp op, Type type, std::byte* dst, Source a, Source b, size_t count) {
+    const bool is_signed = is_signed_integer(type);
+    Chunk<int64_t> x;
+    Chunk<int64_t> y;
+    for (size_t first = 0; first < count; first += kChunk) {
+        const size_t size = std::min(kChunk, count - first);
+        load_chunk(type, a, first, size, x);
+        load_chunk(type, b, first, size, y);
+        for (size_t i = 0; i < size; ++i) x[i] = static_cast<int64_t>(apply(op, x[i], y[i], is_signed));
+        narrow(type, x.data(), dst + first * size_of(type), size);
+    }
+}
+
+Type unsigned_like(Type type) {
+    switch (size_of(type)) {
+        case 1:
+            return Type::U8;
+        case 2:
+            return Type::U16;
+        case 4:
+            return Type::U32;
+        default:
+            return Type::U64;
+    }
+}
+
+void transform_integers(UnaryOp op, Type type, std::byte* dst, const std::byte* src, size_t count) {
+    const Source zero = Source::constant(0);
+    switch (op) {
+        case UnaryOp::Absolute:
+            return combine(BinaryOp::LeakyRelu, type, dst, src, Source::constant(~uint64_t{0}), count);
+        case UnaryOp::Negate:
+            return combine(BinaryOp::Subtract, type, dst, zero, src, count);
+        case UnaryOp::Relu:
+            return combine(BinaryOp::Maximum, type, dst, src, zero, count);
+        case UnaryOp::Not:
+            return combine(BinaryOp::Xor, type, dst, src, Source::constant(~uint64_t{0}), count);
+        default:
+            throw Unsupported("exp, log and square root of integers are not supported");
+    }
+}
+
+}  // namespace
+
+Subnormals usual_subnormals(Arch arch, BinaryOp op) {
+    return arch == Arch::A5 && op == BinaryOp::Divide ? Subnormals::Flush : Subnormals::Keep;
+}
+
+Subnormals usual_subnormals(Arch arch, UnaryOp op) {
+    return arch == Arch::A5 && op >= UnaryOp::Exp ? Subnormals::Flush : Subnormals::Keep;
+}
+
+void combine(BinaryOp op, Type type, std::byte* dst, Source a, Source b, size_t count,
+             Subnormals subnormals) {
+    if (is_integer(type)) return combine_integers(op, type, dst, a, b, count);
+    if (op >= BinaryOp::And) return combine_integers(op, unsigned_like(type), dst, a, b, count);
+    Chunk<float> x;
+    Chunk<float> y;
+    for (size_t first = 0; first < count; first += kChunk) {
+        const size_t size = std::min(kChunk, count - first);
+        load_chunk(type, a, first, size, x);
+        load_chunk(type, b, first, size, y);
+        flush(type, subnormals, x, size);
+        flush(type, subnormals, y, size);
+        for (size_t i = 0; i < size; ++i) x[i] = apply(op, x[i], y[i]);
+        flush(type, subnormals, x, size);
+        narrow(type, x.data(), dst + first * size_of(type), size);
+    }
+}
+
+void transform(UnaryOp op, Type type, std::byte* dst, const std::byte* src, size_t count,
+               Subnormals subnormals) {
+    if (is_integer(type) || op == UnaryOp::Not) return transform_integers(op, type, dst, src, count);
+    Chunk<float> x;
+    for (size_t first = 0; first < count; first += kChunk) {
+        const size_t size = std::min(kChunk, count - first);
+        load_chunk(type, src, first, size, x);
+        flush(type, subnormals, x, size);
+        for (size_t i = 0; i < size; ++i) x[i] = apply(op, x[i]);
+        flush(type, subnormals, x, size);
+        narrow(type, x.data(), dst + first * size_of(type), size);
+    }
+}
+
+uint64_t combine_values(BinaryOp op, Type type, uint64_t a, uint64_t b) {
+    uint64_t result = 0;
+    combine(op, type, reinterpret_cast<std::byte*>(&result), Source::constant(a), Source::constant(b), 1);
+    return result;
+}
+
+}  // namespace aicsim::isa

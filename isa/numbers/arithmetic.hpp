@@ -1,0 +1,58 @@
+// Arithmetic on runs of `count` values of one type. Each result is rounded once to that type; integers wrap.
+// `dst` may equal a source.
+#pragma once
+
+#include "isa/numbers/runs.hpp"
+
+namespace aicsim::isa {
+
+// Minimum and Maximum pass a NaN on and put -0 below +0. Integer division truncates. Modulo takes the sign
+// of the dividend, Remainder that of the divisor. The bitwise operations take any type.
+enum class BinaryOp : uint8_t {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Minimum,
+    Maximum,
+    Modulo,
+    Remainder,
+    Power,
+    LeakyRelu,  // a if positive, else a * b
+    And,
+    Or,
+    Xor,
+    ShiftLeft,
+    ShiftRight,
+};
+
+enum class UnaryOp : uint8_t { Absolute, Negate, Relu, Not, Exp, Log, Sqrt, ReciprocalSqrt };
+
+// With Flush, subnormal operands and results count as zero.
+enum class Subnormals : uint8_t { Keep, Flush };
+
+// a5 flushes in division, exp, log and square root.
+Subnormals usual_subnormals(Arch arch, BinaryOp op);
+Subnormals usual_subnormals(Arch arch, UnaryOp op);
+
+// One side of an operation: a run in memory, or one value for every element.
+struct Source {
+    const std::byte* run = nullptr;
+    uint64_t bits = 0;
+
+    Source(const std::byte* values) : run(values) {}  // NOLINT(google-explicit-constructor)
+    static Source constant(uint64_t value) {
+        Source source(nullptr);
+        source.bits = value;
+        return source;
+    }
+};
+
+void combine(BinaryOp op, Type type, std::byte* dst, Source a, Source b, size_t count,
+             Subnormals subnormals = Subnormals::Keep);
+void transform(UnaryOp op, Type type, std::byte* dst, const std::byte* src, size_t count,
+               Subnormals subnormals = Subnormals::Keep);
+
+uint64_t combine_values(BinaryOp op, Type type, uint64_t a, uint64_t b);
+
+}  // namespace aicsim::isa

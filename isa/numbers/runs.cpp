@@ -1,0 +1,92 @@
+#include "isa/numbers/runs.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace aicsim::isa {
+namespace {
+
+template <class Narrow>
+void widen_integers(const std::byte* from, int64_t* to, size_t count) {
+    for (size_t i = 0; i < count; ++i) {
+        Narrow value;
+        std::memcpy(&value, from + i * sizeof value, sizeof value);
+        to[i] = value;  // NOLINT(bugprone-signed-char-misuse): int8 is a number here
+    }
+}
+
+template <class Narrow>
+void narrow_integers(const int64_t* from, std::byte* to, size_t count) {
+    for (size_t i = 0; i < count; ++i) {
+        const auto value = static_cast<Narrow>(from[i]);
+        std::memcpy(to + i * sizeof value, &value, sizeof value);
+    }
+}
+
+}  // namespace
+
+void widen(Type type, const std::byte* from, float* to, size_t count) {
+    convert_run(Type::F32, reinterpret_cast<std::byte*>(to), type, from, count);
+}
+
+void narrow(Type type, const float* from, std::byte* to, size_t count) {
+    convert_run(type, to, Type::F32, reinterpret_cast<const std::byte*>(from), count);
+}
+
+void widen(Type type, const std::byte* from, int64_t* to, size_t count) {
+    switch (type) {
+        case Type::I8:
+            return widen_integers<int8_t>(from, to, count);
+        case Type::U8:
+            return widen_integers<uint8_t>(from, to, count);
+        case Type::I16:
+            return widen_integers<int16_t>(from, to, count);
+        case Type::U16:
+            return widen_integers<uint16_t>(from, to, count);
+        case Type::I32:
+            return widen_integers<int32_t>(from, to, count);
+        case Type::U32:
+            return widen_integers<uint32_t>(from, to, count);
+        default:
+            for (size_t i = 0; i < count; ++i) to[i] = decode_integer(type, load_element(type, from, i));
+    }
+}
+
+void narrow(Type type, const int64_t* from, std::byte* to, size_t count) {
+    switch (bits_of(type)) {
+        case 8:
+            return narrow_integers<uint8_t>(from, to, count);
+        case 16:
+            return narrow_integers<uint16_t>(from, to, count);
+        case 32:
+            return narrow_integers<uint32_t>(from, to, count);
+        default:
+            for (size_t i = 0; i < count; ++i) store_element(type, to, i, static_cast<uint64_t>(from[i]));
+    }
+}
+
+void convert_run(Type to, std::byte* dst, Type from, const std::byte* src, size_t count, Rounding rounding,
+                 Overflow overflow) {
+    for (size_t i = 0; i < count; ++i) {
+        store_element(to, dst, i, convert_value(to, from, load_element(from, src, i), rounding, overflow));
+    }
+}
+
+void fill_run(Type type, std::byte* dst, uint64_t bits, size_t count) {
+    const size_t size = size_of(type);
+    for (size_t width = size; width < sizeof bits; width *= 2) {
+        bits = (bits & ~(~uint64_t{0} << (8 * width))) | bits << (8 * width);
+    }
+    const size_t total = count * size;
+    size_t done = 0;
+    for (; done + sizeof bits <= std::min<size_t>(total, kRepeatBytes); done += sizeof bits) {
+        std::memcpy(dst + done, &bits, sizeof bits);
+    }
+    if (done == 0) {
+        std::memcpy(dst, &bits, total);
+        return;
+    }
+    for (; done < total; done *= 2) std::memcpy(dst + done, dst, std::min(done, total - done));
+}
+
+}  // namespace aicsim::isa

@@ -1,0 +1,107 @@
+#include "isa/vector/checks.hpp"
+
+#include <fmt/core.h>
+
+#include <vector>
+
+namespace aicsim::isa {
+namespace {
+
+bool reject(const Call& call, std::string message, std::string fix) {
+    call.object_to(rule::kInvalidInstruction, std::move(message), std::move(fix));
+    return false;
+}
+
+bool same_elements(const Tile& a, const Tile& b) {
+    return a.address == b.address && a.element_bytes() == b.element_bytes() &&
+           (a.valid_rows == 1 || a.address_of(1, 0) == b.address_of(1, 0));
+}
+
+}  // namespace
+
+std::string TypeSet::describe() const {
+    std::vector<std::string_view> names;
+    for (size_t i = 0; i <= index_of(Type::PackedI4); ++i) {
+        if (has(static_cast<Type>(i))) names.push_back(name(static_cast<Type>(i)));
+    }
+    std::string text;
+    for (size_t i = 0; i < names.size(); ++i) {
+        if (i > 0) text += i + 1 == names.size() ? " or " : ", ";
+        text += names[i];
+    }
+    return text;
+}
+
+bool require_vec_tiles(const Call& call) {
+    for (size_t i = 0; i < call.operands().size(); ++i) {
+        if (!call.is_tile(i)) continue;
+        const Space space = call.operands()[i].tile->space;
+        if (space == Space::Ub) continue;
+        return reject(
+            call, fmt::format("`{}` works on Vec tiles, but ${} is in {}", call.mnemonic(), i, name(space)),
+            fmt::format("declare ${} with TileType::Vec", i));
+    }
+    return true;
+}
+
+bool require_type(const Call& call, const Tile& tile, const AcceptedTypes& accepted) {
+    const TypeSet here = accepted.on(call.arch());
+    return here.has(tile.type) ||
+           reject(call,
+                  fmt::format("`{}` does not take {} on {}, which is the type of ${}", call.mnemonic(),
+                              name(tile.type), name(call.arch()), tile.operand),
+                  fmt::format("use {}; TCVT converts a tile", here.describe()));
+}
+
+bool require_same_type(const Call& call, const Tile& tile, const Tile& like) {
+    return tile.type == like.type ||
+           reject(call,
+                  fmt::format("`{}` needs ${} and ${} to have one type, but they are {} and {}",
+                              call.mnemonic(), like.operand, tile.operand, name(like.type), name(tile.type)),
+                  "convert one of them with TCVT");
+}
+
+bool require_row_major(const Call& call, const Tile& tile) {
+    return (tile.is_row_major() && !tile.is_fractal()) ||
+           reject(call, fmt::format("`{}` needs ${} to be row-major", call.mnemonic(), tile.operand),
+                  "declare it with BLayout::RowMajor and SLayout::NoneBox; TRESHAPE views a column as a row");
+}
+
+void expect_covering_shape(const Call& call, const Tile& src, const Tile& dst) {
+    if (dst.is_empty() || (src.valid_rows >= dst.valid_rows && src.valid_cols >= dst.valid_cols)) return;
+    call.object_to(
+        rule::kInvalidInstruction,
+        fmt::format("`{}` reads {} x {} elements of ${}, of which only {} x {} are valid", call.mnemonic(),
+                    dst.valid_rows, dst.valid_cols, src.operand, src.valid_rows, src.valid_cols),
+        fmt::format("give ${} and ${} one valid shape", dst.operand, src.operand), Severity::Warning);
+}
+
+bool overlap(const Tile& a, const Tile& b) {
+    const auto end = [](const Tile& t) {
+        return t.address_of(t.valid_rows - 1, t.valid_cols - 1) + size_of(t.type);
+    };
+    if (a.is_empty() || b.is_empty() || a.address >= end(b) || b.address >= end(a)) return false;
+    const Regions others = b.valid_block();
+    for (const Region& region : a.valid_block()) {
+        for (const Region& other : others) {
+            if (region.overlaps(other)) return true;
+        }
+    }
+    return false;
+}
+
+bool require_same_or_apart(const Call& call, const Tile& dst, const Tile& src) {
+    return same_elements(dst, src) ||
+           require_apart(call, dst, src, "they must be the very same elements or have none in common");
+}
+
+bool require_apart(const Call& call, const Tile& written, const Tile& other, std::string_view why) {
+    if (!overlap(written, other)) return true;
+    call.object_to(rule::kOperandOverlap,
+                   fmt::format("in `{}`, ${} at {:#x} overlaps ${} at {:#x}, but {}", call.mnemonic(),
+                               written.operand, written.address, other.operand, other.address, why),
+                   fmt::format("assign ${} an address of its own", written.operand));
+    return false;
+}
+
+}  // namespace aicsim::isa
