@@ -3,20 +3,6 @@
 namespace aicsim::isa {
 namespace {
 
-uint16_t usual_alignment(Space space) {
-    switch (space) {
-        case Space::L0A:
-        case Space::L0B:
-            return 512;
-        case Space::L0C:
-        case Space::Bias:
-        case Space::Scaling:
-            return 64;
-        default:
-            return kBlockBytes;
-    }
-}
-
 std::span<Access> declare(Instruction& instruction, const Tile& tile, const Regions& regions,
                           Access::Kind kind, Access::Role role) {
     const size_t first = instruction.accesses.size();
@@ -36,6 +22,20 @@ std::span<Access> declare(Instruction& instruction, const Tile& tile, const Regi
 }
 
 }  // namespace
+
+uint16_t usual_alignment(Space space) {
+    switch (space) {
+        case Space::L0A:
+        case Space::L0B:
+            return 512;
+        case Space::L0C:
+        case Space::Bias:
+        case Space::Scaling:
+            return 64;
+        default:
+            return kBlockBytes;
+    }
+}
 
 std::span<Access> Instruction::reads(const Tile& tile, const Regions& regions, Access::Role role) {
     return declare(*this, tile, regions, Access::Kind::Read, role);

@@ -40,6 +40,9 @@ struct Access {
     [[nodiscard]] bool writes() const { return kind == Kind::Write || kind == Kind::Atomic; }
 };
 
+// What most units require of an address in this on-chip memory.
+uint16_t usual_alignment(Space space);
+
 enum class Opcode : uint8_t {
     Data,           // touches data
     SetFlag,        // on `pipe`, for `peer`

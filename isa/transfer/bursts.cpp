@@ -1,0 +1,134 @@
+#include "isa/transfer/bursts.hpp"
+
+#include "isa/transfer/layout.hpp"
+#include "isa/transfer/rejection.hpp"
+#include "isa/vector/checks.hpp"
+
+namespace aicsim::isa {
+namespace {
+
+constexpr int64_t kMostBurstsOnA2A3 = 4095;
+constexpr double kMostElements = 1e12;
+
+// A line is a row of an ND tile or a column of a DN tile.
+struct Lines {
+    int64_t length;      // valid elements in each
+    int64_t count;       // valid ones
+    int64_t pitch;       // in the tile
+    size_t length_axis;  // of the tensor
+    size_t count_axis;
+};
+
+Lines lines_of(const Tile& tile) {
+    if (tile.is_row_major()) return {tile.valid_cols, tile.valid_rows, tile.cols, 4, 3};
+    return {tile.valid_rows, tile.valid_cols, tile.rows, 3, 4};
+}
+
+void warn_of_other_shape(const Call& call, const Tile& tile, const Tensor& tensor, std::string_view effect) {
+    const auto& shape = tensor.shape;
+    warn_of_misuse(
+        call,
+        fmt::format("needs the valid shape {} x {} of ${} to match the shape [{}, {}, {}, {}, {}] of "
+                    "${}; {}",
+                    tile.valid_rows, tile.valid_cols, tile.operand, shape[0], shape[1], shape[2], shape[3],
+                    shape[4], tensor.operand, effect),
+        "give the tile and the GlobalTensor the same shape");
+}
+
+Bursts line_bursts(const Call& call, const Tile& tile, const Tensor& tensor) {
+    const Lines lines = lines_of(tile);
+    const int64_t count = tensor.shape[lines.count_axis];
+    int64_t stride = tensor.stride[lines.count_axis];
+    // a2a3 is given the gap between bursts, which the library works out from the tensor alone.
+    const int64_t gap = stride - tensor.shape[lines.length_axis];
+    const bool by_gap = call.arch() == Arch::A2A3 && count > 1;
+    if (by_gap) stride = lines.length + gap;
+
+    Bursts bursts{{.bytes = bytes_of(tile.type, lines.length)}};
+    int64_t total = count;
+    bursts.runs.loops.push_back({count, bytes_of(tile.type, lines.pitch), bytes_of(tile.type, stride)});
+    for (const int axis : {2, 1, 0}) {
+        bursts.runs.loops.push_back({tensor.shape[axis], bytes_of(tile.type, total * lines.pitch),
+                                     bytes_of(tile.type, tensor.stride[axis])});
+        total *= tensor.shape[axis];
+        if (call.arch() == Arch::A2A3 || axis == 0) bursts.issues *= tensor.shape[axis];
+    }
+    if (bursts.runs.empty()) return bursts;
+
+    if (by_gap && lines.length != tensor.shape[lines.length_axis]) {
+        warn_of_other_shape(call, tile, tensor, "the difference shifts each burst in GM");
+    } else if (total != lines.count) {
+        warn_of_other_shape(call, tile, tensor,
+                            fmt::format("it moves {} bursts, not {}", total, lines.count));
+    } else if (by_gap && gap < 0) {
+        warn_of_misuse(call,
+                       fmt::format("cannot encode the stride {} of ${}, which is less than the {} elements "
+                                   "of a burst",
+                                   stride, tensor.operand, lines.length));
+    }
+    return bursts;
+}
+
+// One burst for each column of fractals.
+Bursts fractal_bursts(const Call& call, const Tile& tile, const Tensor& tensor) {
+    const auto& shape = tensor.shape;
+    const bool wide_accumulator =
+        call.arch() == Arch::A5 && size_of(tile.type) == 4 && shape[4] == kFractalRows;
+    require(shape[3] == kFractalRows && (shape[4] == block_elements(tile.type) || wide_accumulator),
+            "needs the NZ tensor ${} to end in the dimensions [16, {}]", tensor.operand,
+            block_elements(tile.type));
+    Bursts bursts{{.bytes = tile.valid_rows * kBlock,
+                   .loops = {{shape[1], tile.rows * kBlock, bytes_of(tile.type, tensor.stride[1])},
+                             {shape[0], bytes_of(tile.type, tile.rows * shape[1] * shape[4]),
+                              bytes_of(tile.type, tensor.stride[0])}}},
+                  shape[0]};
+    // Only the load to UB works its gap out from the tile.
+    const bool gap_from_tensor = call.arch() == Arch::A2A3 && !(tile.space == Space::Ub && call.is_tile(0));
+    const int64_t missing_rows = shape[2] * shape[3] - tile.valid_rows;
+    if (gap_from_tensor && missing_rows != 0 && shape[1] > 1 && !bursts.runs.empty()) {
+        bursts.runs.loops.front().from_step -= missing_rows * kBlock;
+        warn_of_other_shape(call, tile, tensor, "the difference shifts each burst in GM");
+    }
+    return bursts;
+}
+
+}  // namespace
+
+Runs Bursts::towards_tensor() const {
+    Runs reversed = runs;
+    for (Loop& loop : reversed.loops) std::swap(loop.to_step, loop.from_step);
+    return reversed;
+}
+
+Bursts bursts_between(const Call& call, const Tile& tile, const Tensor& tensor) {
+    Bursts bursts = tile.is_fractal() ? fractal_bursts(call, tile, tensor) : line_bursts(call, tile, tensor);
+    const int64_t count = bursts.runs.loops.front().count;
+    require(call.arch() == Arch::A5 || count <= kMostBurstsOnA2A3 || bursts.runs.empty(),
+            "moves at most {} bursts, but ${} asks for {}", kMostBurstsOnA2A3, tensor.operand, count);
+    return bursts;
+}
+
+bool have_same_layout(const Tile& tile, const Tensor& tensor) {
+    const TileLayout layout = layout_of(tile);
+    return (layout == TileLayout::Nd && layout_of(tensor) == pto::Layout::ND) ||
+           (layout == TileLayout::Dn && layout_of(tensor) == pto::Layout::DN) ||
+           (layout == TileLayout::Nz && layout_of(tensor) == pto::Layout::NZ);
+}
+
+void require_movable(const Call& call, const Tile& tile, const Tensor& tensor) {
+    constexpr TypeSet kEverywhere = types::kFloats | types::kIntegers;
+    if (call.arch() == Arch::A2A3) require_type(call, tile, {.a2a3 = kEverywhere});
+    require(size_of(tile.type) == size_of(tensor.type),
+            "cannot convert between the {} of ${} and the {} of ${}", name(tile.type), tile.operand,
+            name(tensor.type), tensor.operand);
+    require_valid_shape(tile);
+    double elements = 1;
+    for (const int64_t size : tensor.shape) {
+        require(size >= 0, "cannot take the negative size {} in the shape of ${}", size, tensor.operand);
+        elements *= static_cast<double>(std::max<int64_t>(size, 1));
+    }
+    require(elements <= kMostElements, "cannot move as many elements as the shape of ${} holds",
+            tensor.operand);
+}
+
+}  // namespace aicsim::isa

@@ -1,0 +1,45 @@
+// TLOAD: from GM to a Vec or Mat tile.
+#include "isa/registry.hpp"
+#include "isa/transfer/bursts.hpp"
+#include "isa/transfer/layout.hpp"
+#include "isa/transfer/rejection.hpp"
+#include "isa/transfer/transfer.hpp"
+
+namespace aicsim::isa {
+namespace {
+
+// What is left of the last 32 bytes of each burst.
+Runs tails_of(const Runs& bursts) {
+    Runs tails = bursts;
+    tails.to = bursts.bytes;
+    tails.bytes = round_up(bursts.bytes, kBlock) - bursts.bytes;
+    return tails;
+}
+
+void load_to_vec(const Call& call, const Tile& tile, const Tensor& tensor) {
+    require(have_same_layout(tile, tensor), "cannot load the {} tensor $1 into the {} Vec tile $0",
+            name(layout_of(tensor)), name(layout_of(tile)));
+    const Bursts bursts = bursts_between(call, tile, tensor);
+    Transfer transfer(tile, tensor);
+    transfer.copy(bursts.runs);
+    if (has_pad_value(tile)) {
+        transfer.fill(tails_of(bursts.runs), pad_bits(tile));
+    } else {
+        transfer.fill_with_filler(tails_of(bursts.runs));
+    }
+    transfer.set_issues(bursts.issues);
+    transfer.emit(call, Pipe::Mte2);
+}
+
+void lower_load(Call& call) {
+    const Tile tile = call.tile(0);
+    const Tensor tensor = call.tensor(1);
+    require_movable(call, tile, tensor);
+    if (tile.space != Space::Ub) call.unsupported("to a tile outside UB");
+    load_to_vec(call, tile, tensor);
+}
+
+const Registration kRegistered{{"TLOAD", rejecting<lower_load>}};
+
+}  // namespace
+}  // namespace aicsim::isa

@@ -1,0 +1,84 @@
+#include "isa/transfer/runs.hpp"
+
+namespace aicsim::isa {
+namespace {
+
+// A length known at compile time turns each copy into one or two moves.
+template <size_t kBytes>
+void copy_short_runs(const Runs& runs, std::byte* to, const std::byte* from) {
+    const Loop inner = runs.loops.front();
+    const Loop outer = runs.loops.size() > 1 ? runs.loops[1] : Loop{};
+    runs.for_each(
+        [=](int64_t to_offset, int64_t from_offset) {
+            for (int64_t i = 0; i < outer.count; ++i) {
+                std::byte* target = to + to_offset + i * outer.to_step;
+                const std::byte* source = from + from_offset + i * outer.from_step;
+                for (int64_t j = 0; j < inner.count; ++j) {
+                    std::array<std::byte, kBytes> run;
+                    std::memcpy(run.data(), source + j * inner.from_step, kBytes);
+                    std::memcpy(target + j * inner.to_step, run.data(), kBytes);
+                }
+            }
+        },
+        2);
+}
+
+}  // namespace
+
+bool Runs::empty() const {
+    return bytes <= 0 || std::ranges::any_of(loops, [](const Loop& loop) { return loop.count <= 0; });
+}
+
+Runs Runs::simplified() const {
+    Runs result{to, from, bytes, {}};
+    for (const Loop& loop : loops) {
+        if (loop.count == 1) continue;
+        if (result.loops.empty() && loop.to_step == result.bytes && loop.from_step == result.bytes) {
+            result.bytes *= loop.count;
+        } else {
+            result.loops.push_back(loop);
+        }
+    }
+    return result;
+}
+
+Region Runs::written(Space space, uint64_t base) const {
+    Region region(space, base + static_cast<uint64_t>(to), static_cast<uint64_t>(bytes));
+    for (const Loop& loop : loops) region = region.repeated(loop.count, loop.to_step);
+    return region;
+}
+
+Region Runs::read(Space space, uint64_t base) const {
+    Region region(space, base + static_cast<uint64_t>(from), static_cast<uint64_t>(bytes));
+    for (const Loop& loop : loops) region = region.repeated(loop.count, loop.from_step);
+    return region;
+}
+
+void copy_runs(const Runs& runs, std::byte* to, const std::byte* from) {
+    switch (runs.loops.empty() ? 0 : runs.bytes) {
+        case 1:
+            return copy_short_runs<1>(runs, to, from);
+        case 2:
+            return copy_short_runs<2>(runs, to, from);
+        case 4:
+            return copy_short_runs<4>(runs, to, from);
+        case kBlockBytes:
+            return copy_short_runs<kBlockBytes>(runs, to, from);
+        default:
+            runs.for_each([&](int64_t to_offset, int64_t from_offset) {
+                std::memmove(to + to_offset, from + from_offset, static_cast<size_t>(runs.bytes));
+            });
+    }
+}
+
+void copy_definedness(Definedness& definedness, Space to_space, uint64_t to, Space from_space, uint64_t from,
+                      uint64_t bytes, uint64_t element_bytes) {
+    const Taint taint = definedness.of(from_space, from, bytes);
+    if (taint == 0) return;
+    if (bytes <= element_bytes) return definedness.mark(to_space, to, bytes, taint);
+    const uint64_t half = round_up(bytes / 2, element_bytes);
+    copy_definedness(definedness, to_space, to, from_space, from, half, element_bytes);
+    copy_definedness(definedness, to_space, to + half, from_space, from + half, bytes - half, element_bytes);
+}
+
+}  // namespace aicsim::isa

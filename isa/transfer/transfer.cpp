@@ -1,0 +1,88 @@
+#include "isa/transfer/transfer.hpp"
+
+#include <memory>
+
+namespace aicsim::isa {
+
+void Transfer::add(Step step) {
+    if (step.runs.empty()) return;
+    step.runs = step.runs.simplified();
+    steps_.push_back(step);
+}
+
+Instruction Transfer::instruction(Pipe pipe) const {
+    Instruction instruction{.pipe = pipe};
+    declare_accesses(instruction);
+    instruction.work = work(instruction);
+    if (steps_.empty()) return instruction;
+
+    const auto self = std::make_shared<const Transfer>(*this);
+    instruction.execute = [self](const Memory& memory) { self->execute(memory); };
+    if (from_.space != Space::Gm) {
+        instruction.propagate = [self](const Memory&, Definedness& state) { self->propagate(state); };
+    }
+    return instruction;
+}
+
+void Transfer::declare_accesses(Instruction& instruction) const {
+    for (const Step& step : steps_) {
+        if (step.kind == Step::Kind::Copy) {
+            from_.declare(instruction, step.runs.read(from_.space, from_.address), Access::Kind::Read);
+        }
+        to_.declare(instruction, step.runs.written(to_.space, to_.address), atomic_.access_kind(),
+                    step.kind == Step::Kind::Filler ? Access::Role::Padding : Access::Role::Data);
+    }
+}
+
+Work Transfer::work(const Instruction& instruction) const {
+    uint64_t bytes = 0;
+    uint64_t bursts = 0;
+    // GM sets the pace where it takes part.
+    const bool paced_by_source = from_.space == Space::Gm;
+    for (const Access& access : instruction.accesses) {
+        if (access.writes() == paced_by_source) continue;
+        bytes += access.region.bytes();
+        bursts = std::max(bursts, access.region.run_count());
+    }
+    if (instruction.pipe == Pipe::S) return ScalarWork{static_cast<uint32_t>(2 * bytes / size_of(to_.type))};
+    if (instruction.pipe == Pipe::V) {
+        const auto repeats = static_cast<uint32_t>(std::max(divide_up(bytes, kRepeatBytes), bursts));
+        return VectorWork{to_.type, {{.op = VectorOp::Copy, .repeats = repeats, .issues = issues_}}};
+    }
+    return TransferWork{.from = from_.space,
+                        .to = to_.space,
+                        .bytes = bytes,
+                        .bursts = static_cast<uint32_t>(bursts),
+                        .issues = issues_,
+                        .changes_layout = changes_layout_};
+}
+
+void Transfer::execute(const Memory& memory) const {
+    std::byte* to = memory.at(to_.space, to_.address);
+    const std::byte* from = memory.at(from_.space, from_.address);
+    const size_t element_bytes = size_of(to_.type);
+    for (const Step& step : steps_) {
+        if (step.kind == Step::Kind::Copy) {
+            atomic_.store(step.runs, to, from);
+            continue;
+        }
+        step.runs.for_each([&](int64_t to_offset, int64_t from_offset) {
+            uint64_t bits = step.bits;
+            if (step.kind == Step::Kind::Filler) std::memcpy(&bits, from + from_offset, element_bytes);
+            fill_run(to_.type, to + to_offset, bits, static_cast<size_t>(step.runs.bytes) / element_bytes);
+        });
+    }
+}
+
+void Transfer::propagate(Definedness& definedness) const {
+    for (const Step& step : steps_) {
+        if (step.kind != Step::Kind::Copy) continue;
+        step.runs.for_each([&](int64_t to, int64_t from) {
+            copy_definedness(definedness, to_.space, to_.plus(to).address, from_.space,
+                             from_.plus(from).address, static_cast<uint64_t>(step.runs.bytes),
+                             size_of(to_.type));
+        });
+    }
+}
+
+}  // namespace aicsim::isa
