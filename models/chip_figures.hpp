@@ -1,0 +1,24 @@
+// The names by which chip files refer to the figures of a chip.
+#pragma once
+
+#include <map>
+#include <string>
+#include <variant>
+
+#include "models/chip.hpp"
+
+namespace aicsim::models {
+
+struct Figure {
+    std::variant<double*, int*, uint32_t*, uint64_t*, bool*> place;
+    double least = 0;
+    double most = 0;
+};
+
+// Each figure's place in `chip` or `costs`, and the values that make sense for it.
+std::map<std::string, Figure> figures_of(Chip& chip, Costs& costs);
+
+// The text of the target's file in models/targets, as it was when the library was built.
+std::string_view built_in_target(isa::Arch arch);
+
+}  // namespace aicsim::models

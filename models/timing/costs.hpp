@@ -1,0 +1,99 @@
+// The figures of a chip that decide time and nothing else. All are in cycles unless their name says
+// otherwise.
+#pragma once
+
+#include <array>
+
+#include "isa/work.hpp"
+
+namespace aicsim::models {
+
+inline constexpr size_t kVectorOpCount = isa::index_of(isa::VectorOp::Merge) + 1;
+
+enum class Route : uint8_t {
+    GmToUb,
+    GmToL1,
+    GmToL1Converting,
+    GmToL0,
+    UbToGm,
+    L1ToGm,
+    L0CToGm,
+    GmToGm,
+    L1ToL0A,
+    L1ToL0B,
+    L1ToBias,
+    L1ToScaling,
+    L1ToMxScale,
+    L0CToL1,
+    L0CToUb,
+    UbToL1,
+    UbToUb,
+    Fill,
+};
+inline constexpr size_t kRouteCount = isa::index_of(Route::Fill) + 1;
+
+struct Costs {
+    struct Launch {
+        double overhead = 0;
+        double per_core = 0;  // cores start one after another
+        double block_switch = 0;
+    } launch;
+
+    struct Scalar {
+        double issue = 0;  // of one machine instruction to another pipe
+        double sync_issue = 0;
+        double operation = 0;
+        double access = 0;
+        double cache_bytes = 0;
+        double cache_miss = 0;
+        double cache_flush = 0;
+    } scalar;
+
+    struct Sync {
+        double flag = 0;
+        double barrier = 0;
+        double cross_core = 0;
+    } sync;
+
+    struct VectorOp {
+        double repeat_16bit = 0;  // also for narrower types
+        double repeat_32bit = 0;
+        double setup = 0;  // holds the pipe, for each machine instruction
+        double drain = 0;  // overlaps the next instruction
+    };
+    struct Vector {
+        double issue_minimum = 0;
+        double bank_groups = 0;
+        // The rates are those of two sources in the same bank groups, which is how they were measured.
+        double bank_conflict_slowdown = 0;
+        std::array<VectorOp, kVectorOpCount> ops{};
+    } vector;
+
+    struct Cube {
+        double setup = 0;
+        double drain = 0;
+        double macs_4bit = 0, macs_8bit = 0, macs_16bit = 0, macs_32bit = 0;  // per cycle
+    } cube;
+
+    struct Transfer {
+        double bytes_per_cycle = 0;
+        double setup = 0;
+        double drain = 0;
+        double minimum = 0;  // from start to completion
+    };
+    std::array<Transfer, kRouteCount> transfers{};
+
+    struct Memory {
+        double l2_bytes = 0;
+        double l2_starts_warm = 0;
+        double line_bytes = 0;
+        double l2_gb_per_s = 0;
+        double hbm_gb_per_s = 0;
+        double hbm_write_gb_per_s = 0;
+        double hbm_latency = 0;  // that a miss adds
+        double issue_minimum = 0;
+        double request = 0;  // a core asks for one line, or part of one, at a time
+    } memory;
+};
+
+}  // namespace aicsim::models

@@ -1,0 +1,110 @@
+#include "models/timing/critical_path.hpp"
+
+#include <stdexcept>
+
+namespace aicsim::models {
+
+// The activity lasts from `begin` to the `begin` of whichever node follows it.
+struct PathNode {
+    // Stands for all nodes before this one.
+    struct Folded {
+        std::map<Activity, uint64_t> totals;
+        long offset = -1;  // of their last block of stretches in the file
+    };
+
+    Activity activity;
+    uint64_t begin = 0;
+    boost::intrusive_ptr<PathNode> before;
+    std::unique_ptr<Folded> folded;
+    uint32_t depth = 0;
+    uint32_t references = 0;
+};
+
+void intrusive_ptr_add_ref(PathNode* node) {
+    ++node->references;
+}
+
+void intrusive_ptr_release(PathNode* node) {
+    if (--node->references == 0) delete node;
+}
+
+namespace {
+
+constexpr uint32_t kFoldDepth = 512;
+
+struct BlockHeader {
+    long earlier;
+    size_t stretches;
+};
+
+// Visits the stretches from `node`, which lasts until `end`, back to the last fold, and returns that fold.
+template <class Visit>
+const PathNode::Folded* walk_back(const PathNode* node, uint64_t end, Visit visit) {
+    for (; node != nullptr; node = node->before.get()) {
+        if (end > node->begin) visit(CriticalPath::Stretch{node->activity, node->begin, end});
+        if (node->folded) return node->folded.get();
+        end = node->begin;
+    }
+    return nullptr;
+}
+
+void require(bool done) {
+    if (!done) throw std::runtime_error("cannot keep the critical path in a temporary file");
+}
+
+}  // namespace
+
+Moment CriticalPath::begin(const Moment& start, const Activity& activity) {
+    PathNode* before = start.path.get();
+    if (before != nullptr && before->activity == activity) return start;
+    if (before != nullptr && before->depth >= kFoldDepth) fold(*before);
+    const uint32_t depth = before != nullptr ? before->depth + 1 : 0;
+    return {start.cycle, new PathNode{activity, start.cycle, start.path, nullptr, depth}};
+}
+
+std::map<Activity, uint64_t> CriticalPath::totals(const Moment& end) {
+    std::map<Activity, uint64_t> totals;
+    const auto* folded = walk_back(end.path.get(), end.cycle, [&](const Stretch& stretch) {
+        totals[stretch.activity] += stretch.end - stretch.begin;
+    });
+    if (folded != nullptr) {
+        for (const auto& [activity, cycles] : folded->totals) totals[activity] += cycles;
+    }
+    return totals;
+}
+
+void CriticalPath::fold(PathNode& node) {
+    node.folded = std::make_unique<PathNode::Folded>(
+        PathNode::Folded{totals({node.begin, node.before}), keeps_stretches_ ? spill(node) : -1});
+    node.before.reset();
+    node.depth = 0;
+}
+
+long CriticalPath::spill(const PathNode& node) {
+    std::vector<Stretch> stretches;
+    const auto* earlier = walk_back(node.before.get(), node.begin,
+                                    [&](const Stretch& stretch) { stretches.push_back(stretch); });
+    if (!file_) file_.reset(std::tmpfile());
+    require(file_ != nullptr);
+    const long offset = std::ftell(file_.get());
+    const BlockHeader header{earlier != nullptr ? earlier->offset : -1, stretches.size()};
+    require(std::fwrite(&header, sizeof header, 1, file_.get()) == 1);
+    require(std::fwrite(stretches.data(), sizeof(Stretch), stretches.size(), file_.get()) ==
+            stretches.size());
+    return offset;
+}
+
+void CriticalPath::for_each_stretch(const Moment& end,
+                                    const std::function<void(const Stretch&)>& visit) const {
+    const auto* folded = walk_back(end.path.get(), end.cycle, visit);
+    for (BlockHeader header{folded != nullptr ? folded->offset : -1, 0}; header.earlier >= 0;) {
+        require(std::fseek(file_.get(), header.earlier, SEEK_SET) == 0);
+        require(std::fread(&header, sizeof header, 1, file_.get()) == 1);
+        std::vector<Stretch> stretches(header.stretches);
+        require(std::fread(stretches.data(), sizeof(Stretch), stretches.size(), file_.get()) ==
+                stretches.size());
+        for (const Stretch& stretch : stretches) visit(stretch);
+    }
+}
+
+}  // namespace aicsim::models
