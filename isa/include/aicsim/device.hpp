@@ -1,0 +1,49 @@
+// What the device compiler predefines. It is included ahead of every kernel.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "aicsim/control_intrinsics.hpp"
+#include "aicsim/scalar_types.hpp"
+
+// Kernels are built with hidden visibility, so their entries are the functions that they export.
+#define __global__ __attribute__((visibility("default"), used))
+#define __aicore__
+#define __host__
+#define __tf__
+#define __in__
+#define __out__
+#define __gm__
+#define __ubuf__
+#define __cbuf__
+#define __ca__
+#define __cb__
+#define __cc__
+#define __fbuf__
+#define __biasbuf__
+#define __cce_get_tile_ptr(pointer) (pointer)
+
+namespace aicsim {
+
+// A built-in variable. It cannot be a macro, since kernels declare variables of the same name.
+template <int64_t (*kRead)()>
+struct BuiltIn {
+    operator int64_t() const { return kRead(); }
+};
+
+}  // namespace aicsim
+
+inline constexpr aicsim::BuiltIn<get_block_idx> block_idx{};
+inline constexpr aicsim::BuiltIn<get_block_num> block_num{};
+
+// Two type parameters make these lose to std::min and to the kernel's own templates.
+template <class A, class B>
+constexpr auto min(A a, B b) -> decltype(a + b) {
+    return b < a ? b : a;
+}
+
+template <class A, class B>
+constexpr auto max(A a, B b) -> decltype(a + b) {
+    return a < b ? b : a;
+}

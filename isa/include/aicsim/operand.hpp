@@ -1,0 +1,90 @@
+// Hands a call to the simulator: `aicsim::call("name", {tile, tensor, 1.0F, RoundMode::CAST_RINT})`.
+#pragma once
+
+#include "aicsim/abi.hpp"
+#include "aicsim/options.hpp"
+#include "aicsim/scalar_types.hpp"
+
+// For functions that touch only the kernel's own variables, which the simulator need not see.
+#define AICSIM_UNTRACED __attribute__((no_sanitize("thread")))
+
+namespace aicsim {
+
+struct TileBase;
+struct TensorBase;
+
+// An enumeration of the user's has no label, and counts as the integer that it is.
+template <class T, class = void>
+inline constexpr bool kIsOption = false;
+template <class T>
+inline constexpr bool kIsOption<T, std::void_t<decltype(aicsim_label(T{}))>> = true;
+
+struct Operand : abi::Operand {
+    AICSIM_UNTRACED Operand(Kind kind, abi::Type type, const char* label, uint64_t value)
+        : abi::Operand{kind, type, label, {}} {
+        bits = value;
+    }
+
+    inline Operand(const TileBase& tile);
+    inline Operand(const TensorBase& tensor);
+
+    template <class T>
+    AICSIM_UNTRACED Operand(T* pointer)
+        : Operand(Kind::Pointer, kTypeOf<T>, nullptr, reinterpret_cast<uint64_t>(pointer)) {}
+
+    template <class T,
+              std::enable_if_t<std::is_convertible_v<T, double> || std::is_enum_v<T> || kIsDeviceNumber<T>,
+                               int> = 0>
+    AICSIM_UNTRACED Operand(T value) : abi::Operand{Kind::Scalar, kTypeOf<T>, nullptr, {}} {
+        if constexpr (std::is_floating_point_v<T> || kIsDeviceNumber<T>) {
+            __builtin_memcpy(&bits, &value, sizeof value);
+        } else {
+            bits = static_cast<uint64_t>(value);
+            if constexpr (!std::is_integral_v<T>) type = abi::Type::I64;
+            if constexpr (std::is_enum_v<T>) {
+                if constexpr (kIsOption<T>) {
+                    kind = Kind::Option;
+                    label = aicsim_label(value);
+                }
+            }
+        }
+    }
+};
+static_assert(sizeof(Operand) == sizeof(abi::Operand));
+
+// A template option that is no enumerator.
+AICSIM_UNTRACED inline Operand option(const char* label, int64_t value) {
+    return {Operand::Kind::Option, abi::Type::I64, label, static_cast<uint64_t>(value)};
+}
+
+AICSIM_UNTRACED inline Operand object(const char* label, const void* record) {
+    return {Operand::Kind::Object, abi::Type::U8, label, reinterpret_cast<uint64_t>(record)};
+}
+
+// Braced lists are passed by address, since std::initializer_list's members would be calls at -O0.
+template <int kCount>
+AICSIM_UNTRACED uint64_t call(const char* name, const Operand (&operands)[kCount]) {
+    return aicsim_call(name, operands, kCount);
+}
+
+AICSIM_UNTRACED inline uint64_t call(const char* name) {
+    return aicsim_call(name, nullptr, 0);
+}
+
+// The value that a call returned as its bits.
+template <class T>
+AICSIM_UNTRACED T from_bits(uint64_t bits) {
+    T value;
+    __builtin_memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+template <class T>
+struct Identity {
+    using type = T;
+};
+// A parameter that converts to T instead of deducing it.
+template <class T>
+using Exactly = typename Identity<T>::type;
+
+}  // namespace aicsim
