@@ -1,0 +1,38 @@
+// What a kernel can ask about its core.
+#include "isa/call.hpp"
+#include "isa/registry.hpp"
+
+namespace aicsim::isa {
+namespace {
+
+int vector_cores_per_block(const CoreInfo& core) {
+    return core.launch == LaunchKind::Mixed && core.kind == CoreKind::Vector ? 2 : 1;
+}
+
+// Each die numbers its cube cores first and then its vector cores, disabled ones included.
+int core_id(const CoreInfo& core) {
+    const int clusters_per_die = core.arch == Arch::A5 ? 18 : 25;
+    const bool is_vector = core.kind == CoreKind::Vector;
+    const int of_kind_per_die = is_vector ? 2 * clusters_per_die : clusters_per_die;
+    const int die = core.physical / of_kind_per_die;
+    return die * 3 * clusters_per_die + (is_vector ? clusters_per_die : 0) + core.physical % of_kind_per_die;
+}
+
+void trap(Call& /*call*/) {
+    throw Unsupported("the kernel called `trap()`, which ends the launch with an exception on a device");
+}
+
+constexpr auto kQuery = Lowering::Kind::Query;
+
+const Registration kRegistered{
+    {"get_block_idx", [](Call& call) { call.result = call.core().info().block; }, kQuery},
+    {"get_block_num", [](Call& call) { call.result = call.core().info().blocks; }, kQuery},
+    {"get_subblockid", [](Call& call) { call.result = call.core().info().subblock; }, kQuery},
+    {"get_subblockdim", [](Call& call) { call.result = vector_cores_per_block(call.core().info()); }, kQuery},
+    {"get_coreid", [](Call& call) { call.result = core_id(call.core().info()); }, kQuery},
+    {"get_sys_cnt", [](Call& call) { call.result = call.core().ticks(); }, kQuery},
+    {"trap", trap, kQuery},
+};
+
+}  // namespace
+}  // namespace aicsim::isa
