@@ -10,10 +10,16 @@
 
 namespace aicsim::models {
 
+struct Profile;
+
+// Every step is one slice on its pipe: flags, barriers and hidden steps too. Steps overlap in the pipe but
+// retire in order, one a cycle at most, and a slice begins no earlier than the end of the one before. So
+// slices never overlap, and a flag's is one cycle long however long it waited.
 struct PipeTime {
-    uint64_t busy = 0;
-    uint64_t stalled = 0;
-    uint64_t instructions = 0;
+    uint64_t busy = 0;          // the sum of the slices' lengths
+    uint64_t stalled = 0;       // idle with an instruction that cannot start; part of no slice
+    uint64_t instructions = 0;  // the number of slices
+    uint64_t issuing = 0;       // S only: spent on handing instructions to other pipes; part of no slice
 };
 
 struct CoreTime {
@@ -27,9 +33,11 @@ struct Timing {
     std::vector<CoreTime> cores;
     // Sites at which S waited on a full queue that could never empty, so that the bound had to be lifted.
     std::vector<isa::SiteId> jammed_queues;
+    std::shared_ptr<const Profile> profile;
 };
 
-// Receives the schedule as it is worked out.
+// Receives the schedule as it is worked out: in order of time on each pipe and counter, and a slice after
+// those that it awaited. Slices' ids count from 1. The critical path comes last, from its end backwards.
 class Timeline {
 public:
     struct Slice {
@@ -41,10 +49,29 @@ public:
         uint64_t begin, end;  // in cycles
         uint64_t id;
         std::span<const uint64_t> awaited;  // the slices whose signals this one waited for
+        bool hidden;                        // a step inside the instruction `mnemonic`
+        bool raises;                        // a later slice may await this one
+        uint64_t stalled;                   // cycles just before `begin`
+    };
+    // A counter of the chip (`core` is empty) or of one core holds `value` from `cycle` on.
+    struct Sample {
+        std::string_view core;
+        std::string_view counter;
+        uint64_t cycle;
+        double value;
+    };
+    // Part of the critical path. `site` is zero, and `label` no mnemonic, for the launch and for issuing.
+    struct Stretch {
+        std::string_view label;
+        isa::Pipe pipe;
+        isa::SiteId site;
+        uint64_t begin, end;
     };
 
     virtual ~Timeline() = default;
     virtual void add(const Slice& slice) = 0;
+    virtual void add_sample(const Sample& /*sample*/) {}
+    virtual void add_critical(const Stretch& /*stretch*/) {}
 };
 
 // Advances the machine to its end. `timeline` may be null.

@@ -1,0 +1,77 @@
+#include "models/timing/pipe_unit.hpp"
+
+namespace aicsim::models {
+
+PipeUnit::PipeUnit(Replay& replay, Seat& seat, isa::Pipe pipe, Unit& scalar, int depth)
+    : Unit(replay, seat, pipe), scalar_(scalar), depth_(static_cast<size_t>(depth)), places_(depth_) {}
+
+void PipeUnit::accept(Moment issued) {
+    places_.pop_front();
+    queue_.push_back(std::move(issued));
+    // With more in the queue, the pipe is waiting for something else.
+    if (queue_.size() == 1) wake();
+}
+
+void PipeUnit::double_depth() {
+    places_.resize(places_.size() + depth_);
+    depth_ *= 2;
+}
+
+std::optional<uint64_t> PipeUnit::starved_of() const {
+    const std::deque<Job>& jobs = stream().jobs[isa::index_of(pipe())];
+    if (!queue_.empty() || jobs.empty()) return std::nullopt;
+    return jobs.front().serial;
+}
+
+Unit::Next PipeUnit::proceed(uint64_t now) {
+    while (!queue_.empty()) {
+        Job* job = replay_.recorder.next_job(stream(), pipe());
+        if (job == nullptr || (!started_ && !start(*job))) break;
+        if (job->gm) {
+            if (const Next next = transfer(*job, now)) return next;
+        }
+        finish(*job);
+    }
+    return std::nullopt;
+}
+
+bool PipeUnit::start(const Job& job) {
+    Moment start = queue_.front();
+    delay_until(start, free_);
+    if (job.opcode == isa::Opcode::Barrier) delay_until(start, done());
+    if (!await_signals(job, start)) return false;
+    places_.push_back(start);
+    if (places_.size() == 1) scalar_.wake();
+    started_ = job.opcode == isa::Opcode::Data
+                   ? replay_.path.begin(start, activity(Activity::Kind::Work, job))
+                   : std::move(start);
+    return true;
+}
+
+Unit::Next PipeUnit::transfer(const Job& job, uint64_t now) {
+    if (!flight_) {
+        if (started_->cycle > now) return started_->cycle;
+        flight_ = replay_.memory.begin(*job.gm, job.price, started_->cycle);
+    }
+    while (flight_->chunks > 0) {
+        if (const auto cycle = static_cast<uint64_t>(flight_->cycle); cycle > now) return cycle;
+        replay_.memory.move_chunk(*flight_);
+    }
+    return std::nullopt;
+}
+
+void PipeUnit::finish(Job& job) {
+    const Moment start = *std::exchange(started_, std::nullopt);
+    uint64_t occupancy = job.price.occupancy;
+    uint64_t latency = 0;
+    if (const auto flight = std::exchange(flight_, std::nullopt)) {
+        occupancy = whole_cycles(flight->cycle - static_cast<double>(start.cycle));
+        latency = flight->latency;
+    }
+    free_ = start + occupancy;
+    retire(job, start, std::max<uint64_t>(occupancy + job.price.drain, job.price.minimum) + latency);
+    queue_.pop_front();
+    if (queue_.empty()) scalar_.wake();
+}
+
+}  // namespace aicsim::models

@@ -1,0 +1,189 @@
+#include "models/timing/pricing.hpp"
+
+#include <cmath>
+
+namespace aicsim::models {
+namespace {
+
+using isa::Access;
+using isa::Opcode;
+using isa::Space;
+using isa::Type;
+
+constexpr uint32_t kFractalRows = 16;
+
+Route route_from_l1(Space to) {
+    switch (to) {
+        case Space::Gm:
+            return Route::L1ToGm;
+        case Space::L0A:
+            return Route::L1ToL0A;
+        case Space::L0B:
+            return Route::L1ToL0B;
+        case Space::Bias:
+            return Route::L1ToBias;
+        case Space::Scaling:
+            return Route::L1ToScaling;
+        case Space::ScaleA:
+        case Space::ScaleB:
+            return Route::L1ToMxScale;
+        default:
+            return Route::UbToL1;
+    }
+}
+
+Route route_from_gm(const isa::TransferWork& work) {
+    switch (work.to) {
+        case Space::Gm:
+            return Route::GmToGm;
+        case Space::Ub:
+            return Route::GmToUb;
+        case Space::L1:
+            return work.changes_layout ? Route::GmToL1Converting : Route::GmToL1;
+        default:
+            return Route::GmToL0;
+    }
+}
+
+Route route_of(const isa::TransferWork& work) {
+    if (work.from == Space::Gm) return route_from_gm(work);
+    if (work.from == work.to) return work.to == Space::Ub ? Route::UbToUb : Route::Fill;
+    if (work.from == Space::L1) return route_from_l1(work.to);
+    const bool from_cube = work.from == Space::L0C;
+    if (work.to == Space::Gm) return from_cube ? Route::L0CToGm : Route::UbToGm;
+    if (work.to == Space::L1) return from_cube ? Route::L0CToL1 : Route::UbToL1;
+    return from_cube ? Route::L0CToUb : Route::UbToUb;
+}
+
+uint32_t bits_of(Type type) {
+    const bool packed = type == Type::PackedF4E2M1 || type == Type::PackedF4E1M2 || type == Type::PackedI4;
+    return packed ? 4 : static_cast<uint32_t>(8 * isa::size_of(type));
+}
+
+enum class Sources { Single, SameBanks, Apart };
+
+// A repeat reads 8 blocks of each source from 8 consecutive bank groups, and a group serves one read a cycle.
+Sources sources_of(const isa::Instruction& instruction, const Costs::Vector& vector) {
+    constexpr uint64_t kBlocks = isa::kRepeatBytes / isa::kBlockBytes;
+    boost::container::small_vector<const isa::Region*, 3> sources;
+    for (const Access& access : instruction.accesses) {
+        if (access.kind == Access::Kind::Read && access.role == Access::Role::Data) {
+            sources.push_back(&access.region);
+        }
+    }
+    if (sources.size() != 2 || sources[0]->bytes() != sources[1]->bytes()) return Sources::Single;
+    const auto groups = static_cast<uint64_t>(vector.bank_groups);
+    const auto group = [&](const isa::Region* region) { return region->begin() / isa::kBlockBytes % groups; };
+    const uint64_t distance = (group(sources[0]) + groups - group(sources[1])) % groups;
+    return std::min(distance, groups - distance) >= kBlocks ? Sources::Apart : Sources::SameBanks;
+}
+
+// Slower operations spend their time in the arithmetic, whatever the banks.
+bool is_bound_by_reads(isa::VectorOp op) {
+    return op == isa::VectorOp::Add || op == isa::VectorOp::Multiply || op == isa::VectorOp::Compare;
+}
+
+struct Pricer {
+    const Costs& costs;
+    const isa::Instruction& instruction;
+    Demand& demand;
+
+    Price operator()(const isa::ScalarWork& work) const {
+        const double access = instruction.accesses.empty() ? 0 : costs.scalar.access;
+        return {whole_cycles(std::max(1.0, access + work.operations * costs.scalar.operation))};
+    }
+
+    Price operator()(const isa::VectorWork& work) const {
+        double occupancy = 0;
+        double drain = 0;
+        for (const isa::VectorPass& pass : work.passes) {
+            const Costs::VectorOp& op = costs.vector.ops[isa::index_of(pass.op)];
+            if (pass.after_barrier) occupancy += drain + costs.sync.barrier;
+            const double streaming =
+                stream(pass, isa::size_of(work.type) >= 4 ? op.repeat_32bit : op.repeat_16bit);
+            occupancy +=
+                std::max(streaming + pass.issues * op.setup, pass.issues * costs.vector.issue_minimum);
+            drain = op.drain;
+            demand.vector_repeats += pass.repeats;
+        }
+        return {whole_cycles(std::max(1.0, occupancy)), whole_cycles(drain)};
+    }
+
+    [[nodiscard]] double stream(const isa::VectorPass& pass, double per_repeat) const {
+        const double conflicting = pass.repeats * per_repeat;
+        if (!is_bound_by_reads(pass.op)) return conflicting;
+        const double apart = conflicting / costs.vector.bank_conflict_slowdown;
+        const Sources sources = sources_of(instruction, costs.vector);
+        if (sources == Sources::SameBanks) demand.bank_conflict_cycles += whole_cycles(conflicting - apart);
+        return sources == Sources::Apart ? apart : conflicting;
+    }
+
+    Price operator()(const isa::TransferWork& work) const {
+        const Costs::Transfer& route = costs.transfers[isa::index_of(route_of(work))];
+        // On-chip memories move whole blocks, however short the burst.
+        const uint64_t bytes = std::max(work.bytes, work.bursts * isa::kBlockBytes);
+        double occupancy = static_cast<double>(bytes) / route.bytes_per_cycle + work.issues * route.setup;
+        if (work.from == Space::Gm || work.to == Space::Gm) {
+            occupancy = std::max(occupancy, work.issues * costs.memory.issue_minimum);
+            ++demand.transfers;
+        }
+        return {whole_cycles(std::max(1.0, occupancy)), whole_cycles(route.drain),
+                whole_cycles(route.minimum)};
+    }
+
+    Price operator()(const isa::MatmulWork& work) const {
+        const Costs::Cube& cube = costs.cube;
+        const uint32_t bits = bits_of(work.type);
+        const double rate = bits <= 4    ? cube.macs_4bit
+                            : bits <= 8  ? cube.macs_8bit
+                            : bits <= 16 ? cube.macs_16bit
+                                         : cube.macs_32bit;
+        const auto fractal_depth = static_cast<uint32_t>(8 * isa::kBlockBytes / bits);
+        const double padded = static_cast<double>(isa::round_up(work.m, kFractalRows)) *
+                              isa::round_up(work.n, kFractalRows) * isa::round_up(work.k, fractal_depth);
+        const uint64_t macs = uint64_t{work.m} * work.k * work.n;
+        demand.cube_flops += 2 * macs;
+        demand.cube_cycles_at_peak += static_cast<double>(macs) / rate;
+        return {whole_cycles(std::max(1.0, padded / rate + cube.setup)), whole_cycles(cube.drain)};
+    }
+};
+
+struct IssueCounter {
+    uint32_t operator()(const isa::VectorWork& work) const {
+        uint32_t issues = 0;
+        for (const isa::VectorPass& pass : work.passes) issues += pass.issues;
+        return issues;
+    }
+    uint32_t operator()(const isa::TransferWork& work) const { return work.issues; }
+    uint32_t operator()(const auto& /*work*/) const { return 1; }
+};
+
+}  // namespace
+
+uint32_t whole_cycles(double cycles) {
+    return static_cast<uint32_t>(std::min(cycles + 0.5, double{UINT32_MAX}));
+}
+
+uint32_t issue_cycles(const Costs& costs, const isa::Instruction& instruction) {
+    if (instruction.opcode != Opcode::Data) return whole_cycles(costs.scalar.sync_issue);
+    return whole_cycles(costs.scalar.issue * std::visit(IssueCounter{}, instruction.work));
+}
+
+Price price_of(const Costs& costs, const isa::Instruction& instruction, Demand& demand) {
+    switch (instruction.opcode) {
+        case Opcode::Data:
+        case Opcode::Poll:
+            return std::visit(Pricer{costs, instruction, demand}, instruction.work);
+        case Opcode::Barrier:
+        case Opcode::BarrierAll:
+        case Opcode::DataBarrier:
+            return {whole_cycles(std::max(1.0, costs.sync.barrier))};
+        case Opcode::FlushLine:
+        case Opcode::FlushCache:
+            return {whole_cycles(std::max(1.0, costs.scalar.cache_flush))};
+        default:
+            return {};
+    }
+}
+
+}  // namespace aicsim::models

@@ -1,0 +1,88 @@
+// Turns the machine's steps into priced jobs, and runs the machine no further ahead than the replay needs.
+#pragma once
+
+#include <deque>
+#include <list>
+#include <unordered_map>
+
+#include "models/execution/machine.hpp"
+#include "models/timing/memory_system.hpp"
+
+namespace aicsim::models {
+
+struct Job {
+    uint64_t serial = 0;  // in the order of the machine's steps, from 1
+    std::string_view mnemonic;
+    isa::SiteId site = 0;
+    Price price;
+    isa::Opcode opcode = isa::Opcode::Data;
+    bool hidden = false;
+    boost::container::small_vector<SignalPtr, 1> awaited;
+    SignalPtr raised;
+    std::unique_ptr<GmAccesses> gm;  // of a transfer
+};
+
+struct Issue {
+    isa::SiteId site;
+    uint32_t cycles;
+    isa::Pipe pipe;
+};
+
+// What one core has yet to replay of one block.
+struct Stream {
+    Stream(int core_index, uint64_t cache_lines) : index(core_index), scalar_cache(cache_lines, false) {}
+
+    int index;
+    bool ended = false;
+    std::deque<Issue> issues;
+    std::array<std::deque<Job>, isa::kPipeCount> jobs;
+    LineCache scalar_cache;
+};
+
+// A physical core, on which blocks take turns.
+struct Seat {
+    std::string name;
+    isa::CoreKind kind = isa::CoreKind::Vector;
+    int place = 0;  // among the cores of its kind
+    std::list<Stream> streams;
+};
+
+class Recorder : public Observer {
+public:
+    Recorder(Machine& machine, const Chip& chip);
+
+    // Each runs the machine until it can answer. Null means that there will be none.
+    const Issue* next_issue(Stream& stream);
+    Job* next_job(Stream& stream, isa::Pipe pipe);
+    Stream* next_stream(Seat& seat);
+
+    void run_out();
+
+    // Cube cores first. Empty if the machine starts no core.
+    std::deque<Seat>& seats();
+    [[nodiscard]] const Demand& demand() const { return demand_; }
+
+    void on_core_start(const CoreView& core) override;
+    void on_issue(const CoreView& core, const isa::Instruction& instruction) override;
+    void on_step(const Step& step) override;
+    void on_core_end(const CoreView& core, const Clock& at_return) override;
+
+private:
+    bool advance();
+    void lay_out_seats(const isa::CoreInfo& core);
+    Stream& stream_of(const CoreView& core);
+    void add_accesses(const isa::Instruction& instruction, Stream& stream, Job& job);
+
+    Machine& machine_;
+    const Chip& chip_;
+    bool running_ = true;
+    std::deque<Seat> seats_;
+    size_t cube_seats_ = 0;
+    int64_t unstarted_ = 0;
+    std::unordered_map<int, Stream*> open_streams_;
+    Stream* last_stream_ = nullptr;
+    uint64_t steps_ = 0;
+    Demand demand_;
+};
+
+}  // namespace aicsim::models

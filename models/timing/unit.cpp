@@ -1,0 +1,85 @@
+#include "models/timing/unit.hpp"
+
+namespace aicsim::models {
+
+Unit::Next Unit::run(uint64_t now) {
+    const Next next = proceed(now);
+    asleep_ = !next;
+    return next;
+}
+
+void Unit::wake() {
+    if (std::exchange(asleep_, false)) alarm_();
+}
+
+bool Unit::await_signals(const Job& job, Moment& start) {
+    const Signal* last = nullptr;
+    uint64_t arrival = start.cycle;
+    const Costs::Sync& costs = replay_.costs.sync;
+    for (const SignalPtr& signal : job.awaited) {
+        SignalTime& time = signal->time;
+        if (!time.raised) {
+            if (std::ranges::find(time.waiting, this) == time.waiting.end()) time.waiting.push_back(this);
+            return false;
+        }
+        const uint64_t cycle =
+            time.raised->cycle + whole_cycles(signal->core == stream().index ? costs.flag : costs.cross_core);
+        if (cycle > arrival) {
+            arrival = cycle;
+            last = signal.get();
+        }
+    }
+    if (last == nullptr) return true;
+    const auto cause = last->core == stream().index ? Stall::Cause::Flag : Stall::Cause::OtherCore;
+    stall({job.site, last->site, cause, seat_.kind, pipe_, last->pipe, job.mnemonic}, start.cycle, arrival);
+    start = replay_.path.begin(last->time.raised.value_or(start), activity(Activity::Kind::Sync, job));
+    start.cycle = arrival;
+    return true;
+}
+
+void Unit::stall(const Stall& cause, uint64_t ready, uint64_t start) {
+    const uint64_t idle_from = std::max(ready, done_.cycle);
+    if (start <= idle_from) return;
+    time_.stalled += start - idle_from;
+    replay_.stalls[cause] += start - idle_from;
+    if (cause.cause != Stall::Cause::FullQueue) stalled_before_next_ += start - idle_from;
+}
+
+void Unit::retire(Job& job, const Moment& start, uint64_t cycles) {
+    const uint64_t begin = std::max(start.cycle, done_.cycle);
+    if (start.cycle + cycles > done_.cycle) {
+        done_ = start + cycles;
+    } else {
+        ++done_.cycle;
+    }
+    time_.busy += done_.cycle - begin;
+    ++time_.instructions;
+    if (replay_.timeline != nullptr) report(job, begin);
+    stalled_before_next_ = 0;
+    if (job.raised) {
+        SignalTime& time = job.raised->time;
+        time.raised = done_;
+        time.slice = job.serial;
+        for (Unit* unit : std::exchange(time.waiting, {})) unit->wake();
+    }
+    stream().jobs[isa::index_of(pipe_)].pop_front();
+}
+
+void Unit::report(const Job& job, uint64_t begin) const {
+    boost::container::small_vector<uint64_t, 2> awaited;
+    for (const SignalPtr& signal : job.awaited) awaited.push_back(signal->time.slice);
+    replay_.timeline->add({.core = seat_.name,
+                           .pipe = pipe_,
+                           .opcode = job.opcode,
+                           .mnemonic = job.mnemonic,
+                           .site = job.site,
+                           .begin = begin,
+                           .end = done_.cycle,
+                           .id = job.serial,
+                           .awaited = {awaited.data(), awaited.size()},
+                           .hidden = job.hidden,
+                           .raises = job.raised != nullptr,
+                           .stalled = stalled_before_next_});
+}
+
+}  // namespace aicsim::models

@@ -1,0 +1,73 @@
+// What the scalar unit and the pipes have in common: they wait for signals, retire steps in order and raise
+// signals. A unit works out its times ahead of the simulation's clock, and waits for that clock only before
+// it touches what cores share.
+#pragma once
+
+#include <functional>
+#include <utility>
+
+#include "models/timing/critical_path.hpp"
+#include "models/timing/recorder.hpp"
+#include "models/timing/timing.hpp"
+
+namespace aicsim::models {
+
+// What all units of a launch share.
+struct Replay {
+    const Costs& costs;
+    Recorder& recorder;
+    MemorySystem& memory;
+    Timeline* timeline;
+    CriticalPath path;
+    std::map<Stall, uint64_t> stalls;
+};
+
+class Unit {
+public:
+    // The cycle at which to run again; none to sleep until woken.
+    using Next = std::optional<uint64_t>;
+
+    Unit(Replay& replay, Seat& seat, isa::Pipe pipe) : replay_(replay), seat_(seat), pipe_(pipe) {}
+    virtual ~Unit() = default;
+    Unit(const Unit&) = delete;
+    Unit& operator=(const Unit&) = delete;
+
+    Next run(uint64_t now);
+    void wake();
+    void on_wake(std::function<void()> alarm) { alarm_ = std::move(alarm); }
+
+    [[nodiscard]] isa::Pipe pipe() const { return pipe_; }
+    [[nodiscard]] const PipeTime& time() const { return time_; }
+    // When all that it has started is complete.
+    [[nodiscard]] const Moment& done() const { return done_; }
+
+protected:
+    virtual Next proceed(uint64_t now) = 0;
+
+    // Delays `start` until the job's signals have arrived. False if one is not raised yet; that will wake it.
+    bool await_signals(const Job& job, Moment& start);
+    // Books the idle time from `ready` to `start`.
+    void stall(const Stall& cause, uint64_t ready, uint64_t start);
+    // Completes the job at the head of the unit's stream, and drops it.
+    void retire(Job& job, const Moment& start, uint64_t cycles);
+
+    [[nodiscard]] Activity activity(Activity::Kind kind, const Job& job) const {
+        return {job.site, kind, seat_.kind, pipe_, job.mnemonic};
+    }
+    [[nodiscard]] Stream& stream() const { return seat_.streams.front(); }
+
+    Replay& replay_;
+    Seat& seat_;
+    PipeTime time_;
+
+private:
+    void report(const Job& job, uint64_t begin) const;
+
+    isa::Pipe pipe_;
+    Moment done_;
+    uint64_t stalled_before_next_ = 0;
+    bool asleep_ = false;
+    std::function<void()> alarm_;
+};
+
+}  // namespace aicsim::models
