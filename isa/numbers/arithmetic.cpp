@@ -10,11 +10,6 @@
 namespace aicsim::isa {
 namespace {
 
-constexpr size_t kChunk = 256;
-
-template <class Wide>
-using Chunk = std::array<Wide, kChunk>;
-
 float float_remainder(float a, float b) {
     const float rest = std::fmod(a, b);
     return rest != 0 && (rest < 0) != (b < 0) ? rest + b : rest;
@@ -122,13 +117,6 @@ uint64_t apply(BinaryOp op, uint64_t a, uint64_t b, bool is_signed) {
     return b < 64 ? a >> b : 0;
 }
 
-template <class Wide>
-void load_chunk(Type type, Source source, size_t first, size_t count, Chunk<Wide>& chunk) {
-    if (source.run != nullptr) return widen(type, source.run + first * size_of(type), chunk.data(), count);
-    widen(type, reinterpret_cast<const std::byte*>(&source.bits), chunk.data(), 1);
-    std::fill_n(chunk.begin(), count, chunk[0]);
-}
-
 void flush(Type type, Subnormals subnormals, Chunk<float>& chunk, size_t count) {
     if (subnormals == Subnormals::Keep) return;
     const float smallest = type == Type::F16 ? 0x1p-14F : std::numeric_limits<float>::min();
@@ -172,10 +160,8 @@ void transform_integers(UnaryOp op, Type type, std::byte* dst, const std::byte* 
             return combine(BinaryOp::Subtract, type, dst, zero, src, count);
         case UnaryOp::Relu:
             return combine(BinaryOp::Maximum, type, dst, src, zero, count);
-        case UnaryOp::Not:
-            return combine(BinaryOp::Xor, type, dst, src, Source::constant(~uint64_t{0}), count);
         default:
-            throw Unsupported("exp, log and square root of integers are not supported");
+            return combine(BinaryOp::Xor, type, dst, src, Source::constant(~uint64_t{0}), count);
     }
 }
 
@@ -209,7 +195,8 @@ void combine(BinaryOp op, Type type, std::byte* dst, Source a, Source b, size_t 
 
 void transform(UnaryOp op, Type type, std::byte* dst, const std::byte* src, size_t count,
                Subnormals subnormals) {
-    if (is_integer(type) || op == UnaryOp::Not) return transform_integers(op, type, dst, src, count);
+    if ((is_integer(type) && op < UnaryOp::Exp) || op == UnaryOp::Not)
+        return transform_integers(op, type, dst, src, count);
     Chunk<float> x;
     for (size_t first = 0; first < count; first += kChunk) {
         const size_t size = std::min(kChunk, count - first);

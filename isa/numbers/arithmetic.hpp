@@ -2,6 +2,9 @@
 // `dst` may equal a source.
 #pragma once
 
+#include <algorithm>
+#include <array>
+
 #include "isa/numbers/runs.hpp"
 
 namespace aicsim::isa {
@@ -47,6 +50,20 @@ struct Source {
         return source;
     }
 };
+
+// Long runs are widened a chunk at a time, which stays in the first-level cache.
+inline constexpr size_t kChunk = 256;
+
+template <class Wide>
+using Chunk = std::array<Wide, kChunk>;
+
+// Elements `first` to `first + count` of the source, as float or int64.
+template <class Wide>
+void load_chunk(Type type, Source source, size_t first, size_t count, Chunk<Wide>& chunk) {
+    if (source.run != nullptr) return widen(type, source.run + first * size_of(type), chunk.data(), count);
+    widen(type, reinterpret_cast<const std::byte*>(&source.bits), chunk.data(), 1);
+    std::fill_n(chunk.begin(), count, chunk[0]);
+}
 
 void combine(BinaryOp op, Type type, std::byte* dst, Source a, Source b, size_t count,
              Subnormals subnormals = Subnormals::Keep);

@@ -72,6 +72,14 @@ void convert_run(Type to, std::byte* dst, Type from, const std::byte* src, size_
     }
 }
 
+void round_run(std::byte* dst, const std::byte* src, size_t count, Rounding rounding) {
+    for (size_t i = 0; i < count; ++i) {
+        const double whole =
+            round_to_integer(decode_float(Type::F32, load_element(Type::F32, src, i)), rounding);
+        store_element(Type::F32, dst, i, encode_float(Type::F32, whole));
+    }
+}
+
 void fill_run(Type type, std::byte* dst, uint64_t bits, size_t count) {
     const size_t size = size_of(type);
     for (size_t width = size; width < sizeof bits; width *= 2) {

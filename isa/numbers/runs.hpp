@@ -18,6 +18,9 @@ void narrow(Type type, const int64_t* from, std::byte* to, size_t count);
 void convert_run(Type to, std::byte* dst, Type from, const std::byte* src, size_t count,
                  Rounding rounding = Rounding::NearestEven, Overflow overflow = Overflow::Natural);
 
+// Rounds floats to whole numbers.
+void round_run(std::byte* dst, const std::byte* src, size_t count, Rounding rounding);
+
 // Counts a packed type in bytes.
 void fill_run(Type type, std::byte* dst, uint64_t bits, size_t count);
 

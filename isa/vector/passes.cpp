@@ -32,8 +32,9 @@ VectorPass pass_over(Arch arch, VectorOp op, const Tile& tile, bool same_pitch) 
     const int64_t rows = tile.valid_rows;
     const int64_t row_bytes = tile.valid_cols * tile.element_bytes();
     const int64_t pitch = tile.cols * tile.element_bytes();
-    // a2a3 gives each short row a repeat of its own, even where the rows are adjacent.
-    const bool short_rows = arch == Arch::A2A3 && pitch < kRepeat && tile.rows <= kMostRepeats;
+    // Between two tiles a2a3 gives each short row a repeat of its own, even where the rows are adjacent.
+    const bool short_rows =
+        arch == Arch::A2A3 && op <= VectorOp::Divide && pitch < kRepeat && tile.rows <= kMostRepeats;
     if (rows == 1 || (same_pitch && row_bytes == pitch && !short_rows)) {
         return pass_over_bytes(op, rows * row_bytes);
     }

@@ -18,6 +18,12 @@ inline VectorPass after_barrier(VectorPass pass) {
 // One operation on `bytes` adjacent bytes.
 VectorPass pass_over_bytes(VectorOp op, int64_t bytes);
 
+// One machine instruction for each of `rows` rows.
+inline VectorPass pass_by_row(VectorOp op, int64_t rows, int64_t row_bytes) {
+    const auto issues = static_cast<uint32_t>(std::max<int64_t>(rows, 0));
+    return {op, issues * pass_over_bytes(op, row_bytes).repeats, std::max(issues, 1U)};
+}
+
 // One operation on every valid element of `tile`, whose type decides how many fit a repeat. The rows merge
 // into one run only where they are adjacent in every operand; `same_pitch` says that the others are laid
 // out like `tile`.

@@ -1,0 +1,197 @@
+// TCMP and TCMPS.
+#include <fmt/core.h>
+
+#include <memory>
+#include <vector>
+
+#include "aicsim/options.hpp"
+#include "isa/numbers/arithmetic.hpp"
+#include "isa/registry.hpp"
+#include "isa/vector/checks.hpp"
+#include "isa/vector/elementwise/mask.hpp"
+#include "isa/vector/passes.hpp"
+
+namespace aicsim::isa {
+namespace {
+
+using namespace types;
+using pto::CmpMode;
+
+template <class Value>
+bool holds(CmpMode mode, Value a, Value b) {
+    switch (mode) {
+        case CmpMode::NE:
+            return a != b;
+        case CmpMode::LT:
+            return a < b;
+        case CmpMode::LE:
+            return a <= b;
+        case CmpMode::GT:
+            return a > b;
+        case CmpMode::GE:
+            return a >= b;
+        default:
+            return a == b;
+    }
+}
+
+// Sets the bits of a cleared mask.
+template <class Wide, class Value = Wide>
+void compare_run(CmpMode mode, Type type, std::byte* mask, Source a, Source b, size_t count) {
+    Chunk<Wide> x;
+    Chunk<Wide> y;
+    for (size_t first = 0; first < count; first += kChunk) {
+        const size_t size = std::min(kChunk, count - first);
+        load_chunk(type, a, first, size, x);
+        load_chunk(type, b, first, size, y);
+        for (size_t i = 0; i < size; ++i) {
+            mask[(first + i) / 8] |= static_cast<std::byte>(holds<Value>(mode, x[i], y[i])) << i % 8;
+        }
+    }
+}
+
+struct Comparison {
+    CmpMode mode;
+    Tile mask;  // all that is written, with zeros after the last result
+    Tile left;
+    std::optional<Tile> right;
+    uint64_t scalar = 0;
+
+    void execute(const Memory& memory) const {
+        const auto count = static_cast<size_t>(left.valid_cols);
+        std::vector<std::byte> bits(static_cast<size_t>(mask.valid_cols));
+        const auto run = is_float(left.type)      ? compare_run<float>
+                         : left.type == Type::U64 ? compare_run<int64_t, uint64_t>
+                                                  : compare_run<int64_t>;
+        for (int64_t row = 0; row < left.valid_rows; ++row) {
+            std::fill(bits.begin(), bits.end(), std::byte{0});
+            run(mode, left.type, bits.data(), memory.at(left, row, 0),
+                right ? Source(memory.at(*right, row, 0)) : Source::constant(scalar), count);
+            std::copy(bits.begin(), bits.end(), memory.at(mask, row, 0));
+        }
+    }
+
+    // Definedness is kept by byte, and a byte with a usable result must not spoil it. So a byte of the
+    // mask is undefined only if all its results are.
+    void propagate(Definedness& definedness) const {
+        for (int64_t row = 0; row < left.valid_rows; ++row) {
+            for (int64_t first = 0; first < left.valid_cols; first += 8) {
+                Taint taint = 0;
+                for (int64_t col = first; col < std::min<int64_t>(first + 8, left.valid_cols); ++col) {
+                    taint =
+                        either(definedness.of(left, row, col), right ? definedness.of(*right, row, col) : 0);
+                    if (taint == 0) break;
+                }
+                definedness.mark(mask, row, first / 8, taint);
+            }
+        }
+    }
+};
+
+// a2a3 only tests int32 for equality, and takes 16-bit integers for halves.
+void apply_limits_of_a2a3(const Call& call, Comparison& comparison) {
+    const bool orders = comparison.mode != CmpMode::EQ && comparison.mode != CmpMode::NE;
+    Tile& left = comparison.left;
+    if (left.type == Type::I32 && orders) {
+        call.object_to(
+            rule::kInvalidInstruction,
+            fmt::format("on a2a3 `{}` tests int32 for equality, whatever the mode", call.mnemonic()),
+            "convert $1 to float first", Severity::Warning);
+        comparison.mode = CmpMode::EQ;
+    }
+    if (kIntegers16.has(left.type)) left.type = Type::F16;
+}
+
+// Whole repeats are written; a5 takes 32-bit elements two registers at a time.
+int64_t written_bytes(Arch arch, const Tile& src) {
+    int64_t lanes = static_cast<int64_t>(kRepeatBytes) / src.element_bytes();
+    if (arch == Arch::A5 && src.element_bytes() == 4) lanes *= 2;
+    return round_up<int64_t>(src.valid_cols, lanes) / 8;
+}
+
+// TCMPS with a tile compares against its first element, which a2a3 fetches on the scalar unit.
+uint64_t fetch_first_element(const Call& call, const Tile& tile) {
+    call.emit_hidden_flag_pair(Pipe::V, Pipe::S);
+    call.emit_hidden_flag_pair(Pipe::Mte2, Pipe::S);
+    const auto value = std::make_shared<uint64_t>();
+    Instruction fetch{.pipe = Pipe::S, .hidden = true};
+    fetch.reads(tile, tile.block(0, 0, 1, 1))[0].alignment = static_cast<uint16_t>(size_of(tile.type));
+    fetch.execute = [=](const Memory& memory) { *value = load_element(tile.type, memory.at(tile, 0, 0)); };
+    call.emit(std::move(fetch));
+    return *value;
+}
+
+void declare_mask(const Call& call, Instruction& instruction, const Comparison& comparison) {
+    const Tile& mask = comparison.mask;
+    const bool on_a5 = call.arch() == Arch::A5;
+    const int64_t results = on_a5 ? mask.valid_cols : divide_up(comparison.left.valid_cols, 8);
+    for (Access& access : instruction.writes(mask, mask.block(0, 0, mask.valid_rows, results))) {
+        access.alignment = kMaskAlignment;
+    }
+    if (on_a5) return;
+    // a2a3 also compares what follows the valid elements. For NE it inverts whole rows of the mask.
+    const bool inverts = comparison.mode == CmpMode::NE;
+    const int64_t end = std::max(mask.valid_cols, inverts ? mask.cols : 0);
+    for (Access& access : instruction.writes(mask, mask.block(0, results, mask.valid_rows, end - results),
+                                             Access::Role::Padding)) {
+        access.alignment = 1;
+    }
+    if (!inverts) return;
+    add_pass(instruction,
+             after_barrier(pass_over_bytes(VectorOp::Unary, int64_t{mask.valid_rows} * mask.cols)));
+    for (Access& access : instruction.accesses) access.ends_before_barrier = !access.writes();
+}
+
+void compare(Call& call, bool with_scalar) {
+    const TypeSet on_a2a3 = kFloatHalf | TypeSet{Type::I32} | (with_scalar ? kIntegers16 : TypeSet{});
+    const Tile left = call.tile(1);
+    if (!require_vec_tiles(call) || !require_row_major(call, left)) return;
+    if (call.is_tile(2) && !require_same_type(call, call.tile(2), left)) return;
+    if (!require_type(call, left, {on_a2a3, kFloats | kIntegers}) && bits_of(left.type) < 8) return;
+
+    const bool on_a5 = call.arch() == Arch::A5;
+    Instruction instruction = vector_instruction(left.type);
+    VectorPass pass = pass_by_row(VectorOp::Compare, left.valid_rows, left.valid_cols * left.element_bytes());
+    if (on_a5) pass.issues = 1;
+    add_pass(instruction, pass);
+    if (left.is_empty()) return call.emit(std::move(instruction));
+
+    Comparison comparison{call.option("CmpMode", CmpMode::EQ),
+                          mask_bytes(call.tile(0), left.valid_rows, written_bytes(call.arch(), left)), left};
+    std::optional<Tile> first_of;
+    if (!call.is_tile(2)) {
+        comparison.scalar = scalar_as(left.type, call.scalar(2));
+    } else if (!with_scalar || (on_a5 && kIntegers64.has(left.type))) {
+        if (!require_row_major(call, call.tile(2))) return;
+        comparison.right = with_valid_shape(call.tile(2), left.valid_rows, left.valid_cols);
+        instruction.reads(*comparison.right);
+    } else if (on_a5) {
+        first_of = with_valid_shape(call.tile(2), 1, 1);
+        instruction.reads(*first_of)[0].alignment = static_cast<uint16_t>(size_of(left.type));
+    } else {
+        comparison.scalar = fetch_first_element(call, call.tile(2));
+    }
+    if (!on_a5) apply_limits_of_a2a3(call, comparison);
+    instruction.reads(left);
+    declare_mask(call, instruction, comparison);
+
+    instruction.execute = [comparison, first_of](const Memory& memory) mutable {
+        if (first_of) comparison.scalar = load_element(first_of->type, memory.at(*first_of, 0, 0));
+        comparison.execute(memory);
+    };
+    instruction.propagate = [comparison, first_of](const Memory&, Definedness& definedness) {
+        const Taint all = first_of ? definedness.of(*first_of, 0, 0) : 0;
+        if (all == 0) return comparison.propagate(definedness);
+        comparison.mask.valid_block()[0].for_each_run(
+            [&](uint64_t address, uint64_t bytes) { definedness.mark(Space::Ub, address, bytes, all); });
+    };
+    call.emit(std::move(instruction));
+}
+
+const Registration kRegistered{
+    {"TCMP", [](Call& call) { compare(call, false); }},
+    {"TCMPS", [](Call& call) { compare(call, true); }},
+};
+
+}  // namespace
+}  // namespace aicsim::isa

@@ -1,0 +1,168 @@
+// TCVT: from one type to another.
+#include "aicsim/options.hpp"
+#include "isa/control/registers.hpp"
+#include "isa/vector/elementwise/elementwise.hpp"
+
+namespace aicsim::isa {
+namespace {
+
+using namespace types;
+using enum Type;
+
+// The CTRL bit that turns saturation off.
+constexpr int kWrapBit = 59;
+
+AcceptedTypes sources_of(Type to) {
+    constexpr TypeSet kToFloat{F32, F16, BF16, I16, I32, I64};
+    switch (to) {
+        case F32:
+            return {kToFloat, kToFloat | TypeSet{F8E4M3, F8E5M2, HiF8}};
+        case F16:
+            return {{F32, I8, U8, I16, I32, PackedI4}, {F32, BF16, I8, U8, I16}};
+        case BF16:
+            return {{F32}, kFloats4 | TypeSet{F32}};
+        case I8:
+            return {{F16}, {F16}};
+        case U8:
+            return {{F16}, {F16, I16, I32, U32}};
+        case I16:
+            return {{F32, F16, I32}, {F32, F16, I8, I32, U32}};
+        case U16:
+            return {{}, {U8, I32, U32}};
+        case I32:
+            return {{F32, F16, BF16, I64}, {F32, F16, BF16, I8, I16, I64}};
+        case U32:
+            return {{}, {I16}};
+        case I64:
+            return {{F32, I32}, {F32, I32}};
+        case F8E4M3:
+        case F8E5M2:
+            return {{}, {F32}};
+        case HiF8:
+            return {{}, {F32, F16}};
+        case PackedF4E2M1:
+        case PackedF4E1M2:
+            return {{}, {BF16}};
+        case PackedI4:
+            return {{F16}, {}};
+        default:
+            return {};
+    }
+}
+
+constexpr TypeSet kCommonResults = kFloats | kIntegers8 | TypeSet{I16, I32, I64};
+constexpr AcceptedTypes kResults{kCommonResults | TypeSet{PackedI4},
+                                 kCommonResults | kFloats4 | TypeSet{U16, U32, F8E4M3, F8E5M2, HiF8}};
+
+struct Conversion {
+    Type to, from;
+    Rounding rounding = Rounding::NearestEven;
+    Overflow overflow = Overflow::Natural;
+
+    [[nodiscard]] bool wraps_by_default() const {
+        return (from == F16 && (to == I8 || to == U8 || to == I16)) ||
+               (to == I16 && (from == F32 || from == I32)) || (to == I32 && from == I64);
+    }
+    // The float is first saturated to int32, as PyTorch does on a GPU.
+    [[nodiscard]] bool wraps_through_int32() const {
+        return overflow == Overflow::Natural && is_float(from) && (to == I8 || to == U8 || to == I16);
+    }
+
+    void operator()(std::byte* dst, const Inputs& in, size_t count) const {
+        if (to == F32 && from == F32) return round_run(dst, in[0].run, count, rounding);
+        if (!wraps_through_int32()) return convert_run(to, dst, from, in[0].run, count, rounding, overflow);
+        std::array<std::byte, kChunk * sizeof(int32_t)> whole;
+        for (size_t first = 0; first < count; first += kChunk) {
+            const size_t size = std::min(kChunk, count - first);
+            convert_run(I32, whole.data(), from, in[0].run + first * size_of(from), size, rounding,
+                        Overflow::Saturate);
+            convert_run(to, dst + first * size_of(to), I32, whole.data(), size);
+        }
+    }
+};
+
+Rounding rounding_of(const Call& call, Type to, Type from) {
+    using enum pto::RoundMode;
+    // The 8-bit floats have one rounding each.
+    if (to == HiF8) return Rounding::NearestAway;
+    if (kFloats8.has(to)) return Rounding::NearestEven;
+    switch (call.option("RoundMode", CAST_NONE)) {
+        case CAST_RINT:
+            return Rounding::NearestEven;
+        case CAST_ROUND:
+            return Rounding::NearestAway;
+        case CAST_FLOOR:
+            return Rounding::Down;
+        case CAST_CEIL:
+            return Rounding::Up;
+        case CAST_TRUNC:
+            return Rounding::TowardZero;
+        case CAST_ODD:
+            if (to == F16 && from == F32) return Rounding::ToOdd;
+            break;
+        case CAST_NONE:
+            break;
+    }
+    return is_integer(to) ? Rounding::TowardZero : Rounding::NearestEven;
+}
+
+bool saturates(const Call& call, const Conversion& conversion) {
+    using enum pto::SaturationMode;
+    if (conversion.to == F32 || kFloats8.has(conversion.to) || kFloats4.has(conversion.from)) return false;
+    if (!call.option("NeedSetCtrl", true)) return !call.core().state<Registers>().ctrl_bit(kWrapBit);
+    // Without a tmp, a2a3 wraps only those integers that wrap by default.
+    if (call.arch() == Arch::A2A3 && !is_float(conversion.to) && !conversion.wraps_by_default() &&
+        !call.is_tile(2)) {
+        return true;
+    }
+    return call.option("SaturationMode", conversion.wraps_by_default() ? OFF : ON) == ON;
+}
+
+// How much of tmp a2a3 takes for the int32 values.
+uint64_t scratch_bytes(const Call& call, const Conversion& conversion, Extent extent) {
+    constexpr int64_t kLanes = 64;
+    constexpr int64_t kMostRepeats = 255;
+    if (conversion.from == F16) {
+        const int64_t lanes = std::min(extent.cols, kLanes);
+        return static_cast<uint64_t>(conversion.to == I8 ? std::max(4 * lanes, 128 + 2 * lanes) : 4 * lanes);
+    }
+    const int64_t head = std::min(extent.cols / kLanes, kMostRepeats) * kLanes;
+    const int64_t rest = extent.cols % kLanes;
+    const int64_t tails =
+        rest == 0 ? 0 : (std::min(extent.rows, kMostRepeats) - 1) * call.tile(1).cols + rest;
+    return static_cast<uint64_t>(std::max(head, tails)) * sizeof(int32_t);
+}
+
+void add_steps(const Call& call, Elementwise& build, const Conversion& conversion) {
+    using enum VectorOp;
+    if (build.on_a2a3() && call.is_tile(2) && conversion.wraps_through_int32() && conversion.to != U8) {
+        build.scratch(2, scratch_bytes(call, conversion, build.extent()));
+        build.starts_after_barrier(0);
+        build.ends_before_barrier(1);
+        if (conversion.from == F32) return build.steps({Convert, Convert});
+        if (conversion.to == I16) return build.steps_by_row({Convert, Convert});
+        return build.steps_by_row({Convert, Convert, Fill, Add, Convert, Convert});
+    }
+    build.steps({Convert});
+    // This one sets a scale register, and lets that settle.
+    if (build.on_a2a3() && conversion.to == F16 && conversion.from == I32) build.starts_with_barrier();
+}
+
+void lower_convert(Call& call) {
+    const bool on_a5 = call.arch() == Arch::A5;
+    Elementwise build(call, kResults,
+                      {.any_layout = true, .order = on_a5 ? RepeatOrder::ByRow : RepeatOrder::TailsLast});
+    Conversion conversion{build.type(), call.tile(1).type};
+    const bool has_sources = kResults.on(call.arch()).has(conversion.to);
+    build.input_of(
+        1, has_sources ? sources_of(conversion.to) : AcceptedTypes{{conversion.from}, {conversion.from}});
+    conversion.rounding = rounding_of(call, conversion.to, conversion.from);
+    conversion.overflow = saturates(call, conversion) ? Overflow::Saturate : Overflow::Natural;
+    add_steps(call, build, conversion);
+    build.emit(conversion);
+}
+
+const Registration kRegistered{{"TCVT", lower_convert}};
+
+}  // namespace
+}  // namespace aicsim::isa

@@ -1,0 +1,212 @@
+#include "isa/vector/elementwise/elementwise.hpp"
+
+#include <fmt/core.h>
+
+namespace aicsim::isa {
+namespace {
+
+// Two loads, the operation, a store and the loop.
+constexpr int64_t kScalarOperationsPerElement = 5;
+
+// The columns of an fp4 tile count values; those of an int4 tile count bytes.
+int64_t pitch_of(const Tile& tile) {
+    return types::kFloats4.has(tile.type) ? tile.cols / 2 : tile.cols * tile.element_bytes();
+}
+
+void object_to_overlap(const Call& call, int written, int other, std::string_view why) {
+    call.object_to(rule::kOperandOverlap,
+                   fmt::format("in `{}`, ${} at {:#x} overlaps ${} at {:#x}, but {}", call.mnemonic(),
+                               written, call.tile(written).address, other, call.tile(other).address, why),
+                   fmt::format("assign ${} an address of its own", written));
+}
+
+}  // namespace
+
+Elementwise::Elementwise(const Call& call, const AcceptedTypes& accepted, ElementwiseForm form)
+    : call_(call), form_(form), dst_(call.tile(0)), instruction_(vector_instruction(dst_.type)) {
+    runs_ = require_vec_tiles(call);
+    // A rejected type is still computed, so that one fault does not breed others.
+    if (!require_type(call, dst_, accepted) && bits_of(dst_.type) < 8) runs_ = false;
+    walk_.extent = {dst_.valid_rows, dst_.valid_cols};
+    if (form.pairs_bytes && on_a2a3() && bits_of(dst_.type) == 8) walk_.extent.cols += walk_.extent.cols & 1;
+    walk_.dst = stream_of(dst_);
+    instruction_.writes(dst_, {walk_.dst.region(walk_.extent)});
+}
+
+Stream Elementwise::stream_of(const Tile& tile) {
+    if (!tile.is_row_major()) {
+        if (!form_.any_layout) {
+            require_row_major(call_, tile);
+        } else if (!extent().empty() && tile.cols != extent().cols) {
+            call_.unsupported("on a part of a column-major tile");
+        }
+    }
+    return {Stream::Kind::Elements, bits_of(tile.type), pitch_of(tile), tile.address};
+}
+
+void Elementwise::check_shape(const Tile& src) {
+    const bool equal = src.valid_rows == dst_.valid_rows && src.valid_cols == dst_.valid_cols;
+    if (equal || !runs_ || dst_.is_empty() || src.type == Type::PackedI4) return;
+    if (!form_.needs_equal_shapes || !on_a2a3()) return expect_covering_shape(call_, src, dst_);
+    runs_ = false;
+    call_.object_to(
+        rule::kInvalidInstruction,
+        fmt::format("on a2a3 `{}` does nothing, because $0 has {} x {} valid elements and ${} has {} x {}",
+                    call_.mnemonic(), dst_.valid_rows, dst_.valid_cols, src.operand, src.valid_rows,
+                    src.valid_cols),
+        fmt::format("give $0 and ${} one valid shape", src.operand), Severity::Warning);
+}
+
+void Elementwise::add_tile(const Tile& tile, Stream::Kind kind) {
+    Stream& stream = walk_.inputs.at(input_count_++);
+    if (kind == Stream::Kind::Elements) {
+        stream = stream_of(tile);
+        check_shape(tile);
+        same_pitch_ = same_pitch_ && tile.cols == dst_.cols;
+        Type& widest = std::get<VectorWork>(instruction_.work).type;
+        if (bits_of(tile.type) > bits_of(widest)) widest = tile.type;
+    } else {
+        stream = {kind, bits_of(tile.type), static_cast<int64_t>(tile.address_of(1, 0) - tile.address),
+                  tile.address};
+    }
+    const Region region = stream.region(extent());
+    instruction_.reads(tile, {region});
+    if (stream == walk_.dst || !region.overlaps(region_of(0))) return;
+    walk_.entangled = true;
+    if (!overlap_reported_ && !works_in_place(walk_.dst, stream, extent(), form_.order)) {
+        overlap_reported_ = true;
+        object_to_overlap(call_, 0, tile.operand,
+                          "not element for element, so results overwrite what is still to be read");
+    }
+}
+
+void Elementwise::inputs(std::initializer_list<size_t> operands) {
+    for (const size_t operand : operands) {
+        if (!call_.is_tile(operand)) {
+            input_constant(scalar_as(type(), call_.scalar(operand)));
+            continue;
+        }
+        Tile tile = call_.tile(operand);
+        if (!require_same_type(call_, tile, dst_)) tile.type = type();
+        add_tile(tile, Stream::Kind::Elements);
+    }
+}
+
+Type Elementwise::input_of(size_t operand, const AcceptedTypes& accepted) {
+    const Tile tile = call_.tile(operand);
+    if (!require_type(call_, tile, accepted) && bits_of(tile.type) < 8) runs_ = false;
+    add_tile(tile, Stream::Kind::Elements);
+    return tile.type;
+}
+
+void Elementwise::input_per_row(size_t operand) {
+    Tile tile = call_.tile(operand);
+    if (!require_type(call_, tile, {{Type::F32}, {Type::F32}})) tile.type = Type::F32;
+    add_tile(tile, Stream::Kind::OnePerRow);
+}
+
+void Elementwise::input_constant(uint64_t bits) {
+    walk_.inputs.at(input_count_++) = {.address = bits};
+}
+
+Region Elementwise::region_of(size_t operand) const {
+    for (const Access& access : instruction_.accesses) {
+        if (access.operand == static_cast<int>(operand)) return access.region;
+    }
+    return {};
+}
+
+void Elementwise::keep_apart(size_t operand) {
+    if (overlap_reported_ || !region_of(operand).overlaps(region_of(0))) return;
+    overlap_reported_ = true;
+    object_to_overlap(
+        call_, 0, static_cast<int>(operand),
+        fmt::format("{} writes $0 before it has finished reading ${}", name(call_.arch()), operand));
+}
+
+void Elementwise::scratch(size_t operand, uint64_t row_bytes, int64_t rows) {
+    if (extent().empty()) return;
+    const Tile tmp = call_.tile(operand);
+    const Region region = Region(Space::Ub, tmp.address, row_bytes).repeated(rows, pitch_of(tmp));
+    for (const Access& access : instruction_.accesses) {
+        if (overlap_reported_ || access.operand == tmp.operand || !access.region.overlaps(region)) continue;
+        overlap_reported_ = true;
+        object_to_overlap(call_, tmp.operand, access.operand, "it is overwritten as scratch");
+    }
+    instruction_.writes(tmp, {region}, Access::Role::Temporary);
+}
+
+void Elementwise::destroy(size_t operand) {
+    const Region region = region_of(operand);
+    if (!region.overlaps(region_of(0)))
+        instruction_.writes(call_.tile(operand), {region}, Access::Role::Temporary);
+}
+
+VectorPass Elementwise::pass(VectorOp op) const {
+    Tile widest = dst_;
+    widest.type = std::get<VectorWork>(instruction_.work).type;
+    const bool by_row = on_a2a3() && form_.order == RepeatOrder::TailsLast;
+    return pass_over(call_.arch(), op, widest, same_pitch_ && !by_row);
+}
+
+void Elementwise::steps(std::initializer_list<VectorOp> ops) {
+    for (const VectorOp& op : ops) {
+        add_pass(instruction_, on_a2a3() && &op != ops.begin() ? after_barrier(pass(op)) : pass(op));
+    }
+}
+
+void Elementwise::steps_by_row(std::initializer_list<VectorOp> ops) {
+    if (!on_a2a3() || extent().empty()) return steps(ops);
+    const int64_t row_bytes =
+        extent().cols * static_cast<int64_t>(size_of(std::get<VectorWork>(instruction_.work).type));
+    for (const VectorOp op : ops)
+        add_pass(instruction_, after_barrier(pass_by_row(op, extent().rows, row_bytes)));
+    ends_with_barrier();
+}
+
+void Elementwise::starts_after_barrier(size_t operand) {
+    for (Access& access : instruction_.accesses)
+        access.starts_after_barrier |= access.operand == static_cast<int>(operand);
+}
+
+void Elementwise::ends_before_barrier(size_t operand) {
+    for (Access& access : instruction_.accesses)
+        access.ends_before_barrier |= access.operand == static_cast<int>(operand);
+}
+
+void Elementwise::starts_with_barrier() {
+    instruction_.inner_barrier = true;
+    for (Access& access : instruction_.accesses) access.starts_after_barrier = true;
+}
+
+void Elementwise::ends_with_barrier() {
+    instruction_.inner_barrier = true;
+    for (Access& access : instruction_.accesses) access.ends_before_barrier = true;
+}
+
+void Elementwise::emit(Kernel kernel) {
+    if (!runs_) instruction_ = vector_instruction(type());
+    if (runs_ && !extent().empty()) {
+        instruction_.execute = [walk = walk_, kernel = std::move(kernel)](const Memory& memory) {
+            walk.execute(memory, kernel);
+        };
+        instruction_.propagate = [walk = walk_](const Memory&, Definedness& definedness) {
+            walk.propagate(definedness);
+        };
+    }
+    call_.emit(std::move(instruction_));
+}
+
+void Elementwise::emit_as_scalar_loop(Kernel kernel, bool signals_vector) {
+    if (!runs_) return emit(nullptr);
+    const int64_t elements = extent().empty() ? 0 : extent().rows * extent().cols;
+    instruction_.pipe = Pipe::S;
+    instruction_.work = ScalarWork{static_cast<uint32_t>(1 + elements * kScalarOperationsPerElement)};
+    for (Access& access : instruction_.accesses)
+        access.alignment = static_cast<uint16_t>(size_of(access.type));
+    call_.emit_hidden_flag_pair(Pipe::V, Pipe::S);
+    emit(std::move(kernel));
+    if (signals_vector) call_.emit_hidden_flag_pair(Pipe::S, Pipe::V);
+}
+
+}  // namespace aicsim::isa
