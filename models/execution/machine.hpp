@@ -31,6 +31,9 @@ struct Launch {
     bool compute_values = true;
 };
 
+inline constexpr std::string_view kNeedsPeerDevice =
+    "needs a peer device: it waits for a value in GM that no core of this launch writes";
+
 struct Outcome {
     enum class Kind { Running, Finished, Standstill, Stopped };
 
@@ -38,6 +41,9 @@ struct Outcome {
     std::string reason;  // why it was Stopped
     isa::SiteId site = 0;
     uint64_t instructions = 0;  // that the user wrote, scalar GM accesses included
+    bool did_work = false;      // some instruction other than a barrier ran
+    // The mnemonic at each site that was reached, by site; empty elsewhere.
+    std::vector<std::string_view> reached;
 };
 
 class Machine {
@@ -49,7 +55,7 @@ public:
 
     void add_observer(Observer& observer);
 
-    // Gives the next core its turn. False once the run has ended.
+    // Gives the cores of the next block their turns. False once the run has ended.
     bool advance();
     [[nodiscard]] const Outcome& outcome() const;
 

@@ -32,6 +32,19 @@ struct Signal {
 };
 using SignalPtr = std::shared_ptr<const Signal>;
 
+// One unit on a cross-core counter, made of the sets that had to meet for it.
+struct Count {
+    std::vector<SignalPtr> signals;
+    Clock clock;  // of them all
+};
+
+// A core's counters: the cross-core ids, then a5's intra-block ids.
+inline constexpr int kFirstIntraBlockCounter = isa::kCrossCoreIds;
+inline constexpr int kCounters = kFirstIntraBlockCounter + 2 * isa::kCrossCoreIds;
+
+// The counter that a CrossCoreWait or IntraBlockWait decrements. Ids wrap, as on the device.
+int counter_of(const isa::CoreInfo& core, const isa::Instruction& wait);
+
 // An instruction at the moment before it takes effect. Steps of one pipe come in issue order.
 struct Step {
     const CoreView& core;
@@ -61,6 +74,8 @@ public:
     // In program order. Each issue leads to one step, unless the run stops first.
     virtual void on_issue(const CoreView& /*core*/, const isa::Instruction& /*instruction*/) {}
     virtual void on_step(const Step& /*step*/) {}
+    // Follows the step of the last set that the count needed.
+    virtual void on_count(const CoreView& /*receiver*/, int /*counter*/, const Count& /*count*/) {}
     virtual void on_notice(const CoreView& /*core*/, isa::SiteId /*site*/, std::string_view /*mnemonic*/,
                            const isa::Notice& /*notice*/) {}
     // The kernel function has returned and its pipes have run dry. `at_return` is what S knew.

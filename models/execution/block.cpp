@@ -1,0 +1,72 @@
+#include "models/execution/block.hpp"
+
+namespace aicsim::models {
+namespace {
+
+using isa::CoreKind;
+using isa::Space;
+
+constexpr std::array kCubeSpaces{Space::L1,   Space::L0A,     Space::L0B,    Space::L0C,
+                                 Space::Bias, Space::Scaling, Space::ScaleA, Space::ScaleB};
+
+std::vector<CoreView> cores_of(const Fabric& fabric, int block, int seat) {
+    const isa::LaunchKind launch = fabric.launch.kind;
+    const int per_block = launch == isa::LaunchKind::Mixed ? 3 : 1;
+    std::vector<CoreView> cores;
+    const auto add = [&](CoreKind kind, int subblock, int physical) {
+        const int index = block * per_block + static_cast<int>(cores.size());
+        CoreView core{
+            {fabric.target.arch, launch, kind, block, fabric.launch.blocks, subblock, physical, index},
+            (kind == CoreKind::Cube ? "AIC" : "AIV") + std::to_string(physical)};
+        core.owner.fill(-1);
+        cores.push_back(std::move(core));
+    };
+    add(launch == isa::LaunchKind::Vector ? CoreKind::Vector : CoreKind::Cube, 0, seat);
+    if (launch == isa::LaunchKind::Mixed) {
+        add(CoreKind::Vector, 0, 2 * seat);
+        add(CoreKind::Vector, 1, 2 * seat + 1);
+    }
+    return cores;
+}
+
+void share(const CoreView& owner, Space owned, CoreView& user, Space seen_as) {
+    user.memory.attach(seen_as, owner.memory.at(owned, 0));
+    user.owner[isa::index_of(seen_as)] = owner.index;
+}
+
+}  // namespace
+
+Block::Block(Fabric& fabric, int number, int seat) : number_(number) {
+    std::vector<CoreView> views = cores_of(fabric, number, seat);
+    const auto& capacity = fabric.target.capacity;
+    for (CoreView& view : views) {
+        if (view.kind == CoreKind::Vector) {
+            give_memory(view, Space::Ub, capacity[isa::index_of(Space::Ub)]);
+            continue;
+        }
+        for (const Space space : kCubeSpaces) give_memory(view, space, capacity[isa::index_of(space)]);
+    }
+    if (views.size() > 1 && fabric.target.arch == isa::Arch::A5) {
+        share(views[1], Space::Ub, views[0], Space::Ub);
+        share(views[2], Space::Ub, views[0], Space::SecondUb);
+        share(views[0], Space::L1, views[1], Space::L1);
+        share(views[0], Space::L1, views[2], Space::L1);
+    }
+    for (CoreView& view : views) cores_.push_back(std::make_unique<Core>(fabric, std::move(view)));
+}
+
+void Block::give_memory(CoreView& core, Space space, uint64_t bytes) {
+    if (bytes == 0) return;
+    // calloc leaves the pages that a kernel never touches unmapped.
+    auto* memory = static_cast<std::byte*>(std::calloc(bytes, 1));
+    if (memory == nullptr) throw std::bad_alloc();
+    memories_.emplace_back(memory);
+    core.memory.attach(space, memory);
+    core.owner[isa::index_of(space)] = core.index;
+}
+
+bool Block::ended() const {
+    return std::ranges::all_of(cores_, [](const auto& core) { return core->ended(); });
+}
+
+}  // namespace aicsim::models

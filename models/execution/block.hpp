@@ -1,0 +1,29 @@
+// One block of a launch: its cores and their on-chip memories.
+#pragma once
+
+#include "models/execution/core.hpp"
+
+namespace aicsim::models {
+
+class Block {
+public:
+    // `seat` says which of the chip's cores, or clusters for a mixed launch, it runs on.
+    Block(Fabric& fabric, int number, int seat);
+
+    [[nodiscard]] int number() const { return number_; }
+    [[nodiscard]] const std::vector<std::unique_ptr<Core>>& cores() const { return cores_; }
+    [[nodiscard]] bool ended() const;
+
+private:
+    struct Free {
+        void operator()(std::byte* bytes) const { std::free(bytes); }
+    };
+
+    void give_memory(CoreView& core, isa::Space space, uint64_t bytes);
+
+    int number_;
+    std::vector<std::unique_ptr<std::byte, Free>> memories_;
+    std::vector<std::unique_ptr<Core>> cores_;
+};
+
+}  // namespace aicsim::models

@@ -1,0 +1,192 @@
+#include "models/execution/core.hpp"
+
+#include <fmt/core.h>
+
+#include <bit>
+
+#include "isa/registry.hpp"
+
+namespace aicsim::models {
+namespace {
+
+using isa::Instruction;
+using isa::Lowering;
+using isa::Opcode;
+
+constexpr uint64_t kTurnLength = 128;
+constexpr uint64_t kLongestTurn = 64 * kTurnLength;
+// Far past the device's queues, whose depth is the timing model's concern. These only bound memory.
+constexpr size_t kFirstQueueBound = 1024;
+constexpr size_t kLastQueueBound = 256 * 1024;
+
+thread_local Core* running = nullptr;
+
+// Names are string literals, so their addresses make a cheap key.
+const Lowering& cached_lowering(const char* name) {
+    thread_local std::array<const Lowering*, 509> cache{};
+    const Lowering*& slot = cache[reinterpret_cast<uintptr_t>(name) % cache.size()];
+    if (slot == nullptr || slot->name != name) slot = &isa::lowering_of(name);
+    return *slot;
+}
+
+bool exists_on(const Lowering& lowering, isa::Arch arch) {
+    return lowering.targets == Lowering::Targets::Both ||
+           (lowering.targets == Lowering::Targets::A5) == (arch == isa::Arch::A5);
+}
+
+bool only_fences(Opcode opcode) {
+    return opcode == Opcode::Barrier || opcode == Opcode::BarrierAll || opcode == Opcode::DataBarrier ||
+           opcode == Opcode::FlushLine || opcode == Opcode::FlushCache;
+}
+
+}  // namespace
+
+Core::Core(Fabric& fabric, CoreView view)
+    : fabric_(fabric),
+      view_(std::move(view)),
+      pipes_(fabric, view_),
+      fiber_([this] { run_kernel(); }),
+      queue_bound_(kFirstQueueBound) {}
+
+Core* Core::current() {
+    return running;
+}
+
+void Core::run_kernel() {
+    try {
+        fabric_.program.run(view_);
+    } catch (const std::exception& error) {
+        fabric_.stop(fmt::format("the kernel threw an exception: {}", error.what()), 0);
+    }
+}
+
+bool Core::can_resume() const {
+    if (fiber_.finished() || !fabric_.running()) return false;
+    return waiting_ != nullptr ? pipes_.can_start(*waiting_, *waiting_ticket_)
+                               : pipes_.queued() < queue_bound_;
+}
+
+void Core::take_turn() {
+    pipes_.drain();
+    if (can_resume()) {
+        issued_in_turn_ = 0;
+        ++fabric_.steps;
+        fabric_.program.resume(view_);
+        running = this;
+        fiber_.resume();
+        running = nullptr;
+        fabric_.program.suspend(view_);
+    }
+    if (!ended_ && fiber_.finished() && pipes_.queued() == 0 && fabric_.running()) {
+        ended_ = true;
+        ++fabric_.productive_steps;
+        for (Observer* observer : fabric_.observers) observer->on_core_end(view_, pipes_.scalar_knowledge());
+    }
+}
+
+bool Core::lift_queue_bound() {
+    if (fiber_.finished() || pipes_.queued() < queue_bound_ || queue_bound_ >= kLastQueueBound) return false;
+    queue_bound_ *= 4;
+    return true;
+}
+
+void Core::list_blocked(std::vector<BlockedPipe>& blocked) const {
+    if (waiting_ != nullptr) blocked.push_back({&view_, waiting_, {}});
+    pipes_.list_blocked(blocked);
+}
+
+void Core::stop(std::string reason, isa::SiteId site) {
+    fabric_.stop(std::exchange(reason, {}), site);
+    while (true) fiber_.suspend();
+}
+
+void Core::count(std::string_view mnemonic, isa::SiteId site) {
+    Outcome& outcome = fabric_.outcome;
+    if (++outcome.instructions > fabric_.launch.instruction_limit) {
+        --outcome.instructions;
+        stop(fmt::format("the launch ran past its limit of {} instructions", outcome.instructions), site);
+    }
+    if (mnemonic.empty()) return;
+    if (site >= outcome.reached.size()) outcome.reached.resize(site + 1);
+    outcome.reached[site] = mnemonic;
+}
+
+uint64_t Core::call(const char* name, std::span<const abi::Operand> operands, isa::SiteId site) {
+    std::string refusal;
+    try {
+        const Lowering& lowering = cached_lowering(name);
+        if (lowering.kind == Lowering::Kind::Instruction) count(lowering.name, site);
+        isa::Call call(*this, lowering.name, operands, site);
+        if (!exists_on(lowering, view_.arch)) {
+            throw isa::Unsupported(fmt::format("`{}` is not available on {}", name, isa::name(view_.arch)));
+        }
+        lowering.lower(call);
+        return call.result;
+    } catch (const std::exception& error) {
+        refusal = error.what();
+    }
+    // Outside the handler: a fiber must not be left with an exception in flight.
+    stop(std::move(refusal), site);
+}
+
+void Core::access(const running_core::ScalarAccess& access) {
+    count({}, access.site);
+    // Wider accesses are copies of structures, which are aligned as their members are.
+    const bool is_scalar = access.bytes <= sizeof(uint64_t) && std::has_single_bit(access.bytes);
+    const isa::Type type = access.bytes == 1   ? isa::Type::I8
+                           : access.bytes == 2 ? isa::Type::I16
+                           : access.bytes == 8 ? isa::Type::I64
+                                               : isa::Type::I32;
+    const isa::Access touched{.region = {isa::Space::Gm, access.address, access.bytes},
+                              .kind = access.kind,
+                              .type = type,
+                              .alignment = static_cast<uint16_t>(is_scalar ? access.bytes : 1),
+                              .cached = true};
+    Instruction instruction{.mnemonic = touched.writes() ? "store" : "load", .site = access.site};
+    instruction.accesses.push_back(touched);
+    issue(std::move(instruction));
+}
+
+uint64_t Core::capacity(isa::Space space) const {
+    return fabric_.target.capacity[isa::index_of(space)];
+}
+
+void Core::notify(isa::SiteId site, std::string_view mnemonic, const isa::Notice& notice) {
+    for (Observer* observer : fabric_.observers) observer->on_notice(view_, site, mnemonic, notice);
+}
+
+// Turns end before an instruction, never after: a plain-pointer store happens once its hook has returned.
+// They seldom end within scalar code, where a store and its dcci belong together.
+void Core::share_the_machine(Instruction& instruction) {
+    const bool spins = polls_.inspect(instruction, fabric_.publications);
+    const uint64_t length = instruction.pipe == isa::Pipe::S ? kLongestTurn : kTurnLength;
+    if (spins || ++issued_in_turn_ > length || pipes_.queued() >= queue_bound_) fiber_.suspend();
+}
+
+void Core::issue(Instruction&& instruction) {
+    share_the_machine(instruction);
+    ++ticks_;
+    if (!only_fences(instruction.opcode)) fabric_.outcome.did_work = true;
+    for (Observer* observer : fabric_.observers) observer->on_issue(view_, instruction);
+
+    Pipes::Ticket ticket = pipes_.ticket_for(instruction);
+    if (instruction.pipe == isa::Pipe::S) {
+        run_on_scalar(instruction, ticket);
+    } else {
+        pipes_.submit(std::move(instruction), std::move(ticket));
+    }
+    while (!fabric_.running()) fiber_.suspend();
+}
+
+void Core::run_on_scalar(Instruction& instruction, const Pipes::Ticket& ticket) {
+    if (!pipes_.can_start(instruction, ticket)) {
+        waiting_ = &instruction;
+        waiting_ticket_ = &ticket;
+        fiber_.suspend();
+        waiting_ = nullptr;
+    }
+    pipes_.run(instruction, ticket);
+    pipes_.drain();
+}
+
+}  // namespace aicsim::models

@@ -1,0 +1,58 @@
+// The scalar unit of one core: it runs the kernel's code in turns and issues what the kernel calls.
+#pragma once
+
+#include "isa/call.hpp"
+#include "models/execution/fiber.hpp"
+#include "models/execution/pipes.hpp"
+#include "models/execution/poll_detector.hpp"
+
+namespace aicsim::models {
+
+class Core final : public isa::Issuer {
+public:
+    Core(Fabric& fabric, CoreView view);
+
+    // The core that is having its turn.
+    static Core* current();
+
+    void take_turn();
+    [[nodiscard]] bool ended() const { return ended_; }
+    // Lets S run further ahead of blocked pipes, if that is what holds it.
+    bool lift_queue_bound();
+    void list_blocked(std::vector<BlockedPipe>& blocked) const;
+    // Where the core keeps reading one word of GM; zero if it does not.
+    [[nodiscard]] isa::SiteId spinning_at() const { return polls_.spinning_at(); }
+    [[nodiscard]] const CoreView& view() const { return view_; }
+
+    uint64_t call(const char* name, std::span<const abi::Operand> operands, isa::SiteId site);
+    void access(const running_core::ScalarAccess& access);
+    [[noreturn]] void stop(std::string reason, isa::SiteId site);
+
+    [[nodiscard]] const isa::CoreInfo& info() const override { return view_; }
+    [[nodiscard]] uint64_t capacity(isa::Space space) const override;
+    [[nodiscard]] uint64_t ticks() const override { return ++ticks_; }
+    void issue(isa::Instruction&& instruction) override;
+    void notify(isa::SiteId site, std::string_view mnemonic, const isa::Notice& notice) override;
+
+private:
+    void run_kernel();
+    void count(std::string_view mnemonic, isa::SiteId site);
+    void share_the_machine(isa::Instruction& instruction);
+    void run_on_scalar(isa::Instruction& instruction, const Pipes::Ticket& ticket);
+    [[nodiscard]] bool can_resume() const;
+
+    Fabric& fabric_;
+    CoreView view_;
+    Pipes pipes_;
+    Fiber fiber_;
+    PollDetector polls_;
+
+    const isa::Instruction* waiting_ = nullptr;
+    const Pipes::Ticket* waiting_ticket_ = nullptr;
+    size_t queue_bound_;
+    uint64_t issued_in_turn_ = 0;
+    mutable uint64_t ticks_ = 0;
+    bool ended_ = false;
+};
+
+}  // namespace aicsim::models

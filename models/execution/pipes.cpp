@@ -1,0 +1,254 @@
+#include "models/execution/pipes.hpp"
+
+#include "models/execution/reach.hpp"
+
+namespace aicsim::models {
+namespace {
+
+using isa::Access;
+using isa::Instruction;
+using isa::Opcode;
+using isa::Pipe;
+
+size_t lock_of(const Instruction& instruction) {
+    return static_cast<size_t>(instruction.id) % BufferLock::kIds;
+}
+
+bool is_flush(const Instruction& instruction) {
+    return instruction.opcode == Opcode::FlushLine || instruction.opcode == Opcode::FlushCache;
+}
+
+// A loop that waits on GM reads, flushes and fences, but writes nothing there and signals nobody.
+bool is_productive(const Instruction& instruction) {
+    if (instruction.opcode == Opcode::CrossCoreSet || instruction.opcode == Opcode::IntraBlockSet)
+        return true;
+    return std::ranges::any_of(instruction.accesses, &Access::writes);
+}
+
+}  // namespace
+
+Pipes::Ticket Pipes::ticket_for(const Instruction& instruction) {
+    Ticket ticket{.order = next_order_++, .scalar_epoch = state(Pipe::S).epoch};
+    if (instruction.opcode == Opcode::GetBuffer)
+        ticket.releases_before = locks_[lock_of(instruction)].releases_issued;
+    if (instruction.opcode == Opcode::ReleaseBuffer) ++locks_[lock_of(instruction)].releases_issued;
+    if (instruction.pipe == Pipe::S) return ticket;
+
+    if (std::exchange(snapshot_is_stale_, false))
+        scalar_snapshot_ = std::make_shared<Clock>(scalar_knowledge());
+    if (scalar_snapshot_ != state(instruction.pipe).joined_scalar_knowledge)
+        ticket.scalar_knowledge = scalar_snapshot_;
+    return ticket;
+}
+
+bool Pipes::can_start(const Instruction& instruction, const Ticket& ticket) const {
+    switch (instruction.opcode) {
+        case Opcode::WaitFlag:
+            return !flags_[flag_of(instruction)].empty();
+        case Opcode::BarrierAll:
+            return queued_ == pipes_[isa::index_of(Pipe::Dma)].queue.size();
+        case Opcode::CrossCoreWait:
+        case Opcode::IntraBlockWait:
+            return fabric_.counters.can_take(core_, instruction);
+        case Opcode::GetBuffer:
+            return locks_[lock_of(instruction)].releases_done >= ticket.releases_before;
+        case Opcode::Poll:
+            return !prepare({instruction.accesses.data(), instruction.accesses.size()}) ||
+                   instruction.ready(core_.memory);
+        default:
+            return instruction.unit_flag == isa::UnitFlag::Off || unit_flags_.allow(instruction);
+    }
+}
+
+void Pipes::submit(Instruction&& instruction, Ticket ticket) {
+    State& pipe = state(instruction.pipe);
+    if (pipe.queue.empty() && can_start(instruction, ticket)) {
+        run(instruction, ticket);
+        drain();
+        return;
+    }
+    pipe.queue.push_back({std::move(instruction), std::move(ticket)});
+    ++queued_;
+}
+
+void Pipes::drain() {
+    for (bool moved = true; moved && queued_ > 0;) {
+        moved = false;
+        for (State& pipe : pipes_) {
+            while (fabric_.running() && !pipe.queue.empty()) {
+                Queued& head = pipe.queue.front();
+                if (!can_start(head.instruction, head.ticket)) break;
+                run(head.instruction, head.ticket);
+                pipe.queue.pop_front();
+                --queued_;
+                moved = true;
+            }
+        }
+    }
+}
+
+void Pipes::run(Instruction& instruction, const Ticket& ticket) try {
+    const Pipe pipe = instruction.pipe;
+    State& own = state(pipe);
+    learn_from_issue(pipe, ticket);
+    const bool in_bounds = prepare_accesses(instruction);
+    const Signals awaited = acquire(instruction);
+    own.epoch += instruction.inner_barrier ? 2 : 1;
+    const SignalPtr raised = signal_for(instruction);
+
+    const Step step{core_,  instruction, ticket.order, own.epoch, own.known, {awaited.data(), awaited.size()},
+                    raised, !in_bounds};
+    for (Observer* observer : fabric_.observers) observer->on_step(step);
+    if (in_bounds && instruction.execute && (fabric_.launch.compute_values || pipe == Pipe::S)) {
+        instruction.execute(core_.memory);
+    }
+
+    release(instruction, raised);
+    if (instruction.inner_barrier) complete_through(pipe, own.epoch - 1);
+    const bool in_order = pipe == Pipe::S || (pipe == Pipe::V && fabric_.target.vector_pipe_is_ordered);
+    if (in_order || instruction.opcode == Opcode::Barrier) complete_through(pipe, own.epoch);
+    if (!instruction.accesses.empty()) own.last_data_epoch = own.epoch;
+    ++fabric_.steps;
+    if (is_productive(instruction)) ++fabric_.productive_steps;
+} catch (const isa::Unsupported& unsupported) {
+    fabric_.stop(unsupported.what(), instruction.site);
+}
+
+void Pipes::learn_from_issue(Pipe pipe, const Ticket& ticket) {
+    State& own = state(pipe);
+    if (ticket.scalar_knowledge && ticket.scalar_knowledge != own.joined_scalar_knowledge) {
+        own.known.join(*ticket.scalar_knowledge);
+        own.joined_scalar_knowledge = ticket.scalar_knowledge;
+    }
+    own.known.advance(core_.index, isa::index_of(Pipe::S), ticket.scalar_epoch);
+}
+
+void Pipes::learn(Pipe pipe, const Clock& clock) {
+    state(pipe).known.join(clock);
+    if (pipe == Pipe::S) snapshot_is_stale_ = true;
+}
+
+void Pipes::complete_through(Pipe pipe, Epoch epoch) {
+    state(pipe).known.advance(core_.index, isa::index_of(pipe), epoch);
+}
+
+void Pipes::drain_all_into_scalar() {
+    Clock& scalar = state(Pipe::S).known;
+    for (size_t pipe = 1; pipe < isa::index_of(Pipe::Dma); ++pipe) {
+        learn(Pipe::S, pipes_[pipe].known);
+        scalar.advance(core_.index, pipe, pipes_[pipe].epoch);
+    }
+    scalar.advance(core_.index, kFencedScalar, state(Pipe::S).epoch);
+}
+
+Signals Pipes::acquire(const Instruction& instruction) {
+    Signals awaited;
+    switch (instruction.opcode) {
+        case Opcode::WaitFlag:
+            awaited.push_back(flags_[flag_of(instruction)].pop());
+            break;
+        case Opcode::BarrierAll:
+            drain_all_into_scalar();
+            break;
+        case Opcode::CrossCoreWait:
+        case Opcode::IntraBlockWait: {
+            const auto count = fabric_.counters.take(core_, instruction);
+            learn(instruction.pipe, count->clock);
+            return {count->signals.begin(), count->signals.end()};
+        }
+        case Opcode::GetBuffer: {
+            // Two sections on one pipe are not ordered.
+            const SignalPtr& release = locks_[lock_of(instruction)].last_release;
+            if (release && release->pipe != instruction.pipe) awaited.push_back(release);
+            break;
+        }
+        default:
+            if (instruction.unit_flag != isa::UnitFlag::Off) unit_flags_.collect(instruction, awaited);
+            for (const Access& access : instruction.accesses) {
+                if (access.kind == Access::Kind::Poll) fabric_.publications.collect(access.region, awaited);
+            }
+    }
+    for (const SignalPtr& signal : awaited) learn(instruction.pipe, signal->clock);
+    return awaited;
+}
+
+bool Pipes::publishes(const Access& access) const {
+    return access.writes() && !access.cached && access.region.space() == isa::Space::Gm &&
+           fabric_.has_several_cores() && access.region.bytes() <= Publications::kLargestSignal;
+}
+
+SignalPtr Pipes::signal_for(const Instruction& instruction) {
+    const Opcode opcode = instruction.opcode;
+    const State& own = state(instruction.pipe);
+    const bool drains = opcode == Opcode::SetFlag || opcode == Opcode::CrossCoreSet ||
+                        opcode == Opcode::IntraBlockSet || opcode == Opcode::ReleaseBuffer ||
+                        instruction.unit_flag == isa::UnitFlag::Final;
+    const bool wanted =
+        drains || (is_flush(instruction) && fabric_.publications.holds(core_.index, instruction)) ||
+        std::ranges::any_of(instruction.accesses, [this](const Access& a) { return publishes(a); });
+    if (!wanted) return nullptr;
+
+    auto signal =
+        std::make_shared<Signal>(Signal{core_.index, instruction.pipe, instruction.site, own.known});
+    // Seeing a store says nothing of earlier ones on its pipe that it may have overtaken.
+    if (drains || own.known.covers(core_.index, instruction.pipe, own.last_data_epoch)) {
+        signal->clock.advance(core_.index, isa::index_of(instruction.pipe), own.epoch);
+    }
+    if (instruction.pipe == Pipe::S) signal->clock.advance(core_.index, kFencedScalar, own.epoch);
+    return signal;
+}
+
+void Pipes::release(const Instruction& instruction, const SignalPtr& signal) {
+    switch (instruction.opcode) {
+        case Opcode::SetFlag:
+            return flags_[flag_of(instruction)].push(signal);
+        case Opcode::CrossCoreSet:
+        case Opcode::IntraBlockSet:
+            return fabric_.counters.set(core_, instruction, signal);
+        case Opcode::ReleaseBuffer:
+            ++locks_[lock_of(instruction)].releases_done;
+            locks_[lock_of(instruction)].last_release = signal;
+            return;
+        case Opcode::FlushLine:
+        case Opcode::FlushCache:
+            if (signal) fabric_.publications.flush(core_.index, instruction, signal);
+            return;
+        default:
+            if (instruction.unit_flag == isa::UnitFlag::Final) unit_flags_.flip(instruction, signal);
+            for (const Access& access : instruction.accesses) {
+                if (publishes(access)) fabric_.publications.publish(access, signal);
+                if (access.cached && access.writes() && fabric_.has_several_cores()) {
+                    fabric_.publications.hold(core_.index, access.region);
+                }
+            }
+    }
+}
+
+bool Pipes::prepare_accesses(Instruction& instruction) {
+    const size_t declared = instruction.accesses.size();
+    if (!prepare({instruction.accesses.data(), declared})) return false;
+    if (!instruction.add_indexed_accesses) return true;
+    instruction.add_indexed_accesses(core_.memory, instruction);
+    return prepare({instruction.accesses.data() + declared, instruction.accesses.size() - declared});
+}
+
+bool Pipes::prepare(std::span<const Access> accesses) const {
+    return std::ranges::all_of(accesses, [this](const Access& access) {
+        if (!can_touch(core_, fabric_.target, fabric_.gm, access.region)) return false;
+        if (access.region.space() == isa::Space::Gm && !access.region.empty())
+            fabric_.gm.touch(access.region, access.type);
+        return true;
+    });
+}
+
+void Pipes::list_blocked(std::vector<BlockedPipe>& blocked) const {
+    for (const State& pipe : pipes_) {
+        if (pipe.queue.empty()) continue;
+        BlockedPipe& entry = blocked.emplace_back(BlockedPipe{&core_, &pipe.queue.front().instruction, {}});
+        for (auto next = std::next(pipe.queue.begin()); next != pipe.queue.end(); ++next) {
+            entry.queued_behind.push_back(&next->instruction);
+        }
+    }
+}
+
+}  // namespace aicsim::models
