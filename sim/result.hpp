@@ -1,6 +1,7 @@
 // The one record from which every report is rendered. It holds no wall time, temporary path or host address.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <utility>
@@ -47,6 +48,8 @@ struct Finding {
     // It turns on GM addresses or values, so invented inputs may be to blame.
     bool depends_on_data = false;
     std::optional<MissingOrder> missing_order;
+    std::string command;  // an `aicsim run` that shows it, for a finding of `check`
+    bool in_baseline = false;
 };
 
 // The most ids of one pipe pair that were raised at once.
@@ -61,11 +64,15 @@ struct Coverage {
 
 enum class Verdict { Clean, Faulty, Incomplete };
 
+inline constexpr std::array<std::string_view, 3> kVerdictNames{"clean", "faulty", "incomplete"};
+inline constexpr std::array<std::string_view, 3> kSeverityNames{"error", "warning", "note"};
+
 // Why a kernel could not be judged.
 struct Obstacle {
     std::string reason;  // one line
     std::string detail;  // such as the compiler's output
     std::optional<Location> location;
+    bool in_baseline = false;
 };
 
 struct KernelResult {
@@ -78,6 +85,7 @@ struct KernelResult {
     uint64_t instructions = 0;
     Coverage coverage;
     std::vector<Finding> findings;
+    std::vector<Finding> silenced;  // by a comment in the source
     std::vector<EventUse> events;
     std::optional<models::Timing> timing;
 
@@ -89,8 +97,14 @@ struct KernelResult {
     }
 };
 
+// As in --shard I/N.
+struct Shard {
+    int index = 1, count = 1;
+};
+
 struct Report {
     std::vector<KernelResult> kernels;
+    std::optional<Shard> shard;
 };
 
 }  // namespace aicsim::sim

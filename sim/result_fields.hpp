@@ -1,0 +1,139 @@
+// The JSON name of each field of a result, stated once for writing and for reading.
+//
+//   required  always written; a report without it is refused
+//   field     always written; absent in a report, it keeps its default
+//   sparse    left out when empty, zero or false
+//   derived   written for scripts and never read
+#pragma once
+
+#include <span>
+
+#include "sim/result.hpp"
+
+namespace aicsim::sim::fields {
+
+// The spelling of an enumeration's values, in order.
+inline std::span<const std::string_view> names_of(Severity /*value*/) {
+    return kSeverityNames;
+}
+
+inline std::span<const std::string_view> names_of(isa::Pipe /*value*/) {
+    static const auto names = [] {
+        std::array<std::string_view, isa::kPipeCount> all;
+        for (size_t i = 0; i < all.size(); ++i) all.at(i) = isa::name(static_cast<isa::Pipe>(i));
+        return all;
+    }();
+    return names;
+}
+
+void describe(auto& io, SourceLine& line) {
+    io.required("file", line.file);
+    io.required("line", line.line);
+}
+
+void describe(auto& io, Location& location) {
+    describe(io, static_cast<SourceLine&>(location));
+    io.field("label", location.label);
+    io.sparse("text", location.text);
+    io.sparse("column", location.column);
+    io.sparse("length", location.length);
+    io.sparse("callers", location.callers);
+}
+
+void describe(auto& io, MissingOrder& order) {
+    io.required("from", order.from);
+    io.required("to", order.to);
+}
+
+void describe(auto& io, Finding& finding) {
+    io.required("rule", finding.rule);
+    io.required("severity", finding.severity);
+    io.field("message", finding.message);
+    io.field("locations", finding.locations);
+    io.sparse("notes", finding.notes);
+    io.field("args", finding.args);
+    io.field("count", finding.count);
+    io.field("fix", finding.fix);
+    io.sparse("command", finding.command);
+    io.sparse("depends_on_data", finding.depends_on_data);
+    io.sparse("missing_order", finding.missing_order);
+    io.sparse("in_baseline", finding.in_baseline);
+}
+
+void describe(auto& io, EventUse& use) {
+    io.required("from", use.from);
+    io.required("to", use.to);
+    io.field("peak", use.peak);
+}
+
+void describe(auto& io, Coverage& coverage) {
+    io.derived("sites", coverage.reached.size() + coverage.unreached.size());
+    io.derived("reached", coverage.reached.size());
+    io.lines("reached_lines", coverage.reached);
+    io.lines("unreached_lines", coverage.unreached);
+}
+
+void describe(auto& io, Obstacle& obstacle) {
+    io.required("reason", obstacle.reason);
+    io.sparse("detail", obstacle.detail);
+    io.sparse("location", obstacle.location);
+    io.sparse("in_baseline", obstacle.in_baseline);
+}
+
+void describe(auto& io, models::PipeTime& pipe) {
+    io.field("busy", pipe.busy);
+    io.field("stalled", pipe.stalled);
+    io.field("instructions", pipe.instructions);
+}
+
+void describe(auto& io, std::array<models::PipeTime, isa::kPipeCount>& pipes) {
+    for (size_t i = 0; i < pipes.size(); ++i) {
+        const auto pipe = static_cast<isa::Pipe>(i);
+        const bool unused_engine = pipe == isa::Pipe::Dma && pipes.at(i).instructions == 0;
+        if (io.is_reading() || !unused_engine) io.field(isa::name(pipe), pipes.at(i));
+    }
+}
+
+void describe(auto& io, models::CoreTime& core) {
+    io.required("name", core.name);
+    io.field("pipes", core.pipes);
+}
+
+void describe(auto& io, models::Timing& timing) {
+    io.required("cycles", timing.cycles);
+    io.field("microseconds", timing.microseconds);
+    io.field("cores", timing.cores);
+    io.sparse("jammed_queues", timing.jammed_queues);
+}
+
+void describe(auto& io, KernelResult& kernel) {
+    io.required("file", kernel.file);
+    io.field("entry", kernel.entry);
+    io.field("arch", kernel.arch);
+    io.field("arch_reason", kernel.arch_reason);
+    io.field("chip", kernel.chip);
+    io.field("core", kernel.core);
+    io.field("blocks", kernel.blocks);
+    io.field("args", kernel.args);
+    io.derived("verdict", std::string(kVerdictNames.at(isa::index_of(kernel.verdict()))));
+    if (kernel.verdict() == Verdict::Incomplete) io.derived("reason", kernel.obstacle->reason);
+    io.sparse("obstacle", kernel.obstacle);
+    io.field("instructions", kernel.instructions);
+    io.field("coverage", kernel.coverage);
+    io.required("findings", kernel.findings);
+    io.sparse("silenced", kernel.silenced);
+    io.field("events", kernel.events);
+    io.sparse("timing", kernel.timing);
+}
+
+void describe(auto& io, Shard& shard) {
+    io.required("index", shard.index);
+    io.required("count", shard.count);
+}
+
+void describe(auto& io, Report& report) {
+    io.sparse("shard", report.shard);
+    io.required("kernels", report.kernels);
+}
+
+}  // namespace aicsim::sim::fields

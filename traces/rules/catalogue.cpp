@@ -1,0 +1,243 @@
+#include "traces/rules/catalogue.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace aicsim::traces {
+namespace {
+
+using isa::Severity;
+namespace rule = isa::rule;
+
+constexpr std::array<RuleEntry, 17> kRules{{
+    {rule::kRace, Severity::Error, "Two accesses of one core overlap, one writes, and nothing orders them.",
+     "The scalar unit only issues instructions; each pipe then runs its own queue at its own pace. Program "
+     "order therefore orders nothing between pipes, and a pipe may even start an instruction before its "
+     "previous one has finished. The device gives stale or half-written data, often only for some sizes or "
+     "on some runs. aicsim reports a race whenever order is not guaranteed, whatever the simulated timing."
+     "\n\nTwo patterns on which working kernels rely are only warnings: a scalar write to UB that an MTE "
+     "pipe reads with no flag, and dependent a2a3 vector instructions of at least 16 repeats with no "
+     "barrier. The second is not reported at all if the consumer reads exactly what the producer wrote.",
+     R"( TLOAD(a, src);
++set_flag(PIPE_MTE2, PIPE_V, EVENT_ID0);
++wait_flag(PIPE_MTE2, PIPE_V, EVENT_ID0);
+ TADD(c, a, a);)",
+     "Between two pipes, set a flag after the first access and wait for it before the second, on every "
+     "path, including that on which a loop runs zero times. Within one pipe, use `pipe_barrier` of that "
+     "pipe; it does nothing for any other."},
+
+    {rule::kCrossCoreRace, Severity::Error,
+     "Two cores access the same bytes, one writes, and nothing orders them.",
+     "All cores of a launch start together, whatever the order of their code in the source, and a flag or "
+     "barrier of one core means nothing to another. Only a cross-core flag, `SYNCALL`, a `TPipe` or a "
+     "polled signal orders two cores, and each covers only the work that was complete when it was sent. "
+     "Atomic stores do not race with each other.",
+     R"( // Two blocks.
+ if (get_block_idx() == 0) {
+     TEXPANDS(a, 1.0f);
+     pipe_barrier(PIPE_ALL);
+     TSTORE(dst, a);
+ }
++SYNCALL<SyncCoreType::AIVOnly>();
+ if (get_block_idx() == 1) TLOAD(b, dst);)",
+     "Signal from the pipe that made the first access, and wait on the other core before the second. Drain "
+     "stores before `TNOTIFY`, which does not wait for them. If the cores were meant to work on separate "
+     "parts, correct the offset."},
+
+    {rule::kUbMisaligned, Severity::Error, "A UB address breaks the alignment of the unit that uses it.",
+     "Vector operands and the UB side of a transfer must start on a multiple of 32 bytes. `TASSIGN` checks "
+     "nothing, so the device faults at the first use; for the vector unit it says only errcode 0x800. The "
+     "usual cause is a view of a column, whose base lies 4, 8 or 12 bytes into a row.",
+     R"(-TASSIGN(c, 0x8004);
++TASSIGN(c, 0x8000);
+ TEXPANDS(c, 0.0f);)",
+     "Place the tile on a multiple of 32 bytes. Copy an unaligned slice to an aligned tile before computing "
+     "on it."},
+
+    {rule::kMisaligned, Severity::Error, "An address outside UB breaks the alignment of its memory.",
+     "L1 wants multiples of 32 bytes, L0A and L0B of 512, and L0C, bias and scaling of 64; the result of a "
+     "matmul wants 1024. A scalar access wants a multiple of its own size. The device faults at first use.",
+     R"( // A cube core.
+ Tile<TileType::Mat, float, 8, 64> staged;
+-TASSIGN(staged, 0x10);
++TASSIGN(staged, 0x20);
+ TLOAD(staged, src);)",
+     "Round the address up to the alignment that the finding names."},
+
+    {rule::kOutOfBounds, Severity::Error,
+     "An access runs past an on-chip memory, or past a GM buffer of known size.",
+     "UB holds 192 KiB on a2a3 and 256 KiB on a5, L1 512 KiB, L0A and L0B 64 KiB each, and L0C 128 or 256 "
+     "KiB. Past these the device faults. Past a GM buffer it may fault, or silently change a neighbour. The "
+     "size of an invented buffer is unknown, so give a file or a size to have GM judged. aicsim skips the "
+     "access and goes on.",
+     R"(-TASSIGN(c, 256 * 1024 - 1024);
++TASSIGN(c, 128 * 1024);
+ TEXPANDS(c, 0.0f);)",
+     "Move or shrink the tile, or limit the valid shape of the last tile of a tensor. If `TPOP` chose the "
+     "address, lower the pipe's `LocalSlotNum` or its local base."},
+
+    {rule::kUninitializedRead, Severity::Error, "On-chip bytes that nothing wrote reach GM or a scalar.",
+     "On-chip memory is not cleared between launches, so it holds whatever the previous kernel left, and a "
+     "test can pass by luck. A tmp tile and the library's hidden scratch hold nothing meaningful after an "
+     "instruction either. The finding cites the instruction that first read the bytes. Padding that is "
+     "computed on but never stored is no fault.",
+     R"(+TEXPANDS(a, 0.0f);
++pipe_barrier(PIPE_ALL);
+ if (n > 0) TLOAD(a, src);
+ pipe_barrier(PIPE_ALL);
+ TSTORE(dst, a);)",
+     "Write the tile on every path, or narrow the valid shape of the instruction that reads it."},
+
+    {rule::kEventPoolOverflow, Severity::Error, "A kernel uses more flags than the hardware has.",
+     "Each ordered pair of pipes has 8 event ids. A larger id wraps, and so does a ninth live `Event`, so "
+     "two unrelated waits share a flag. There are 16 cross-core ids, each with a counter that faults past "
+     "15. A `TPipe` takes two of those ids from its `FlagID` on, and four if it runs both ways.",
+     R"(-const auto id = static_cast<event_t>(8 + n);
++const auto id = static_cast<event_t>((8 + n) % 8);
+ set_flag(PIPE_MTE2, PIPE_V, id);
+ wait_flag(PIPE_MTE2, PIPE_V, id);)",
+     "Use an id again once its wait has been issued. Keep a core at most 15 signals ahead of the one that "
+     "waits for it."},
+
+    {rule::kEventReuse, Severity::Error, "A flag is set twice with no wait in between.",
+     "A flag is one bit. What a second set does is undefined: it may be lost, so that a later wait hangs, "
+     "or stall its pipe. Some instructions set id 0 themselves, mostly between V and S, and so collide with "
+     "an id 0 that the kernel holds across them.",
+     R"( set_flag(PIPE_V, PIPE_MTE2, EVENT_ID0);
+-set_flag(PIPE_V, PIPE_MTE2, EVENT_ID0);
++set_flag(PIPE_V, PIPE_MTE2, EVENT_ID1);
+ wait_flag(PIPE_V, PIPE_MTE2, EVENT_ID0);
+-wait_flag(PIPE_V, PIPE_MTE2, EVENT_ID0);
++wait_flag(PIPE_V, PIPE_MTE2, EVENT_ID1);)",
+     "Give each buffer in flight an id of its own, or wait before setting again."},
+
+    {rule::kEventLeak, Severity::Error, "A flag or a cross-core count is still raised when the kernel ends.",
+     "Flags outlive the kernel. The next kernel on that core finds one raised, passes a wait too early and "
+     "races, so the failure shows in code that is correct. `PIPE_ALL` does not clear flags.",
+     R"( set_flag(PIPE_V, PIPE_MTE2, EVENT_ID0);
+ for (int i = 0; i < n; ++i) {
+     wait_flag(PIPE_V, PIPE_MTE2, EVENT_ID0);
+     set_flag(PIPE_V, PIPE_MTE2, EVENT_ID0);
+ }
++wait_flag(PIPE_V, PIPE_MTE2, EVENT_ID0);)",
+     "After a loop, wait once for every flag that was primed before it."},
+
+    {rule::kDeadlock, Severity::Error, "No pipe of any core can move.",
+     "A wait stalls its pipe until the signal comes, and everything queued behind it waits too. If the "
+     "signal is never sent, or is itself queued behind a wait, the device hangs until the host times out. "
+     "The finding shows each blocked pipe, its wait and who could have signalled. A wait for another device "
+     "is not a deadlock; it makes the kernel incomplete.",
+     R"(+set_flag(PIPE_V, PIPE_MTE2, EVENT_ID0);
+ wait_flag(PIPE_V, PIPE_MTE2, EVENT_ID0);
+ TLOAD(a, src);)",
+     "Make sets and waits balance on every path: prime a loop's backward flags before it, and give both "
+     "sides of a cross-core flag the same trip count."},
+
+    {rule::kFifoProtocol, Severity::Error, "The two ends of a `TPipe` do not keep to its protocol.",
+     "A `TPipe` is a ring of slots. The producer signals each slot that it fills, and the consumer returns "
+     "credits for those that it has finished with. A missing credit may go unnoticed until the ring wraps, "
+     "so short inputs pass and long ones hang. The rule covers slots that are never freed, pushes and pops "
+     "whose counts disagree, ends that declare different rings, and illegal slot numbers. "
+     "`TPipe<..., 8, 8>` alone is no fault.",
+     R"( // One cube core and two vector cores.
+ using Fifo = TPipe<0, Direction::DIR_C2V, 4096, 2>;
+ using Slot = decltype(src);
+ constexpr auto kSplit = TileSplitAxis::TILE_UP_DOWN;
+ Fifo fifo(out, 0, 0);
+ for (int i = 0; i < 4; ++i) {
+ #ifdef __DAV_CUBE__
+     TALLOC<Fifo, Slot, kSplit>(fifo, dst);
+     TPUSH<Fifo, Slot, kSplit>(fifo, dst);
+ #else
+     TPOP<Fifo, Slot, kSplit>(fifo, src);
+-    TFREE<Fifo, kSplit>(fifo);
++    TFREE<Fifo, Slot, kSplit>(fifo, src);
+ #endif
+ })",
+     "Pop once for every push and free once for every pop, on each vector core that takes part. A slot that "
+     "was popped as a `GlobalTensor` must be freed with `TFREE(pipe, slot)`."},
+
+    {rule::kStaleCache, Severity::Error,
+     "Scalar GM traffic needs a `dcci`, or two cores write one cache line.",
+     "Plain pointers to GM go through a write-back cache of 64-byte lines, one cache to a core, which is "
+     "coherent neither with other cores nor with the transfer pipes. A store stays in it until `dcci` "
+     "writes the line back, and a load sees the old line until `dcci` drops it. A line is written back "
+     "whole, so two cores that write different words of it lose data even with `dcci`.",
+     R"( out[0] = 1.0f;
++dcci(out, cache_line_t::SINGLE_CACHE_LINE);
++dsb(DSB_DDR);
+ pipe_barrier(PIPE_ALL);
+ TLOAD(a, dst);)",
+     "Publish with `dcci` and then `dsb`. Run `dcci` before reading a line again that another unit wrote. "
+     "Give each core lines of its own."},
+
+    {rule::kOperandOverlap, Severity::Error,
+     "The operands of one instruction overlap in a way that it does not allow.",
+     "A vector instruction may work exactly in place, but not on operands that are shifted against each "
+     "other. Instructions of several steps, such as `TFMOD`, read a source again after they have written "
+     "dst or tmp, and cannot work in place at all. No flag helps, and the device silently gives wrong "
+     "values.",
+     R"( TASSIGN(a, 0x0);
+-TASSIGN(c, 0x20);
++TASSIGN(c, 0x8000);
+ TADD(c, a, a);)",
+     "Give dst and tmp memory of their own."},
+
+    {rule::kInvalidInstruction, Severity::Error,
+     "The core lacks the pipe, or the target rejects the shape or type.",
+     "A vector core has the pipes S, V, MTE2 and MTE3; a cube core has S, M, MTE1, MTE2, FIX and, on a2a3, "
+     "MTE3. Naming any other hangs or faults. Many limits on shapes are asserted only in debug builds of "
+     "the device library; otherwise the result is silently wrong.",
+     R"( // A vector core.
+-pipe_barrier(PIPE_FIX);
++pipe_barrier(PIPE_MTE3);)",
+     "Guard each core's code with `__DAV_VEC__` or `__DAV_CUBE__`, and keep to the limit that the finding "
+     "names."},
+
+    {rule::kUnfinishedStore, Severity::Error,
+     "A store is in flight at exit, under a runtime that does not drain.",
+     "simpler reports a task as complete as soon as `kernel_entry` returns, and a task that depends on it "
+     "may then read GM before the store has landed. A stand-alone launch drains its pipes, so the rule does "
+     "not apply to `__global__` kernels.",
+     R"( // In a kernel_entry.
+ TEXPANDS(a, 1.0f);
+ pipe_barrier(PIPE_ALL);
+ TSTORE(dst, a);
++set_flag(PIPE_MTE3, PIPE_S, EVENT_ID7);
++wait_flag(PIPE_MTE3, PIPE_S, EVENT_ID7);)",
+     "End with a flag from the storing pipe (MTE3 or FIX) to S, or with `pipe_barrier(PIPE_ALL)`."},
+
+    {rule::kRedundantSync, Severity::Note,
+     "A flag or barrier orders nothing that is needed, or more than is.",
+     "Pipes that wait for each other cannot overlap their work. `PIPE_ALL` drains every pipe and stops "
+     "issue, where a flag would hold up only one. The rule is looked for only with `--advise`, and gives "
+     "the cycles that the change saves.",
+     R"( TLOAD(a, src);
+-pipe_barrier(PIPE_ALL);
+ TEXPANDS(b, 1.0f);)",
+     "Remove it, or narrow it as the finding says."},
+
+    {rule::kDmaWorkspace, Severity::Warning, "The kernel asks for a DMA workspace that it may not get.",
+     "Asynchronous copies need a workspace from the runtime. aicsim supplies that of SDMA on both targets. "
+     "Any other kind is null, and a kernel that then returns early has not been judged on its real path. On "
+     "a5, simpler's device runtime refuses the SDMA workspace as well, which aicsim says in a note.",
+     R"( // In a kernel_entry.
+-auto* workspace = get_dma_workspace(args, DMA_WORKSPACE_URMA);
++auto* workspace = get_dma_workspace(args, DMA_WORKSPACE_SDMA);
+ if (workspace == nullptr) return;
+ TLOAD(a, src);)",
+     "Ask for the SDMA workspace, or test the other path on a device."},
+}};
+
+}  // namespace
+
+std::span<const RuleEntry> rule_catalogue() {
+    return kRules;
+}
+
+const RuleEntry* find_rule(std::string_view name) {
+    const auto* found = std::ranges::find(kRules, name, &RuleEntry::name);
+    return found == kRules.end() ? nullptr : found;
+}
+
+}  // namespace aicsim::traces

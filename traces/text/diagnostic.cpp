@@ -1,0 +1,60 @@
+#include "traces/text/diagnostic.hpp"
+
+#include "traces/text/excerpt.hpp"
+
+namespace aicsim::traces {
+namespace {
+
+constexpr size_t kRemarkWidth = 100;
+
+// Later lines of the text align with its first.
+void put_remark(Page& page, size_t gutter, std::string_view kind, std::string_view text) {
+    if (text.empty()) return;
+    const size_t first_line = std::min(text.find('\n'), text.size());
+    page.put(std::string(gutter + 1, ' ')).put(Ink::Blue, "= ").put(Ink::Bold, kind).put(": ");
+    page.put(text.substr(0, first_line)).end_line();
+    page.put_indented(text.substr(std::min(first_line + 1, text.size())), gutter + kind.size() + 5);
+}
+
+}  // namespace
+
+void put_finding(Page& page, const sim::Finding& finding, std::string_view kernel) {
+    const Ink ink = ink_of(finding.severity);
+    page.separate();
+    page.put(ink,
+             fmt::format("{}[{}]", sim::kSeverityNames.at(isa::index_of(finding.severity)), finding.rule));
+    page.put(Ink::Bold, ": " + finding.message).end_line();
+    put_excerpt(page, finding.locations, ink);
+
+    const size_t gutter = gutter_width(finding.locations);
+    for (const std::string& note : finding.notes)
+        put_remark(page, gutter, "note", wrapped(note, kRemarkWidth));
+    if (finding.count > 1) put_remark(page, gutter, "note", "seen " + counted(finding.count, "time"));
+    put_remark(page, gutter, "help", wrapped(finding.fix, kRemarkWidth));
+    if (finding.command.empty()) {
+        put_remark(page, gutter, "kernel", kernel);
+        put_remark(page, gutter, "arguments", wrapped(spelled(finding.args), kRemarkWidth));
+    } else {
+        put_remark(page, gutter, "reproduce", finding.command);
+    }
+}
+
+void put_obstacle(Page& page, const sim::Obstacle& obstacle) {
+    page.separate();
+    page.put(Ink::Yellow, "incomplete").put(Ink::Bold, ": " + obstacle.reason).end_line();
+    if (obstacle.location) put_excerpt(page, {&*obstacle.location, 1}, Ink::Yellow);
+    page.put_indented(obstacle.detail, 2);
+}
+
+std::string spelled(const sim::Arguments& arguments) {
+    std::string text;
+    for (const auto& [name, value] : arguments)
+        text += fmt::format("{}{}={}", text.empty() ? "" : " ", name, value);
+    return text;
+}
+
+std::string title_of(const sim::KernelResult& kernel) {
+    return kernel.entry.empty() ? kernel.file : fmt::format("{} ({})", kernel.file, kernel.entry);
+}
+
+}  // namespace aicsim::traces

@@ -1,0 +1,18 @@
+// One finding or obstacle as text.
+#pragma once
+
+#include "sim/result.hpp"
+#include "traces/text/page.hpp"
+
+namespace aicsim::traces {
+
+// `kernel` names where it was found, for a report on several; it may be empty.
+void put_finding(Page& page, const sim::Finding& finding, std::string_view kernel = {});
+void put_obstacle(Page& page, const sim::Obstacle& obstacle);
+
+// n=1 scale=0.5
+std::string spelled(const sim::Arguments& arguments);
+// The file, and the entry if it is known.
+std::string title_of(const sim::KernelResult& kernel);
+
+}  // namespace aicsim::traces

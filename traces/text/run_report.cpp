@@ -1,0 +1,89 @@
+// The text report on one launch.
+#include "traces/text.hpp"
+#include "traces/text/diagnostic.hpp"
+#include "traces/text/pipe_table.hpp"
+#include "traces/text/tally.hpp"
+
+namespace aicsim::traces {
+namespace {
+
+constexpr size_t kHeadingWidth = 11;
+constexpr size_t kFactWidth = 98;
+constexpr size_t kMostUnreachedLines = 12;
+constexpr size_t kPairsPerLine = 5;
+
+void put_fact(Page& page, std::string_view heading, std::string_view text) {
+    if (text.empty()) return;
+    const std::string lines = wrapped(text, kFactWidth) + '\n';
+    const size_t first_end = lines.find('\n');
+    page.put(Ink::Bold, heading).put(std::string(kHeadingWidth - heading.size(), ' '));
+    page.put(lines.substr(0, first_end)).end_line();
+    page.put_indented(lines.substr(first_end + 1), kHeadingWidth);
+}
+
+std::string target_of(const sim::KernelResult& kernel) {
+    std::string text = kernel.arch;
+    if (!kernel.arch_reason.empty()) text += fmt::format(" ({})", kernel.arch_reason);
+    if (!kernel.chip.empty()) text += ", chip " + kernel.chip;
+    return text;
+}
+
+std::string launch_of(const sim::KernelResult& kernel) {
+    if (kernel.core.empty()) return {};
+    std::string text = counted(kernel.blocks, kernel.core + " block");
+    if (!kernel.args.empty()) text += " with " + spelled(kernel.args);
+    return text;
+}
+
+std::string events_of(const sim::KernelResult& kernel) {
+    std::string text;
+    for (size_t i = 0; i < kernel.events.size(); ++i) {
+        const sim::EventUse& use = kernel.events[i];
+        if (i > 0) text += i % kPairsPerLine == 0 ? ",\n" : ", ";
+        text += fmt::format("{}->{} {}/{}", isa::name(use.from), isa::name(use.to), use.peak, isa::kEventIds);
+    }
+    return text.empty() ? text : "at peak " + text;
+}
+
+void put_facts(Page& page, const sim::KernelResult& kernel) {
+    page.separate();
+    put_fact(page, "kernel", title_of(kernel));
+    put_fact(page, "target", target_of(kernel));
+    put_fact(page, "launch", launch_of(kernel));
+    if (kernel.instructions == 0 && kernel.coverage.unreached.empty()) return;
+    put_fact(page, "coverage", coverage_counts({&kernel, 1}));
+    put_fact(page, "unreached", line_list(kernel.coverage.unreached, kMostUnreachedLines));
+    put_fact(page, "event ids", events_of(kernel));
+    if (kernel.timing) {
+        put_fact(page, "time",
+                 fmt::format("{}, {:.2f} µs, {}{}", counted(kernel.timing->cycles, "cycle"),
+                             kernel.timing->microseconds, counted(kernel.instructions, "instruction"),
+                             kernel.obstacle ? ", until the run stopped" : ""));
+    }
+}
+
+void put_verdict(Page& page, const sim::KernelResult& kernel) {
+    const sim::Verdict verdict = kernel.verdict();
+    page.separate();
+    page.put(ink_of(verdict), sim::kVerdictNames.at(isa::index_of(verdict))).put(": ");
+    page.put(finding_counts({&kernel, 1}));
+    if (kernel.obstacle) page.put(", but the kernel was not judged to its end");
+    page.end_line();
+    put_explain_hint(page, {&kernel, 1});
+}
+
+}  // namespace
+
+std::string render_run(const sim::KernelResult& kernel, TextStyle style) {
+    Page page(style);
+    for (const sim::Finding& finding : kernel.findings) {
+        if (!finding.in_baseline) put_finding(page, finding);
+    }
+    if (kernel.obstacle) put_obstacle(page, *kernel.obstacle);
+    put_facts(page, kernel);
+    if (kernel.timing) put_pipe_table(page, *kernel.timing);
+    put_verdict(page, kernel);
+    return page.take();
+}
+
+}  // namespace aicsim::traces
