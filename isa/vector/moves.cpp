@@ -1,0 +1,128 @@
+#include "isa/vector/moves.hpp"
+
+#include "isa/vector/views.hpp"
+
+namespace aicsim::isa {
+namespace {
+
+template <class Visit>
+void for_each_run(const Moves& moves, Visit visit) {
+    for (const Move& move : moves) {
+        if (move.bytes <= 0) continue;
+        for (int64_t i = 0; i < move.count; ++i) {
+            const uint64_t from = move.from == Move::kZeros ? Move::kZeros : move.from + i * move.from_step;
+            visit(move.to + i * move.to_step, from, static_cast<size_t>(move.bytes));
+        }
+    }
+}
+
+// Most runs are single elements, for which a call to memcpy would cost more than the copy.
+void copy_run(std::byte* to, const std::byte* from, size_t bytes) {
+    if (bytes == 4) {
+        std::memcpy(to, from, 4);
+    } else if (bytes == 2) {
+        std::memcpy(to, from, 2);
+    } else {
+        std::memcpy(to, from, bytes);
+    }
+}
+
+void perform(const Memory& memory, const Moves& moves, Route route) {
+    size_t total = 0;
+    for_each_run(moves, [&](uint64_t, uint64_t, size_t bytes) { total += bytes; });
+    std::vector<std::byte> staged(total);
+    std::byte* next = staged.data();
+    for_each_run(moves, [&](uint64_t, uint64_t from, size_t bytes) {
+        if (from != Move::kZeros) copy_run(next, memory.at(route.from, from), bytes);
+        next += bytes;
+    });
+    next = staged.data();
+    for_each_run(moves, [&](uint64_t to, uint64_t, size_t bytes) {
+        copy_run(memory.at(route.to, to), next, bytes);
+        next += bytes;
+    });
+}
+
+void carry_taint(Definedness& definedness, Route route, uint64_t to, uint64_t from, size_t bytes,
+                 size_t unit) {
+    const Taint taint = from == Move::kZeros ? Taint{0} : definedness.of(route.from, from, bytes);
+    if (taint == 0 || bytes <= unit) return definedness.mark(route.to, to, bytes, taint);
+    const size_t half = round_up(bytes / 2, unit);
+    carry_taint(definedness, route, to, from, half, unit);
+    carry_taint(definedness, route, to + half, from + half, bytes - half, unit);
+}
+
+struct Run {
+    uint64_t address, bytes;
+};
+
+std::vector<Run> disjoint_runs(const Moves& moves, bool targets) {
+    std::vector<Run> runs;
+    for_each_run(moves, [&](uint64_t to, uint64_t from, size_t bytes) {
+        if (targets || from != Move::kZeros) runs.push_back({targets ? to : from, bytes});
+    });
+    std::sort(runs.begin(), runs.end(), [](const Run& a, const Run& b) { return a.address < b.address; });
+    std::vector<Run> joined;
+    for (const Run& run : runs) {
+        if (joined.empty() || run.address - joined.back().address > joined.back().bytes) {
+            joined.push_back(run);
+        } else {
+            Run& last = joined.back();
+            last.bytes = std::max(last.bytes, run.address - last.address + run.bytes);
+        }
+    }
+    return joined;
+}
+
+}  // namespace
+
+Move move_rows(const Tile& dst, const Tile& src) {
+    return {dst.address, src.address, row_bytes(dst), dst.valid_rows, pitch_bytes(dst), pitch_bytes(src)};
+}
+
+void set_moves(Instruction& instruction, Type type, Plan plan, Route route) {
+    instruction.execute = [plan, route](const Memory& memory) { perform(memory, plan(memory), route); };
+    instruction.propagate = [plan = std::move(plan), route, type](const Memory& memory,
+                                                                  Definedness& definedness) {
+        for_each_run(plan(memory), [&](uint64_t to, uint64_t from, size_t bytes) {
+            carry_taint(definedness, route, to, from, bytes, size_of(type));
+        });
+    };
+}
+
+void set_moves(Instruction& instruction, Type type, Moves moves, Route route) {
+    Plan fixed = [moves = std::move(moves)](const Memory&) { return moves; };
+    set_moves(instruction, type, std::move(fixed), route);
+}
+
+Access access_to(const Tile& tile, Access::Kind kind) {
+    return {.region = Region(tile.space, tile.address, 0),
+            .kind = kind,
+            .type = tile.type,
+            .operand = static_cast<int8_t>(tile.operand),
+            .alignment = static_cast<uint16_t>(size_of(tile.type)),
+            .assigned_at = tile.assigned_at};
+}
+
+void declare_moves(Instruction& instruction, const Moves& moves, const Access& model) {
+    const std::vector<Run> runs = disjoint_runs(moves, model.writes());
+    for (size_t first = 0, end = 0; first < runs.size(); first = end) {
+        const uint64_t stride = first + 1 < runs.size() ? runs[first + 1].address - runs[first].address : 0;
+        const auto continues = [&](size_t i) {
+            return runs[i].bytes == runs[first].bytes && runs[i].address - runs[i - 1].address == stride;
+        };
+        for (end = first + 1; end < runs.size() && continues(end);) ++end;
+        instruction.accesses.emplace_back(model).region =
+            Region(model.region.space(), runs[first].address, runs[first].bytes)
+                .repeated(static_cast<int64_t>(end - first), static_cast<int64_t>(stride));
+    }
+}
+
+void declare_indexed(Instruction& instruction, Plan plan, const Access& model) {
+    instruction.add_indexed_accesses = [plan = std::move(plan), model](const Memory& memory,
+                                                                       Instruction& self) {
+        declare_moves(self, plan(memory), model);
+    };
+}
+
+}  // namespace aicsim::isa
