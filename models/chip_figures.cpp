@@ -11,9 +11,9 @@ using isa::Space;
 using Figures = std::map<std::string, Figure>;
 
 constexpr std::array<const char*, kVectorOpCount> kVectorOps = {
-    "add",           "multiply",     "multiply_add", "divide",    "with_scalar", "unary", "exp",  "log",
-    "sqrt",          "reciprocal",   "convert",      "compare",   "select",      "fill",  "copy", "broadcast",
-    "reduce_repeat", "reduce_block", "gather",       "transpose", "sort",        "merge"};
+    "add",       "multiply",      "multiply_add", "divide",  "with_scalar",    "unary",     "exp",  "log",
+    "sqrt",      "reciprocal",    "convert",      "compare", "compare_scalar", "select",    "fill", "copy",
+    "broadcast", "reduce_repeat", "reduce_block", "gather",  "gather_blocks",  "transpose", "sort", "merge"};
 
 constexpr std::array<const char*, kRouteCount> kRoutes = {
     "gm_to_ub",       "gm_to_l1",  "gm_to_l1_converting", "gm_to_l0",  "ub_to_gm",   "l1_to_gm",
@@ -106,7 +106,14 @@ void add_memory(Figures& figures, Costs& costs) {
     figures["memory.hbm_write_gb_per_s"] = rate(memory.hbm_write_gb_per_s);
     figures["memory.hbm_latency"] = cycles(memory.hbm_latency);
     figures["memory.issue_minimum"] = cycles(memory.issue_minimum);
-    figures["memory.request"] = cycles(memory.request);
+    figures["memory.reads_bypass_l2"] = {&memory.reads_bypass_l2, 0, 1};
+    figures["memory.same_address"] = cycles(memory.same_address);
+    for (const auto& [prefix, burst] : {std::pair{"memory.plain_burst", &memory.plain_burst},
+                                        std::pair{"memory.converting_burst", &memory.converting_burst}}) {
+        figures[std::string(prefix) + ".each"] = cycles(burst->each);
+        figures[std::string(prefix) + ".unaligned"] = cycles(burst->unaligned);
+        figures[std::string(prefix) + ".miss"] = cycles(burst->miss);
+    }
 }
 
 }  // namespace

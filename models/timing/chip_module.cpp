@@ -77,10 +77,13 @@ CoreModule::CoreModule(const sc_core::sc_module_name& name, Replay& replay, Seat
     }
 }
 
-CoreTime CoreModule::time() const {
+CoreTime CoreModule::finish() {
     CoreTime time{.name = seat_.name};
     time.pipes[isa::index_of(isa::Pipe::S)] = scalar_.time();
-    for (const PipeUnit& pipe : pipes_) time.pipes[isa::index_of(pipe.pipe())] = pipe.time();
+    for (PipeUnit& pipe : pipes_) {
+        pipe.finish_trace();
+        time.pipes[isa::index_of(pipe.pipe())] = pipe.time();
+    }
     return time;
 }
 
@@ -88,7 +91,7 @@ ChipModule::ChipModule(const sc_core::sc_module_name& name, const Chip& chip, Re
                        Timeline* timeline)
     : sc_module(name),
       chip_(chip),
-      memory_(chip),
+      memory_(chip, timeline),
       replay_{*chip.costs, recorder, memory_, timeline, CriticalPath(timeline != nullptr)} {
     const Costs::Launch& launch = chip.costs->launch;
     for (Seat& seat : recorder.seats()) {
@@ -133,7 +136,7 @@ std::optional<isa::SiteId> ChipModule::lift_jam() {
 void ChipModule::collect(Timing& timing) {
     Moment end;
     for (CoreModule& core : cores_) {
-        CoreTime time = core.time();
+        CoreTime time = core.finish();
         if (time.name.empty()) continue;  // the run stopped before a block reached it
         timing.cores.push_back(std::move(time));
         delay_until(end, core.scalar().end());
@@ -141,7 +144,7 @@ void ChipModule::collect(Timing& timing) {
     timing.cycles = end.cycle;
     timing.microseconds = static_cast<double>(end.cycle) / chip_.clock_mhz;
     timing.profile = std::make_shared<Profile>(Profile{CriticalPath::totals(end), std::move(replay_.stalls),
-                                                       memory_.traffic(), replay_.recorder.demand()});
+                                                       memory_.finish(), replay_.recorder.demand()});
     if (replay_.timeline == nullptr) return;
     replay_.path.for_each_stretch(end, [&](const CriticalPath::Stretch& stretch) {
         const Activity& activity = stretch.activity;

@@ -28,7 +28,7 @@ public:
                const Target::CoreFacts& facts, uint64_t first_cycle, std::exception_ptr& failure);
 
     [[nodiscard]] ScalarUnit& scalar() { return scalar_; }
-    [[nodiscard]] CoreTime time() const;
+    CoreTime finish();
 
 private:
     const Seat& seat_;

@@ -44,7 +44,7 @@ struct Costs {
         double sync_issue = 0;
         double operation = 0;
         double access = 0;
-        double cache_bytes = 0;
+        uint64_t cache_bytes = 0;
         double cache_miss = 0;
         double cache_flush = 0;
     } scalar;
@@ -63,7 +63,7 @@ struct Costs {
     };
     struct Vector {
         double issue_minimum = 0;
-        double bank_groups = 0;
+        uint64_t bank_groups = 0;
         // The rates are those of two sources in the same bank groups, which is how they were measured.
         double bank_conflict_slowdown = 0;
         std::array<VectorOp, kVectorOpCount> ops{};
@@ -83,16 +83,24 @@ struct Costs {
     };
     std::array<Transfer, kRouteCount> transfers{};
 
+    // What a contiguous run of GM bytes costs its core.
+    struct Burst {
+        double each = 0;
+        double unaligned = 0;  // besides
+        double miss = 0;       // the shortest interval between requests that miss L2
+    };
     struct Memory {
-        double l2_bytes = 0;
-        double l2_starts_warm = 0;
-        double line_bytes = 0;
+        uint64_t l2_bytes = 0;
+        uint64_t line_bytes = 0;
+        bool l2_starts_warm = false;
+        bool reads_bypass_l2 = false;
         double l2_gb_per_s = 0;
         double hbm_gb_per_s = 0;
         double hbm_write_gb_per_s = 0;
-        double hbm_latency = 0;  // that a miss adds
+        double hbm_latency = 0;   // that a miss adds
+        double same_address = 0;  // that HBM loses on a request for bytes which it has just been asked for
         double issue_minimum = 0;
-        double request = 0;  // a core asks for one line, or part of one, at a time
+        Burst plain_burst, converting_burst;
     } memory;
 };
 

@@ -20,7 +20,7 @@ public:
     LineCache(uint64_t lines, bool starts_warm) : lines_(lines), starts_warm_(starts_warm) {}
 
     Outcome access(uint64_t line, bool writes);
-    [[nodiscard]] bool holds(uint64_t line) { return is_held(arrival_of(line)); }
+
     void drop(uint64_t line) { arrival_of(line) = 0; }
     void drop_all() { dropped_until_ = arrivals_; }
 

@@ -4,66 +4,120 @@ namespace aicsim::models {
 namespace {
 
 constexpr uint64_t kChunkBytes = 16384;
+constexpr uint64_t kSectorBytes = 128;
+constexpr uint64_t kSectorsInFlight = 4096;
+
+double real(uint64_t count) {
+    return static_cast<double>(count);
+}
 
 }  // namespace
 
-MemorySystem::MemorySystem(const Chip& chip)
+MemorySystem::MemorySystem(const Chip& chip, Timeline* timeline)
     : costs_(chip.costs->memory),
       clock_mhz_(chip.clock_mhz),
-      line_bytes_(static_cast<uint64_t>(costs_.line_bytes)),
-      l2_(static_cast<uint64_t>(costs_.l2_bytes) / line_bytes_, costs_.l2_starts_warm != 0) {}
-
-double MemorySystem::cycles_for(uint64_t bytes, double gb_per_s) const {
-    return static_cast<double>(bytes) * clock_mhz_ / (gb_per_s * 1000);
+      line_bytes_(costs_.line_bytes),
+      l2_(costs_.l2_bytes / line_bytes_, costs_.l2_starts_warm),
+      in_flight_(kSectorsInFlight, false) {
+    if (timeline == nullptr) return;
+    gm_gauge_.emplace(Counter(*timeline, {}, "GM GB/s"), clock_mhz_);
+    hbm_gauge_.emplace(Counter(*timeline, {}, "HBM GB/s"), clock_mhz_);
 }
 
-void MemorySystem::look_up(const GmAccess& access, Lookup& lookup) {
+double MemorySystem::cycles_for(double bytes, double gb_per_s) const {
+    return bytes * clock_mhz_ / (gb_per_s * 1000);
+}
+
+// For one line, or a part of one.
+void MemorySystem::request(uint64_t address, uint64_t bytes, bool writes, Lookup& lookup) {
+    traffic_.lines_read += writes ? 0 : 1;
+    if (!writes && costs_.reads_bypass_l2) {
+        ++lookup.misses;
+        lookup.missed_bytes += isa::round_up(bytes, kSectorBytes);
+        lookup.repeated_misses += in_flight_.access(address / kSectorBytes, false).hit ? 1 : 0;
+        return;
+    }
+    const LineCache::Outcome outcome = l2_.access(address / line_bytes_, writes);
+    if (outcome.wrote_back) lookup.written_back_bytes += line_bytes_;
+    if (writes) return;
+    if (outcome.hit) {
+        ++traffic_.lines_hit;
+    } else {
+        ++lookup.misses;
+        lookup.missed_bytes += line_bytes_;
+    }
+}
+
+void MemorySystem::look_up(const GmTransfer::Access& access, Lookup& lookup) {
     access.region.for_each_run([&](uint64_t address, uint64_t bytes) {
-        const uint64_t last = (address + bytes - 1) / line_bytes_;
-        for (uint64_t line = address / line_bytes_; line <= last; ++line) {
-            const LineCache::Outcome outcome = l2_.access(line, access.writes);
-            ++lookup.requests;
-            lookup.write_backs += outcome.wrote_back ? 1 : 0;
-            if (access.writes) continue;
-            ++traffic_.lines_read;
-            ++(outcome.hit ? traffic_.lines_hit : lookup.misses);
+        ++lookup.bursts;
+        const uint64_t end = address + bytes;
+        // It touches more sectors than its length needs.
+        if (isa::divide_up(end, kSectorBytes) - address / kSectorBytes >
+            isa::divide_up(bytes, kSectorBytes)) {
+            ++lookup.unaligned_bursts;
+        }
+        while (address < end) {
+            const uint64_t next = std::min(end, (address / line_bytes_ + 1) * line_bytes_);
+            request(address, next - address, access.writes, lookup);
+            address = next;
         }
     });
     lookup.bytes += access.region.bytes();
     (access.writes ? traffic_.written : traffic_.read) += access.region.bytes();
 }
 
-Flight MemorySystem::begin(const GmAccesses& accesses, const Price& price, uint64_t cycle) {
-    Lookup lookup;
-    for (const GmAccess& access : accesses) look_up(access, lookup);
-    traffic_.hbm += (lookup.misses + lookup.write_backs) * line_bytes_;
+double MemorySystem::core_cycles(const Lookup& lookup, const Price& price, bool converts) const {
+    const Costs::Burst& burst = converts ? costs_.converting_burst : costs_.plain_burst;
+    // The first burst is part of the route's own figures.
+    const double streaming = price.occupancy + real(lookup.bursts - 1) * burst.each +
+                             real(lookup.unaligned_bursts) * burst.unaligned;
+    // A core has only so many misses outstanding.
+    return std::max(streaming, real(lookup.misses) * burst.miss);
+}
 
-    const uint64_t chunks = std::max<uint64_t>(1, isa::divide_up(lookup.bytes, kChunkBytes));
-    const double share = 1.0 / static_cast<double>(chunks);
-    const double core =
-        std::max<double>(price.occupancy, static_cast<double>(lookup.requests) * costs_.request);
-    const double hbm = cycles_for(lookup.misses * line_bytes_, costs_.hbm_gb_per_s) +
-                       cycles_for(lookup.write_backs * line_bytes_, costs_.hbm_write_gb_per_s);
-    return {.cycle = static_cast<double>(cycle),
+double MemorySystem::hbm_cycles(const Lookup& lookup) const {
+    return cycles_for(real(lookup.missed_bytes), costs_.hbm_gb_per_s) +
+           cycles_for(real(lookup.written_back_bytes), costs_.hbm_write_gb_per_s) +
+           real(lookup.repeated_misses) * costs_.same_address;
+}
+
+Flight MemorySystem::begin(const GmTransfer& transfer, const Price& price, uint64_t cycle) {
+    Lookup lookup;
+    for (const GmTransfer::Access& access : transfer.accesses) look_up(access, lookup);
+    const uint64_t hbm_bytes = lookup.missed_bytes + lookup.written_back_bytes;
+    traffic_.hbm += hbm_bytes;
+    traffic_.bursts += lookup.bursts;
+    traffic_.unaligned_bursts += lookup.unaligned_bursts;
+
+    const uint64_t chunks = isa::divide_up(lookup.bytes, kChunkBytes);
+    const double share = 1 / real(chunks);
+    return {.cycle = real(cycle),
             .chunks = chunks,
             .latency = lookup.misses > 0 ? whole_cycles(costs_.hbm_latency) : 0,
-            .core_cycles = core * share,
-            .l2_cycles = cycles_for(lookup.bytes, costs_.l2_gb_per_s) * share,
-            .hbm_cycles = hbm * share};
+            .core_cycles = core_cycles(lookup, price, transfer.converts) * share,
+            .l2_cycles = cycles_for(real(lookup.bytes), costs_.l2_gb_per_s) * share,
+            .hbm_cycles = hbm_cycles(lookup) * share,
+            .bytes = real(lookup.bytes) * share,
+            .hbm_bytes = real(hbm_bytes) * share};
 }
 
 void MemorySystem::move_chunk(Flight& flight) {
-    const double alone = flight.cycle + std::max({flight.core_cycles, flight.l2_cycles, flight.hbm_cycles});
-    flight.cycle = std::max({alone, l2_port_.serve(flight.cycle, flight.l2_cycles),
-                             hbm_port_.serve(flight.cycle, flight.hbm_cycles)});
+    const double begin = flight.cycle;
+    const double alone = begin + std::max({flight.core_cycles, flight.l2_cycles, flight.hbm_cycles});
+    flight.cycle =
+        std::max({alone, l2_port_.serve(begin, flight.l2_cycles), hbm_port_.serve(begin, flight.hbm_cycles)});
     contended_ += flight.cycle - alone;
     --flight.chunks;
+    if (gm_gauge_) gm_gauge_->add(begin, flight.cycle, flight.bytes);
+    if (hbm_gauge_) hbm_gauge_->add(begin, flight.cycle, flight.hbm_bytes);
 }
 
-Traffic MemorySystem::traffic() const {
-    Traffic traffic = traffic_;
-    traffic.contended = static_cast<uint64_t>(contended_);
-    return traffic;
+Traffic MemorySystem::finish() {
+    if (gm_gauge_) gm_gauge_->finish();
+    if (hbm_gauge_) hbm_gauge_->finish();
+    traffic_.contended = static_cast<uint64_t>(contended_);
+    return traffic_;
 }
 
 }  // namespace aicsim::models

@@ -3,18 +3,21 @@
 
 #include <boost/container/small_vector.hpp>
 
-#include "isa/region.hpp"
-#include "models/chip.hpp"
+#include "models/timing/gauges.hpp"
 #include "models/timing/line_cache.hpp"
 #include "models/timing/pricing.hpp"
 
 namespace aicsim::models {
 
-struct GmAccess {
-    isa::Region region;
-    bool writes = false;
+struct GmTransfer {
+    struct Access {
+        isa::Region region;
+        bool writes = false;
+    };
+
+    boost::container::small_vector<Access, 1> accesses;
+    bool converts = false;  // it loads L1 with a change of layout
 };
-using GmAccesses = boost::container::small_vector<GmAccess, 1>;
 
 // A transfer under way. It moves in equal chunks, so that transfers which overlap in time take turns.
 struct Flight {
@@ -23,17 +26,18 @@ struct Flight {
     uint32_t latency = 0;  // that misses add to its completion
     // For each chunk:
     double core_cycles = 0, l2_cycles = 0, hbm_cycles = 0;
+    double bytes = 0, hbm_bytes = 0;
 };
 
 class MemorySystem {
 public:
-    explicit MemorySystem(const Chip& chip);
+    MemorySystem(const Chip& chip, Timeline* timeline);
 
     // Calls of both must come in order of time.
-    Flight begin(const GmAccesses& accesses, const Price& price, uint64_t cycle);
+    Flight begin(const GmTransfer& transfer, const Price& price, uint64_t cycle);
     void move_chunk(Flight& flight);
 
-    [[nodiscard]] Traffic traffic() const;
+    Traffic finish();
 
 private:
     // Serves one chunk at a time, first come first served.
@@ -50,19 +54,27 @@ private:
     };
 
     struct Lookup {
-        uint64_t bytes = 0, requests = 0, misses = 0, write_backs = 0;
+        uint64_t bytes = 0;
+        uint64_t bursts = 0, unaligned_bursts = 0;
+        uint64_t misses = 0, missed_bytes = 0, repeated_misses = 0;
+        uint64_t written_back_bytes = 0;
     };
 
-    void look_up(const GmAccess& access, Lookup& lookup);
-    [[nodiscard]] double cycles_for(uint64_t bytes, double gb_per_s) const;
+    void look_up(const GmTransfer::Access& access, Lookup& lookup);
+    void request(uint64_t address, uint64_t bytes, bool writes, Lookup& lookup);
+    [[nodiscard]] double core_cycles(const Lookup& lookup, const Price& price, bool converts) const;
+    [[nodiscard]] double hbm_cycles(const Lookup& lookup) const;
+    [[nodiscard]] double cycles_for(double bytes, double gb_per_s) const;
 
     const Costs::Memory& costs_;
     double clock_mhz_;
     uint64_t line_bytes_;
     LineCache l2_;
+    LineCache in_flight_;  // sectors lately read past L2
     Port l2_port_, hbm_port_;
     Traffic traffic_;
     double contended_ = 0;
+    std::optional<BandwidthGauge> gm_gauge_, hbm_gauge_;
 };
 
 }  // namespace aicsim::models

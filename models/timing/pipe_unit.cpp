@@ -6,6 +6,9 @@ PipeUnit::PipeUnit(Replay& replay, Seat& seat, isa::Pipe pipe, Unit& scalar, int
     : Unit(replay, seat, pipe), scalar_(scalar), depth_(static_cast<size_t>(depth)), places_(depth_) {}
 
 void PipeUnit::accept(Moment issued) {
+    if (replay_.timeline != nullptr && !gauge_)
+        gauge_.emplace(Counter(*replay_.timeline, seat_.name, std::string(isa::name(pipe())) + " queue"));
+    if (gauge_) gauge_->enter(issued.cycle);
     places_.pop_front();
     queue_.push_back(std::move(issued));
     // With more in the queue, the pipe is waiting for something else.
@@ -15,6 +18,10 @@ void PipeUnit::accept(Moment issued) {
 void PipeUnit::double_depth() {
     places_.resize(places_.size() + depth_);
     depth_ *= 2;
+}
+
+void PipeUnit::finish_trace() {
+    if (gauge_) gauge_->finish();
 }
 
 std::optional<uint64_t> PipeUnit::starved_of() const {
@@ -40,6 +47,7 @@ bool PipeUnit::start(const Job& job) {
     delay_until(start, free_);
     if (job.opcode == isa::Opcode::Barrier) delay_until(start, done());
     if (!await_signals(job, start)) return false;
+    if (gauge_) gauge_->leave(start.cycle);
     places_.push_back(start);
     if (places_.size() == 1) scalar_.wake();
     started_ = job.opcode == isa::Opcode::Data

@@ -15,6 +15,7 @@ public:
     // Takes that place.
     void accept(Moment issued);
     void double_depth();
+    void finish_trace();
 
     [[nodiscard]] bool is_idle() const { return queue_.empty(); }
     // The serial of the step that the pipe would start next, if only S could issue it.
@@ -33,6 +34,7 @@ private:
     Moment free_;
     std::optional<Moment> started_;  // the head of the queue
     std::optional<Flight> flight_;
+    std::optional<QueueGauge> gauge_;
 };
 
 }  // namespace aicsim::models

@@ -72,7 +72,7 @@ Sources sources_of(const isa::Instruction& instruction, const Costs::Vector& vec
         }
     }
     if (sources.size() != 2 || sources[0]->bytes() != sources[1]->bytes()) return Sources::Single;
-    const auto groups = static_cast<uint64_t>(vector.bank_groups);
+    const uint64_t groups = vector.bank_groups;
     const auto group = [&](const isa::Region* region) { return region->begin() / isa::kBlockBytes % groups; };
     const uint64_t distance = (group(sources[0]) + groups - group(sources[1])) % groups;
     return std::min(distance, groups - distance) >= kBlocks ? Sources::Apart : Sources::SameBanks;
@@ -162,6 +162,11 @@ struct IssueCounter {
 
 uint32_t whole_cycles(double cycles) {
     return static_cast<uint32_t>(std::min(cycles + 0.5, double{UINT32_MAX}));
+}
+
+bool loads_converting(const isa::Instruction& instruction) {
+    const auto* work = std::get_if<isa::TransferWork>(&instruction.work);
+    return work != nullptr && route_of(*work) == Route::GmToL1Converting;
 }
 
 uint32_t issue_cycles(const Costs& costs, const isa::Instruction& instruction) {

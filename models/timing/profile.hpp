@@ -41,6 +41,7 @@ struct Traffic {
     uint64_t read = 0, written = 0;  // bytes that the cores asked for
     uint64_t hbm = 0;                // bytes of misses and write-backs
     uint64_t lines_read = 0, lines_hit = 0;
+    uint64_t bursts = 0, unaligned_bursts = 0;
     uint64_t contended = 0;  // cycles that transfers lost to those of other cores
 };
 

@@ -71,7 +71,7 @@ void Recorder::on_core_start(const CoreView& core) {
     Seat& seat =
         seats_.at((core.kind == CoreKind::Cube ? 0 : cube_seats_) + static_cast<size_t>(core.physical));
     seat.name = core.name;
-    const auto cache_lines = static_cast<uint64_t>(chip_.costs->scalar.cache_bytes) / kCacheLineBytes;
+    const uint64_t cache_lines = chip_.costs->scalar.cache_bytes / kCacheLineBytes;
     open_streams_[core.index] = &seat.streams.emplace_back(core.index, cache_lines);
     --unstarted_;
 }
@@ -96,6 +96,7 @@ void Recorder::on_step(const Step& step) {
     job.site = instruction.site;
     job.opcode = instruction.opcode;
     job.hidden = instruction.hidden;
+    job.by_unit_flags = instruction.unit_flag != isa::UnitFlag::Off;
     if (!step.skipped) {
         job.price = price_of(*chip_.costs, instruction, demand_);
         add_accesses(instruction, stream, job);
@@ -118,8 +119,9 @@ void Recorder::add_accesses(const isa::Instruction& instruction, Stream& stream,
             uint64_t& extent = demand_.extent[isa::index_of(region.space())];
             if (access.role != isa::Access::Role::HiddenScratch) extent = std::max(extent, region.end());
         } else if (instruction.pipe != isa::Pipe::S) {
-            if (!job.gm) job.gm = std::make_unique<GmAccesses>();
-            job.gm->push_back({region, access.writes()});
+            if (!job.gm)
+                job.gm = std::make_unique<GmTransfer>(GmTransfer{.converts = loads_converting(instruction)});
+            job.gm->accesses.push_back({region, access.writes()});
         } else {
             for (uint64_t line = region.begin() / kCacheLineBytes; line * kCacheLineBytes < region.end();
                  ++line) {

@@ -17,9 +17,10 @@ struct Job {
     Price price;
     isa::Opcode opcode = isa::Opcode::Data;
     bool hidden = false;
+    bool by_unit_flags = false;  // it can trail the step that it awaits, fractal by fractal
     boost::container::small_vector<SignalPtr, 1> awaited;
     SignalPtr raised;
-    std::unique_ptr<GmAccesses> gm;  // of a transfer
+    std::unique_ptr<GmTransfer> gm;
 };
 
 struct Issue {

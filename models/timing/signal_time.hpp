@@ -25,6 +25,7 @@ struct SignalTime {
     bool expected = false;  // a step will raise it
     std::optional<Moment> raised;
     uint64_t slice = 0;
+    uint64_t slice_cycles = 0;
     std::vector<Unit*> waiting;
 };
 

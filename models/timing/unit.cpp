@@ -14,26 +14,28 @@ void Unit::wake() {
 
 bool Unit::await_signals(const Job& job, Moment& start) {
     const Signal* last = nullptr;
+    Moment sent;
     uint64_t arrival = start.cycle;
-    const Costs::Sync& costs = replay_.costs.sync;
     for (const SignalPtr& signal : job.awaited) {
         SignalTime& time = signal->time;
         if (!time.raised) {
             if (std::ranges::find(time.waiting, this) == time.waiting.end()) time.waiting.push_back(this);
             return false;
         }
-        const uint64_t cycle =
-            time.raised->cycle + whole_cycles(signal->core == stream().index ? costs.flag : costs.cross_core);
-        if (cycle > arrival) {
-            arrival = cycle;
+        const uint64_t overlap =
+            job.by_unit_flags ? std::min<uint64_t>(job.price.occupancy, time.slice_cycles) : 0;
+        const Costs::Sync& costs = replay_.costs.sync;
+        const uint32_t latency = whole_cycles(signal->core == stream().index ? costs.flag : costs.cross_core);
+        if (time.raised->cycle - overlap + latency > arrival) {
             last = signal.get();
+            sent = {time.raised->cycle - overlap, time.raised->path};
+            arrival = sent.cycle + latency;
         }
     }
     if (last == nullptr) return true;
     const auto cause = last->core == stream().index ? Stall::Cause::Flag : Stall::Cause::OtherCore;
     stall({job.site, last->site, cause, seat_.kind, pipe_, last->pipe, job.mnemonic}, start.cycle, arrival);
-    start = replay_.path.begin(last->time.raised.value_or(start), activity(Activity::Kind::Sync, job));
-    start.cycle = arrival;
+    start = replay_.path.begin(sent, activity(Activity::Kind::Sync, job)) + (arrival - sent.cycle);
     return true;
 }
 
@@ -60,6 +62,7 @@ void Unit::retire(Job& job, const Moment& start, uint64_t cycles) {
         SignalTime& time = job.raised->time;
         time.raised = done_;
         time.slice = job.serial;
+        time.slice_cycles = done_.cycle - begin;
         for (Unit* unit : std::exchange(time.waiting, {})) unit->wake();
     }
     stream().jobs[isa::index_of(pipe_)].pop_front();
