@@ -7,11 +7,12 @@ namespace aicsim::sim {
 
 struct UserFile {
     std::string compiled_as;  // its name in the debug information
-    std::string name;         // its name in reports, by which it can also be opened
+    std::string name;         // its name in reports
+    std::string text;
 };
 
 struct CompiledKernel {
-    std::string object;  // the path of the shared object
+    std::string object;  // the bytes of the shared object
     isa::CoreKind kind = isa::CoreKind::Vector;
     // Hexadecimal. It changes with the source, every header that it read, the flags, compiler and target.
     std::string key;

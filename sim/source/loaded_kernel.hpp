@@ -2,12 +2,16 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <span>
 
 #include "sim/compile/compile.hpp"
 #include "sim/source/entry.hpp"
 
 namespace aicsim::sim {
+
+class DebugInfo;
+class ObjectFile;
 
 struct LoadedKernel {
     CompiledKernel compiled;
@@ -16,6 +20,8 @@ struct LoadedKernel {
     std::span<const std::byte> image;  // all that is mapped: code, constants and statics
     std::span<std::byte> statics;      // the writable data, of which each core needs a copy
     std::vector<Entry> entries;        // the __global__ functions and kernel_entry, in source order
+    std::shared_ptr<const ObjectFile> file;
+    std::shared_ptr<DebugInfo> debug;
 };
 
 // Loading one object twice gives the same record. Throws CompileError, as for an undefined function.

@@ -1,0 +1,149 @@
+#include "sim/compile/cache_folder.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cstdlib>
+#include <ctime>
+#include <filesystem>
+
+#include "sim/compile/files.hpp"
+#include "sim/compile/request.hpp"
+
+namespace aicsim::sim {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr uint64_t kDefaultLimitMib = 2048;
+constexpr size_t kHashDigits = 32;
+// A file used within this time may be needed by a run that is under way.
+constexpr time_t kBusySeconds = 300;
+constexpr time_t kSecondsBetweenTrims = 60;
+
+std::string environment(const char* name) {
+    const char* value = std::getenv(name);
+    return value != nullptr ? value : "";
+}
+
+fs::path chosen_folder() {
+    if (const std::string own = environment("AICSIM_CACHE"); !own.empty()) return own;
+    if (const std::string xdg = environment("XDG_CACHE_HOME"); !xdg.empty()) return xdg + "/aicsim";
+    if (const std::string home = environment("HOME"); !home.empty()) return home + "/.cache/aicsim";
+    throw CompileError({"there is no folder for the cache: set AICSIM_CACHE or HOME"});
+}
+
+std::string made(const fs::path& folder) {
+    std::error_code error;
+    fs::create_directories(folder, error);
+    const fs::path absolute = error ? folder : fs::canonical(folder, error);
+    if (!error) return absolute;
+    throw CompileError({fmt::format("cannot make the cache folder {}: {}; set AICSIM_CACHE to another",
+                                    folder.string(), error.message())});
+}
+
+struct CachedFile {
+    time_t used;
+    std::string path;
+    uint64_t bytes;
+};
+
+// Only files named by a hash count, so that nothing else is lost if AICSIM_CACHE names a folder in other use.
+bool is_ours(const std::string& name) {
+    return std::min(name.find_first_not_of("0123456789abcdef"), name.size()) == kHashDigits;
+}
+
+std::vector<CachedFile> cached_files() {
+    std::vector<CachedFile> files;
+    std::error_code error;
+    for (fs::recursive_directory_iterator
+             at(cache_folder(), fs::directory_options::skip_permission_denied, error),
+         end;
+         at != end; at.increment(error)) {
+        if (at.depth() == 0) continue;
+        at.disable_recursion_pending();
+        struct stat status {};
+        if (is_ours(at->path().filename()) && lstat(at->path().c_str(), &status) == 0 &&
+            S_ISREG(status.st_mode)) {
+            files.push_back({status.st_ctime, at->path(), static_cast<uint64_t>(status.st_size)});
+        }
+    }
+    return files;
+}
+
+uint64_t total_bytes(const std::vector<CachedFile>& files) {
+    uint64_t bytes = 0;
+    for (const CachedFile& file : files) bytes += file.bytes;
+    return bytes;
+}
+
+bool is_time_to_trim() {
+    const std::string stamp = cache_folder() + "/last-trimmed";
+    struct stat status {};
+    if (stat(stamp.c_str(), &status) == 0 && std::time(nullptr) - status.st_mtime < kSecondsBetweenTrims)
+        return false;
+    write_file(stamp, std::to_string(std::time(nullptr)));
+    return true;
+}
+
+}  // namespace
+
+const std::string& cache_folder() {
+    static const std::string folder = made(chosen_folder());
+    return folder;
+}
+
+std::string cache_shelf(std::string_view name) {
+    return made(fs::path(cache_folder()) / name) + '/';
+}
+
+// The time of last use is the status change time. Compilers mind the modification time.
+bool mark_used(const std::string& path) {
+    const timespec times[] = {{0, UTIME_NOW}, {0, UTIME_OMIT}};
+    return utimensat(AT_FDCWD, path.c_str(), times, 0) == 0 || is_regular_file(path);
+}
+
+CacheUsage cache_usage() {
+    const std::vector<CachedFile> files = cached_files();
+    return {files.size(), total_bytes(files)};
+}
+
+uint64_t cache_limit() {
+    const std::string text = environment("AICSIM_CACHE_LIMIT");
+    if (text.empty()) return kDefaultLimitMib << 20;
+    uint32_t mib = 0;
+    const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), mib);
+    if (error != std::errc() || *stop != '\0') {
+        throw CompileError({fmt::format("AICSIM_CACHE_LIMIT must be a whole number of MiB, not '{}'", text)});
+    }
+    return uint64_t{mib} << 20;
+}
+
+void trim_cache() {
+    const uint64_t limit = cache_limit();
+    if (!is_time_to_trim()) return;
+    std::vector<CachedFile> files = cached_files();
+    std::ranges::sort(files, {}, &CachedFile::used);
+    uint64_t bytes = total_bytes(files);
+    for (const CachedFile& file : files) {
+        if (std::time(nullptr) - file.used < kBusySeconds) break;
+        const bool abandoned = file.path.ends_with(".part");
+        if ((bytes > limit || abandoned) && unlink(file.path.c_str()) == 0) bytes -= file.bytes;
+    }
+}
+
+void clear_cache() {
+    for (const CachedFile& file : cached_files()) unlink(file.path.c_str());
+}
+
+std::string content_hash(std::string_view bytes) {
+    const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
+    return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+}
+
+}  // namespace aicsim::sim

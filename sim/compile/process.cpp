@@ -1,0 +1,102 @@
+#include "sim/compile/process.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cstring>
+#include <filesystem>
+
+#include "sim/compile/files.hpp"
+#include "sim/compile/request.hpp"
+
+namespace aicsim::sim {
+namespace {
+
+constexpr size_t kLongestOutput = 1 << 20;
+
+std::vector<char*> pointers_to(const Words& words) {
+    std::vector<char*> pointers;
+    for (const std::string& word : words) pointers.push_back(const_cast<char*>(word.c_str()));
+    pointers.push_back(nullptr);
+    return pointers;
+}
+
+Words plain_environment() {
+    Words variables{"LC_ALL=C"};
+    for (char** variable = environ; *variable != nullptr; ++variable) {
+        if (!std::string_view(*variable).starts_with("LC_ALL=")) variables.emplace_back(*variable);
+    }
+    return variables;
+}
+
+// Returns an error number.
+int spawn(pid_t& child, const Words& command, const std::string& folder, int output) {
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
+    const int error = posix_spawn(&child, command[0].c_str(), &actions, nullptr, pointers_to(command).data(),
+                                  pointers_to(plain_environment()).data());
+    posix_spawn_file_actions_destroy(&actions);
+    return error;
+}
+
+std::string drain(int descriptor) {
+    std::string text;
+    std::array<char, 4096> buffer{};
+    for (;;) {
+        const ssize_t count = read(descriptor, buffer.data(), buffer.size());
+        if (count == 0 || (count < 0 && errno != EINTR)) return text;
+        if (count > 0 && text.size() < kLongestOutput) text.append(buffer.data(), static_cast<size_t>(count));
+    }
+}
+
+}  // namespace
+
+ProcessResult run_process(const Words& command, const std::string& folder) {
+    std::array<int, 2> ends{-1, -1};
+    pid_t child = 0;
+    const int error = pipe2(ends.data(), O_CLOEXEC) != 0 ? errno : spawn(child, command, folder, ends[1]);
+    close(ends[1]);
+    ProcessResult result{.output = drain(ends[0])};
+    close(ends[0]);
+    if (error != 0) throw CompileError({fmt::format("cannot run {}: {}", command[0], std::strerror(error))});
+
+    int status = -1;
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+    }
+    result.succeeded = status == 0;
+    if (WIFSIGNALED(status))
+        result.output += fmt::format("error: {}: {}\n", command[0], strsignal(WTERMSIG(status)));
+    return result;
+}
+
+std::optional<std::string> find_program(const std::string& name) {
+    const char* path = std::getenv("PATH");
+    const bool has_folder = name.find('/') != std::string::npos;
+    for (const std::string& folder :
+         has_folder ? Words{""} : split(path != nullptr ? path : "/usr/bin:/bin", ":")) {
+        const std::filesystem::path program = std::filesystem::path(folder) / name;
+        if (access(program.c_str(), X_OK) == 0 && is_regular_file(program))
+            return std::filesystem::absolute(program);
+    }
+    return std::nullopt;
+}
+
+Words split(std::string_view text, std::string_view separators) {
+    Words words;
+    for (size_t start = text.find_first_not_of(separators); start != std::string_view::npos;) {
+        const size_t end = text.find_first_of(separators, start);
+        words.emplace_back(text.substr(start, end - start));
+        start = text.find_first_not_of(separators, end);
+    }
+    return words;
+}
+
+}  // namespace aicsim::sim

@@ -1,0 +1,29 @@
+// Runs the compiler and the linker. No shell is involved.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace aicsim::sim {
+
+using Words = std::vector<std::string>;
+
+inline void append(Words& words, const Words& more) {
+    words.insert(words.end(), more.begin(), more.end());
+}
+
+struct ProcessResult {
+    bool succeeded = false;
+    std::string output;  // standard output and error, in the C locale
+};
+
+// The first word is the path of the program. Throws CompileError if it cannot be started.
+ProcessResult run_process(const Words& command, const std::string& folder = ".");
+
+// The absolute path that a shell would run.
+std::optional<std::string> find_program(const std::string& name);
+
+Words split(std::string_view text, std::string_view separators);
+
+}  // namespace aicsim::sim

@@ -1,0 +1,124 @@
+#include "sim/compile/rewriter.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sim/compile/process.hpp"
+#include "sim/compile/syntax.hpp"
+
+namespace aicsim::sim {
+namespace {
+
+// `[aicore]` and `[host, aicore]` qualify a function. A subscript looks the same, but no name follows it.
+void drop_qualifier(const Tokens& tokens, size_t word, std::vector<Edit>& edits) {
+    const size_t open = tokens[word - 1] == "," && tokens[word - 2] == "host" ? word - 3 : word - 1;
+    const size_t close = tokens[word + 1] == "," && tokens[word + 2] == "host" ? word + 3 : word + 1;
+    if (tokens[open] != "[" || tokens[close] != "]") return;
+    const Token& next = tokens[close + 1];
+    const bool ends_macro = tokens[close].in_directive && tokens.end_of_directive(close) == close + 1 &&
+                            !tokens.gap_before(open).empty();
+    const bool before_attribute = next == "[" && tokens[close + 2] == "[";
+    if (next.is_identifier() || next == "{" || next == "::" || before_attribute || ends_macro) {
+        edits.push_back({{open, close + 1}, ""});
+    }
+}
+
+std::optional<size_t> end_of_configuration(const Tokens& tokens, size_t open) {
+    for (size_t at = open + 1; at < tokens.size() && tokens[at] != ";" && tokens[at] != "<<<"; ++at) {
+        if (tokens[at] == ">" && tokens[at + 1] == ">" && tokens[at + 2] == ">" && tokens[at + 3] != ">")
+            return at;
+        if (tokens[at] == "(") at = tokens.partner(at).value_or(at);
+    }
+    return std::nullopt;
+}
+
+// `kernel<<<configuration>>>(arguments)` becomes `AICSIM_KERNEL(kernel).on(configuration)(arguments)`.
+void rewrite_launch(const Tokens& tokens, size_t open, std::vector<Edit>& edits) {
+    const size_t name = name_ending_at(tokens, open - 1);
+    const auto close = end_of_configuration(tokens, open);
+    if (!close || !tokens[name].is_identifier() || tokens[name] == "operator") return;
+    const size_t start = start_of_qualified_name(tokens, name);
+    edits.push_back({{start, start}, "AICSIM_KERNEL("});
+    edits.push_back({{open, open + 1}, ").on("});
+    edits.push_back({{*close, *close + 3}, ")"});
+}
+
+// The words of the assembly's template, without quotes and escapes.
+Words words_of_assembly(const Tokens& tokens, size_t at) {
+    std::string text;
+    for (; tokens[at].kind == Token::Kind::Literal; ++at) text += tokens[at].text;
+    for (size_t escape = 0; (escape = text.find('\\', escape)) != std::string::npos;)
+        text.replace(escape, 2, " ");
+    return split(text, " \t\",;");
+}
+
+void rewrite_assembly(const Tokens& tokens, size_t keyword, std::vector<Edit>& edits) {
+    const bool is_volatile = is_one_of(tokens[keyword + 1].text, {"volatile", "__volatile__"});
+    const size_t open = keyword + (is_volatile ? 2 : 1);
+    const auto close = tokens[open] == "(" ? tokens.partner(open) : std::nullopt;
+    const bool is_label = !is_volatile && !is_one_of(tokens[keyword - 1].text, {";", "{", "}"}) &&
+                          !tokens[keyword - 1].in_directive;
+    if (!close || is_label) return;
+    const Words words = words_of_assembly(tokens, open + 1);
+    if (words.empty() || words == Words{"nop"}) return;
+
+    std::string replacement = R"(aicsim_call("inline assembly", nullptr, 0))";
+    const auto output = tokens[*close - 1] == ")" ? tokens.partner(*close - 1) : std::nullopt;
+    if (output && tokens[*output].line == tokens[*close - 1].line) {
+        const std::string_view variable = tokens.text_of({*output, *close});
+        if (words == Words{"MOV", "%0", "SYS_CNT"}) replacement = fmt::format("{} = get_sys_cnt()", variable);
+        // Kernels read the program counter only to preload the instruction cache.
+        if (words == Words{"MOV", "%0", "PC"}) replacement = fmt::format("{} = 0", variable);
+    }
+    edits.push_back({{keyword, *close + 1}, replacement});
+}
+
+// Keeps the lines of what it replaces, and the columns after it if it is short enough.
+std::string fitted(const Edit& edit, std::string_view old, bool in_directive) {
+    std::string text = edit.text;
+    const size_t last_break = old.rfind('\n');
+    if (last_break == std::string_view::npos)
+        return text.append(old.size() - std::min(old.size(), text.size()), ' ');
+    for (auto breaks = std::ranges::count(old, '\n'); breaks > 0; --breaks)
+        text += in_directive ? " \\\n" : "\n";
+    return text.append(old.size() - last_break - 1, ' ');
+}
+
+}  // namespace
+
+std::vector<Edit> edits_for_any_code(const Tokens& tokens) {
+    std::vector<Edit> edits;
+    for (size_t i = 0; i < tokens.size(); ++i) {
+        if (tokens[i] == "aicore") drop_qualifier(tokens, i, edits);
+        if (tokens[i] == "<<<") rewrite_launch(tokens, i, edits);
+    }
+    return edits;
+}
+
+std::vector<Edit> edits_for_device_code(const Tokens& tokens) {
+    std::vector<Edit> edits;
+    for (size_t i = 0; i < tokens.size(); ++i) {
+        if (tokens[i] == "asm" || tokens[i] == "__asm__") rewrite_assembly(tokens, i, edits);
+    }
+    return edits;
+}
+
+std::string apply_edits(const Tokens& tokens, std::vector<Edit> edits) {
+    std::ranges::stable_sort(edits, {},
+                             [](const Edit& edit) { return std::pair(edit.range.begin, edit.range.end); });
+    const std::string_view source = tokens.text();
+    std::string text;
+    size_t copied = 0;
+    for (const Edit& edit : edits) {
+        const size_t start = tokens.offset_of(edit.range.begin);
+        if (start < copied) continue;
+        const std::string_view old = tokens.text_of(edit.range);
+        text += source.substr(copied, start - copied);
+        text += fitted(edit, old, tokens[edit.range.begin].in_directive);
+        copied = start + old.size();
+    }
+    return text.append(source.substr(copied));
+}
+
+}  // namespace aicsim::sim

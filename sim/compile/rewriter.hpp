@@ -1,0 +1,25 @@
+// Turns the syntax that only the device compiler knows into C++, without moving a line.
+#pragma once
+
+#include <string>
+
+#include "sim/compile/tokens.hpp"
+
+namespace aicsim::sim {
+
+// Replaces tokens, or inserts before `range.begin` if the range is empty.
+struct Edit {
+    TokenRange range;
+    std::string text;
+};
+
+// [aicore] and <<<>>>.
+std::vector<Edit> edits_for_any_code(const Tokens& tokens);
+
+// Inline assembly.
+std::vector<Edit> edits_for_device_code(const Tokens& tokens);
+
+// An edit inside the range of an earlier one is dropped.
+std::string apply_edits(const Tokens& tokens, std::vector<Edit> edits);
+
+}  // namespace aicsim::sim

@@ -1,0 +1,12 @@
+// The include path of simpler's device build.
+#pragma once
+
+#include "sim/compile/process.hpp"
+#include "sim/compile/request.hpp"
+
+namespace aicsim::sim {
+
+// Of the checkout above the kernel, relative if the kernel's path is. Empty if there is no checkout.
+Words simpler_include_folders(const CompileRequest& request);
+
+}  // namespace aicsim::sim

@@ -1,0 +1,138 @@
+#include "sim/compile/source_facts.hpp"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "sim/compile/source_tree.hpp"
+#include "sim/source/source_text.hpp"
+
+namespace aicsim::sim {
+namespace {
+
+using isa::LaunchKind;
+
+struct Signs {
+    bool vector = false, cube = false;
+
+    [[nodiscard]] bool any() const { return vector || cube; }
+    [[nodiscard]] bool both() const { return vector && cube; }
+    Signs operator|(Signs other) const { return {vector || other.vector, cube || other.cube}; }
+};
+
+struct Evidence {
+    Signs macros, tiles, attributes;
+
+    void add(const SourceFile& file) {
+        for (size_t i = 0; i < file.tokens.size(); ++i) {
+            if (file.tokens[i].is_identifier() && file.is_live(i)) add(file.tokens, i);
+        }
+    }
+
+    void add(const Tokens& tokens, size_t at) {
+        const std::string_view word = tokens[at].text;
+        if (word.starts_with("__DAV_")) {
+            macros = macros | Signs{word.ends_with("_VEC__"), word.ends_with("_CUBE__")};
+        } else if (tokens[at - 1] == "::" && tokens[at - 2] == "TileType") {
+            tiles = tiles | Signs{word == "Vec", is_one_of(word, {"Mat", "Left", "Right", "Acc", "Bias"})};
+        } else if (tokens[at - 3] == "__attribute__") {
+            attributes = attributes | Signs{word == "aiv", word == "aic"};
+        } else if (word.starts_with("TMATMUL") || is_one_of(word, {"TileLeft", "TileRight", "TileAcc"})) {
+            tiles.cube = true;
+        }
+    }
+};
+
+bool infer_from_path(const std::filesystem::path& path, SourceFacts& facts) {
+    const std::string folder = std::filesystem::absolute(path).lexically_normal().parent_path().filename();
+    for (const auto& [word, kind] : {std::pair{"aiv", LaunchKind::Vector}, {"aic", LaunchKind::Cube}}) {
+        const bool by_name = path.stem().string().ends_with(std::string("_") + word);
+        if (folder != word && !by_name) continue;
+        facts.core = kind;
+        facts.core_reason =
+            fmt::format(fmt::runtime(by_name ? "its name ends in _{}" : "its folder is named {}"), word);
+        return true;
+    }
+    return false;
+}
+
+// Shared headers name tiles of every kind, so they count only where the kernel's own file says nothing.
+void infer_from_text(const SourceTree& tree, SourceFacts& facts) {
+    Evidence own;
+    own.add(tree.files[0]);
+    Evidence all;
+    for (const SourceFile& file : tree.files) {
+        if (!file.from_simpler) all.add(file);
+    }
+    Signs signs = own.macros | own.tiles;
+    for (const Signs fallback : {all.macros | all.tiles, all.attributes})
+        signs = signs.any() ? signs : fallback;
+
+    if (!signs.both()) {
+        facts.core = signs.cube ? LaunchKind::Cube : LaunchKind::Vector;
+        facts.core_reason = signs.any() ? fmt::format("it has only {} code", isa::name(*facts.core))
+                                        : "it names no tile and no kind of core";
+    } else if (all.macros.any()) {
+        facts.core = LaunchKind::Mixed;
+        facts.core_reason = "it has code for both kinds of core";
+    } else {
+        facts.core_reason =
+            "it names both vector and cube tiles, and tests neither __DAV_VEC__ nor __DAV_CUBE__";
+    }
+}
+
+std::string_view unsupported_kind(std::string_view word) {
+    if (is_one_of(word, {"LocalTensor", "TQue", "TBuf"})) return "Ascend C";
+    if (word.starts_with("__simt_")) return "SIMT code";
+    if (is_one_of(word, {"__VEC_SCOPE__", "__simd_vf__", "RegTensor"})) return "register-level vector code";
+    return {};
+}
+
+std::optional<Obstacle> find_unsupported(const SourceFile& file) {
+    for (size_t i = 0; i < file.tokens.size(); ++i) {
+        const Token& token = file.tokens[i];
+        if (!token.is_identifier() || token.in_directive || !file.is_live(i)) continue;
+        const std::string_view kind = unsupported_kind(token.text);
+        if (kind.empty()) continue;
+        const Location location{{file.name, token.line},
+                                {},
+                                line_of(file.text, token.line),
+                                token.column,
+                                static_cast<int>(token.text.size())};
+        return Obstacle{
+            fmt::format("unsupported: {} (`{}`) is not modelled", kind, token.text), {}, location};
+    }
+    return std::nullopt;
+}
+
+bool is_auto_mode(const SourceTree& tree, const CompileRequest& request) {
+    if (known_macros(request, Pass::Either)["__PTO_AUTO__"].defined) return true;
+    for (const char* word : {"TASSIGN", "set_flag", "pipe_barrier", "Event", "TSYNC"}) {
+        if (tree.mentions(word)) return false;
+    }
+    return tree.mentions("TLOAD");
+}
+
+}  // namespace
+
+SourceFacts inspect_source(const CompileRequest& request) {
+    const SourceTree tree = read_source_tree(request, Pass::Either);
+    SourceFacts facts{.has_launches = tree.mentions("<<<")};
+    if (tree.mentions("kernel_entry")) {
+        facts.convention = Convention::Simpler;
+    } else if (tree.mentions("__global__")) {
+        facts.convention = Convention::Global;
+    }
+    if (!infer_from_path(request.file, facts)) infer_from_text(tree, facts);
+    for (const SourceFile& file : tree.files) {
+        if (!facts.unsupported) facts.unsupported = find_unsupported(file);
+    }
+    if (!facts.unsupported && is_auto_mode(tree, request)) {
+        facts.unsupported = {
+            "unsupported: auto mode, in which the device compiler places tiles and adds the "
+            "synchronisation, is not modelled"};
+    }
+    return facts;
+}
+
+}  // namespace aicsim::sim

@@ -1,0 +1,150 @@
+#include "sim/compile/source_tree.hpp"
+
+#include <fmt/core.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <cstring>
+#include <filesystem>
+
+#include "sim/compile/files.hpp"
+#include "sim/compile/own_headers.hpp"
+#include "sim/compile/simpler_checkout.hpp"
+
+namespace aicsim::sim {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr size_t kLargestSourceMib = 32;
+
+std::string with_unix_line_ends(const std::string& text) {
+    std::string plain;
+    for (size_t i = 0; i < text.size(); ++i) {
+        if (text[i] != '\r' || text[i + 1] != '\n') plain += text[i] == '\r' ? '\n' : text[i];
+    }
+    return plain;
+}
+
+class TreeReader {
+public:
+    TreeReader(const CompileRequest& request, Pass pass)
+        : request_(request),
+          macros_(known_macros(request, pass)),
+          simpler_(simpler_include_folders(request)) {}
+
+    SourceTree read() {
+        add(request_.file, false);
+        tree_.files[0].name = request_.file;
+        // The list grows meanwhile.
+        for (size_t next = 0; next < tree_.files.size();) follow_includes(tree_.files[next++]);
+        if (computed_include_ || tree_.mentions("__has_include")) list_search_folders();
+        return std::move(tree_);
+    }
+
+private:
+    size_t add(const std::string& path, bool from_simpler) {
+        struct stat status {};
+        stat(path.c_str(), &status);
+        const auto [known, is_new] = index_.try_emplace({status.st_dev, status.st_ino}, tree_.files.size());
+        if (is_new) tree_.files.emplace_back(path, read_source(path), macros_).from_simpler = from_simpler;
+        return known->second;
+    }
+
+    void follow_includes(SourceFile& file) {
+        const Tokens& tokens = file.tokens;
+        for (size_t i = 0; i < tokens.size(); ++i) {
+            if (!tokens[i].starts_directive || tokens[i + 1] != "include" || !file.is_live(i)) continue;
+            const TokenRange operand{i + 2, tokens.end_of_directive(i)};
+            const std::string_view text = tokens.text_of(operand);
+            const bool quoted = text.size() > 2 && text.starts_with('"') && text.ends_with('"');
+            if (!quoted && !(text.starts_with('<') && text.ends_with('>'))) {
+                computed_include_ = true;
+                continue;
+            }
+            const std::string name(text.substr(1, text.size() - 2));
+            file.includes.push_back({operand, name, resolve(file, name, quoted)});
+        }
+    }
+
+    // Our headers come before the -I folders, which often name a checkout of the ones that they replace.
+    std::optional<size_t> resolve(const SourceFile& from, const std::string& name, bool quoted) {
+        const auto look_in = [&](const Words& folders, bool from_simpler) -> std::optional<size_t> {
+            for (const std::string& folder : folders) {
+                const std::string path = fs::path(folder) / name;
+                if (is_regular_file(path) && !is_system_folder(folder)) return add(path, from_simpler);
+            }
+            return std::nullopt;
+        };
+        if (quoted) {
+            if (const auto beside = look_in({fs::path(from.path).parent_path()}, from.from_simpler))
+                return beside;
+        }
+        if (is_regular_file(own_headers() + '/' + name)) return std::nullopt;
+        if (const auto given = look_in(request_.include_folders, false)) return given;
+        return look_in(simpler_, true);
+    }
+
+    static bool is_system_folder(const std::string& folder) {
+        return is_one_of(folder,
+                         {"/usr/include", "/usr/include/", "/usr/local/include", "/usr/local/include/"});
+    }
+
+    void list_search_folders() {
+        Words folders = request_.include_folders;
+        append(folders, simpler_);
+        for (const SourceFile& file : tree_.files) folders.push_back(fs::absolute(file.path).parent_path());
+        for (const std::string& folder : folders) {
+            const std::string absolute = fs::absolute(fs::path(".") / folder);
+            if (std::ranges::count(tree_.search_folders, absolute) == 0)
+                tree_.search_folders.push_back(absolute);
+        }
+    }
+
+    const CompileRequest& request_;
+    KnownMacros macros_;
+    Words simpler_;
+    SourceTree tree_;
+    std::map<std::pair<dev_t, ino_t>, size_t> index_;
+    bool computed_include_ = false;
+};
+
+}  // namespace
+
+SourceFile::SourceFile(std::string opened_as, std::string contents, const KnownMacros& macros)
+    : path(std::move(opened_as)),
+      name(fs::path(path).lexically_normal()),
+      text(std::move(contents)),
+      tokens(text),
+      presence(presence_of(tokens, macros)) {}
+
+bool SourceTree::mentions(std::string_view token) const {
+    return std::ranges::any_of(files, [&](const SourceFile& file) {
+        if (file.text.find(token) == std::string::npos) return false;
+        for (size_t i = 0; i < file.tokens.size(); ++i) {
+            if (file.tokens[i] == token && file.is_live(i)) return true;
+        }
+        return false;
+    });
+}
+
+SourceTree read_source_tree(const CompileRequest& request, Pass pass) {
+    return TreeReader(request, pass).read();
+}
+
+std::string read_source(const std::string& path) {
+    std::optional<std::string> text = read_file(path, kLargestSourceMib << 20);
+    if (!text) {
+        const std::string cause = errno == EFBIG    ? fmt::format("it is over {} MiB", kLargestSourceMib)
+                                  : errno == EINVAL ? "it is not a regular file"
+                                                    : std::strerror(errno);
+        throw CompileError({fmt::format("cannot read {}: {}", path, cause)});
+    }
+    if (text->starts_with("\xff\xfe") || text->starts_with("\xfe\xff")) {
+        throw CompileError({fmt::format("cannot read {}: it is UTF-16; save it as UTF-8", path)});
+    }
+    if (text->starts_with("\xef\xbb\xbf")) text->erase(0, 3);
+    return text->find('\r') == std::string::npos ? std::move(*text) : with_unix_line_ends(*text);
+}
+
+}  // namespace aicsim::sim

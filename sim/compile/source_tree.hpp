@@ -1,0 +1,48 @@
+// A kernel file and the user's headers that it includes, read once.
+#pragma once
+
+#include <deque>
+
+#include "sim/compile/target_macros.hpp"
+
+namespace aicsim::sim {
+
+struct SourceFile {
+    struct Include {
+        TokenRange operand;  // with its quotes or angles
+        std::string name;
+        std::optional<size_t> file;  // none for a header of ours or of the system
+    };
+
+    SourceFile(std::string opened_as, std::string contents, const KnownMacros& macros);
+    SourceFile(const SourceFile&) = delete;
+    SourceFile& operator=(const SourceFile&) = delete;
+
+    // Whether the token may reach the compiler, or decide what does.
+    [[nodiscard]] bool is_live(size_t token) const { return presence[token] != Presence::Absent; }
+
+    std::string path;
+    std::string name;  // for reports
+    std::string text;
+    Tokens tokens;
+    std::vector<Presence> presence;
+    std::vector<Include> includes;
+    bool from_simpler = false;  // a header of the runtime rather than of the kernel's author
+};
+
+struct SourceTree {
+    std::deque<SourceFile> files;  // the kernel's own first
+    // Where the compiler must look for what only it can resolve, such as `#include MACRO`. Absolute, and
+    // empty when there is nothing of the kind.
+    Words search_folders;
+
+    [[nodiscard]] bool mentions(std::string_view token) const;
+};
+
+// Throws CompileError.
+SourceTree read_source_tree(const CompileRequest& request, Pass pass);
+
+// Without a byte order mark, and with Unix line ends. Throws CompileError.
+std::string read_source(const std::string& path);
+
+}  // namespace aicsim::sim

@@ -1,0 +1,80 @@
+#include "sim/compile/staging.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sim/compile/cache_folder.hpp"
+#include "sim/compile/files.hpp"
+#include "sim/compile/rewriter.hpp"
+
+namespace aicsim::sim {
+namespace {
+
+// Describes the graph of includes from one file, numbering files as they are met. It may have cycles.
+std::string describe_includes(const SourceTree& tree, size_t root, const Words& contents) {
+    std::string description;
+    std::vector<size_t> met{root};
+    std::map<size_t, size_t> numbers{{root, 0}};
+    for (size_t next = 0; next < met.size(); ++next) {
+        description += contents[met[next]];
+        for (const SourceFile::Include& include : tree.files[met[next]].includes) {
+            if (!include.file) continue;
+            const auto [number, is_new] = numbers.try_emplace(*include.file, met.size());
+            if (is_new) met.push_back(*include.file);
+            description += fmt::format(" {}>{}", include.operand.begin, number->second);
+        }
+        description += '\n';
+    }
+    return description;
+}
+
+std::string line_directive(const std::string& name) {
+    std::string literal;
+    for (const char c : name) literal += fmt::format("\\{:03o}", static_cast<unsigned char>(c));
+    return "#line 1 \"" + literal + "\"\n";
+}
+
+std::string rewritten(const SourceFile& file, Pass pass, std::vector<Edit> edits) {
+    std::ranges::move(edits_for_any_code(file.tokens), std::back_inserter(edits));
+    if (pass == Pass::Host) return line_directive(file.name) + apply_edits(file.tokens, std::move(edits));
+    std::ranges::move(edits_for_device_code(file.tokens), std::back_inserter(edits));
+    return apply_edits(file.tokens, std::move(edits));
+}
+
+}  // namespace
+
+Staging::Staging(const SourceTree& tree, Pass pass) : tree_(tree), pass_(pass) {
+    Words contents;
+    std::map<std::string, int> twins;
+    for (const SourceFile& file : tree.files) {
+        const std::string hash = content_hash(rewritten(file, pass, {}));
+        contents.push_back(fmt::format("{} {}", hash, twins[hash]++));
+    }
+    for (size_t file = 0; file < tree.files.size(); ++file) {
+        names_.push_back(content_hash(describe_includes(tree, file, contents)) + ".src");
+    }
+}
+
+std::vector<UserFile> Staging::user_files() const {
+    std::vector<UserFile> files;
+    for (size_t i = 0; i < names_.size(); ++i)
+        files.push_back({names_[i], tree_.files[i].name, tree_.files[i].text});
+    return files;
+}
+
+std::string Staging::write() const {
+    std::string folder = cache_shelf("sources");
+    for (size_t i = 0; i < names_.size(); ++i) {
+        const SourceFile& file = tree_.files[i];
+        std::vector<Edit> edits;
+        for (const SourceFile::Include& include : file.includes) {
+            if (include.file) edits.push_back({include.operand, '"' + names_[*include.file] + '"'});
+        }
+        write_file(folder + names_[i], rewritten(file, pass_, std::move(edits)));
+        mark_used(folder + names_[i]);
+    }
+    return folder;
+}
+
+}  // namespace aicsim::sim

@@ -1,0 +1,28 @@
+// The compiler reads rewritten copies that are named by content and include each other by those names. So
+// it compiles exactly the bytes that were hashed, and a result serves the same files in any other folder.
+#pragma once
+
+#include "sim/compile/compile.hpp"
+#include "sim/compile/source_tree.hpp"
+
+namespace aicsim::sim {
+
+class Staging {
+public:
+    // A host build keeps the user's file names, for __FILE__ and for debuggers.
+    Staging(const SourceTree& tree, Pass pass);
+
+    // It covers the file's contents and those of all that it includes.
+    [[nodiscard]] const std::string& name_of(size_t file) const { return names_[file]; }
+    [[nodiscard]] std::vector<UserFile> user_files() const;
+
+    // Returns the folder of the copies.
+    [[nodiscard]] std::string write() const;
+
+private:
+    const SourceTree& tree_;
+    Pass pass_;
+    Words names_;
+};
+
+}  // namespace aicsim::sim

@@ -1,0 +1,70 @@
+#include "sim/compile/target_macros.hpp"
+
+#include <charconv>
+
+namespace aicsim::sim {
+namespace {
+
+Words target_defines(isa::Arch arch, Pass pass) {
+    const bool a5 = arch == isa::Arch::A5;
+    const std::string version = a5 ? "310" : "220";
+    Words defines{"__CCE__", a5 ? "REGISTER_BASE" : "MEMORY_BASE",
+                  a5 ? "__NPU_ARCH__=3101" : "__NPU_ARCH__=2201"};
+    if (pass == Pass::Host) return defines;
+    append(defines, {"__CCE_AICORE__=" + version, "__DAV_C" + version + "__"});
+    if (pass == Pass::Either) return defines;
+    const std::string core = pass == Pass::Cube ? "CUBE__" : "VEC__";
+    append(defines, {"__DAV_" + core, "__DAV_C" + version + "_" + core});
+    return defines;
+}
+
+std::string name_of(const std::string& define) {
+    return define.substr(0, define.find_first_of("=("));
+}
+
+KnownMacro macro_of(const std::string& define) {
+    const size_t equals = define.find('=');
+    if (equals == std::string::npos) return {.defined = true, .value = 1};
+    long value = 0;
+    const auto [stop, error] = std::from_chars(&define[equals + 1], &define[define.size()], value);
+    const bool is_number = error == std::errc() && *stop == '\0';
+    return {.defined = true, .value = is_number ? std::optional(value) : std::nullopt};
+}
+
+Words all_defines(const CompileRequest& request, Pass pass) {
+    Words defines = target_defines(request.arch, pass);
+    append(defines, request.defines);
+    return defines;
+}
+
+}  // namespace
+
+Words macro_flags(const CompileRequest& request, Pass pass) {
+    Words flags = all_defines(request, pass);
+    for (std::string& flag : flags) flag.insert(0, "-D");
+    return flags;
+}
+
+KnownMacros known_macros(const CompileRequest& request, Pass pass) {
+    KnownMacros macros;
+    for (const char* name : {"__CPU_SIM", "__PTO_AUTO__", "__COSTMODEL", "__CCE_KT_TEST__"})
+        macros[name] = {};
+    for (const isa::Arch arch : {isa::Arch::A2A3, isa::Arch::A5}) {
+        for (const Pass other : {Pass::Vector, Pass::Cube}) {
+            for (const std::string& define : target_defines(arch, other)) macros[name_of(define)] = {};
+        }
+    }
+    if (pass == Pass::Either) {
+        for (const Pass other : {Pass::Vector, Pass::Cube}) {
+            for (const std::string& define : target_defines(request.arch, other))
+                macros.erase(name_of(define));
+        }
+    }
+    if (pass != Pass::Host) {
+        for (const char* name : {"__gm__", "__aicore__", "AICORE"}) macros[name] = {.defined = true};
+    }
+    for (const std::string& define : all_defines(request, pass)) macros[name_of(define)] = macro_of(define);
+    return macros;
+}
+
+}  // namespace aicsim::sim

@@ -1,0 +1,57 @@
+// What the DWARF of a kernel's object says about addresses and parameters.
+#pragma once
+
+#include <unordered_map>
+
+#include "sim/compile/compile.hpp"
+#include "sim/source/entry.hpp"
+#include "sim/source/object_file.hpp"
+
+struct Dwarf;
+
+namespace aicsim::sim {
+
+// A place in one of the user's files.
+struct Frame {
+    const UserFile* file = nullptr;
+    int line = 0, column = 0;
+};
+
+class DebugInfo {
+public:
+    // Both must outlive this.
+    DebugInfo(const ObjectFile& object, const std::vector<UserFile>& files);
+
+    // Innermost first, through inlined calls. Code outside the user's files gives none.
+    std::vector<Frame> frames_at(uint64_t address);
+    // The innermost frame of each stretch of the function's code.
+    std::vector<Frame> frames_in(const Function& function);
+    std::vector<Parameter> parameters_of(const Function& function);
+
+private:
+    struct Row {
+        uint64_t address;
+        Frame frame;
+    };
+    struct InlinedCall {
+        uint64_t begin, end;
+        Frame frame;
+    };
+
+    // A kernel is one unit, which is read on first use.
+    void read();
+    void read_lines();
+    void read_scopes();
+    const UserFile* user_file(const char* path);
+
+    const ObjectFile& object_;
+    const std::vector<UserFile>& files_;
+    std::unique_ptr<Dwarf, int (*)(Dwarf*)> dwarf_;
+    std::vector<Row> rows_;
+    std::unordered_map<const char*, const UserFile*> files_by_path_;
+    // By the address of the function. Outer calls come before those inlined into them.
+    std::unordered_map<uint64_t, std::vector<InlinedCall>> inlined_;
+    std::unordered_map<uint64_t, uint64_t> definitions_;
+};
+
+}  // namespace aicsim::sim

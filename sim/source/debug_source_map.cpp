@@ -1,0 +1,97 @@
+#include "sim/source/debug_source_map.hpp"
+
+#include <map>
+
+#include "isa/registry.hpp"
+#include "sim/source/debug_info.hpp"
+#include "sim/source/site_table.hpp"
+#include "sim/source/source_text.hpp"
+
+namespace aicsim::sim {
+namespace {
+
+std::vector<Frame> frames_of(isa::SiteId site) {
+    std::vector<Frame> frames;
+    for (const uintptr_t address : stack_of(site)) {
+        const LoadedKernel& kernel = *kernel_at(address);
+        for (const Frame& frame : kernel.debug->frames_at(address - kernel.base)) frames.push_back(frame);
+    }
+    return frames;
+}
+
+class DebugSourceMap : public SourceMap {
+public:
+    explicit DebugSourceMap(std::vector<const Entry*> entries) : entries_(std::move(entries)) {}
+
+    Location locate(isa::SiteId site, std::string_view mnemonic) override {
+        const auto [known, is_new] = locations_.try_emplace({site, std::string(mnemonic)});
+        if (is_new) known->second = find_location(frames_of(site), mnemonic);
+        return known->second;
+    }
+
+    std::string operand_name(isa::SiteId site, std::string_view mnemonic, int operand) override {
+        const std::vector<Frame> frames = frames_of(site);
+        if (frames.empty()) return {};
+        return text_of(*frames[0].file).operand_name({frames[0].line, frames[0].column}, mnemonic, operand);
+    }
+
+    std::vector<SourceLine> instruction_sites() override {
+        std::set<SourceLine> sites;
+        for (const Entry* entry : entries_)
+            add_instruction_sites(reinterpret_cast<uintptr_t>(entry->address), sites);
+        return {sites.begin(), sites.end()};
+    }
+
+private:
+    const SourceText& text_of(const UserFile& file) {
+        return texts_.try_emplace(&file, file.name, file.text).first->second;
+    }
+
+    Location locate(const Frame& frame, std::string_view mnemonic) {
+        return text_of(*frame.file).locate({frame.line, frame.column}, mnemonic);
+    }
+
+    Location find_location(const std::vector<Frame>& frames, std::string_view mnemonic) {
+        if (frames.empty()) return {};
+        Location location = locate(frames[0], mnemonic);
+        for (const Frame& frame : std::span(frames).subspan(1)) {
+            location.callers.push_back(locate(frame, {}));
+        }
+        return location;
+    }
+
+    SourceText::Names instruction_names(const LoadedKernel& kernel) {
+        SourceText::Names names;
+        for (const isa::Lowering& lowering : isa::all_lowerings()) {
+            if (lowering.kind == isa::Lowering::Kind::Instruction) names.insert(lowering.name);
+        }
+        for (const UserFile& file : kernel.compiled.files) {
+            for (const std::string_view macro : text_of(file).macros_using(names)) names.insert(macro);
+        }
+        return names;
+    }
+
+    void add_instruction_sites(uintptr_t entry, std::set<SourceLine>& sites) {
+        const LoadedKernel& kernel = *kernel_at(entry);
+        const SourceText::Names names = instruction_names(kernel);
+        for (const Function* function :
+             kernel.file->reachable_from(*kernel.file->function_at(entry - kernel.base))) {
+            for (const Frame& frame : kernel.debug->frames_in(*function)) {
+                const auto lines = text_of(*frame.file).calls_near({frame.line, frame.column}, names);
+                sites.insert(lines.begin(), lines.end());
+            }
+        }
+    }
+
+    std::vector<const Entry*> entries_;
+    std::map<const UserFile*, SourceText> texts_;
+    std::map<std::pair<isa::SiteId, std::string>, Location> locations_;
+};
+
+}  // namespace
+
+std::unique_ptr<SourceMap> make_source_map(std::vector<const Entry*> entries) {
+    return std::make_unique<DebugSourceMap>(std::move(entries));
+}
+
+}  // namespace aicsim::sim

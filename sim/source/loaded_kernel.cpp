@@ -1,0 +1,119 @@
+#include "sim/source/loaded_kernel.hpp"
+
+#include <dlfcn.h>
+#include <fmt/core.h>
+#include <link.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "sim/compile/own_headers.hpp"
+#include "sim/source/debug_info.hpp"
+#include "sim/source/symbol_names.hpp"
+
+namespace aicsim::sim {
+namespace {
+
+// The records are never freed, as the objects are never unloaded.
+std::vector<const LoadedKernel*>& all_kernels() {
+    static auto* kernels = new std::vector<const LoadedKernel*>;
+    return *kernels;
+}
+
+[[noreturn]] void fail_to_load(const CompiledKernel& compiled, const std::string& cause) {
+    constexpr std::string_view kUndefined = "undefined symbol: ";
+    const std::string& file = compiled.files.front().name;
+    if (const size_t at = cause.find(kUndefined); at != std::string::npos) {
+        throw CompileError({fmt::format("{} uses `{}`, which nothing defines", file,
+                                        demangled(cause.substr(at + kUndefined.size())))});
+    }
+    throw CompileError({fmt::format("cannot load the compiled {}: {}", file, cause)});
+}
+
+// From memory, so that it does not matter what happens to the cache or how that is mounted. The descriptor
+// stays open, because the loader takes a name that it has seen for the same object.
+void* open_object(const CompiledKernel& compiled) {
+    // A host such as Python loads us privately, which would hide our entry points from the kernel.
+    dlopen(own_library().c_str(), RTLD_LAZY | RTLD_NOLOAD | RTLD_GLOBAL);
+    const int memory = memfd_create("aicsim-kernel", MFD_CLOEXEC);
+    if (memory < 0 ||
+        write(memory, compiled.object.data(), compiled.object.size()) != std::ssize(compiled.object)) {
+        fail_to_load(compiled, std::strerror(errno));
+    }
+    void* handle = dlopen(fmt::format("/proc/self/fd/{}", memory).c_str(), RTLD_NOW | RTLD_LOCAL);
+    if (handle != nullptr) return handle;
+    close(memory);
+    fail_to_load(compiled, dlerror());
+}
+
+std::span<std::byte> mapped(const LoadedKernel& kernel, ObjectFile::Range range) {
+    return {reinterpret_cast<std::byte*>(kernel.base + range.begin), range.end - range.begin};
+}
+
+Entry entry_of(const LoadedKernel& kernel, const Function& function, std::vector<Parameter> parameters) {
+    const std::string symbol(function.symbol);
+    return {plain_name(symbol), symbol, reinterpret_cast<void*>(kernel.base + function.begin),
+            std::move(parameters)};
+}
+
+// The standard library's templates are exported too, but they are in no file of the user's.
+std::vector<Entry> find_entries(const LoadedKernel& kernel) {
+    const std::vector<Function>& functions = kernel.file->functions();
+    if (const auto simpler = std::ranges::find(functions, "kernel_entry", &Function::symbol);
+        simpler != functions.end() && !simpler->exported) {
+        return {
+            entry_of(kernel, *simpler, {{"args", Parameter::Kind::Pointer, isa::Type::I64, sizeof(void*)}})};
+    }
+    std::vector<std::pair<Frame, Entry>> found;
+    for (const Function& function : functions) {
+        const std::vector<Frame> frames =
+            function.exported ? kernel.debug->frames_at(function.begin) : std::vector<Frame>{};
+        if (frames.empty()) continue;
+        found.emplace_back(frames.back(), entry_of(kernel, function, kernel.debug->parameters_of(function)));
+    }
+    std::ranges::sort(found, {}, [](const auto& one) {
+        return std::tie(one.first.file, one.first.line, one.second.symbol);
+    });
+    std::vector<Entry> entries;
+    entries.reserve(found.size());
+    for (auto& one : found) entries.push_back(std::move(one.second));
+    return entries;
+}
+
+bool is_same(const CompiledKernel& a, const CompiledKernel& b) {
+    return a.key == b.key && std::ranges::equal(a.files, b.files, {}, &UserFile::name, &UserFile::name);
+}
+
+}  // namespace
+
+const LoadedKernel& load_kernel(const CompiledKernel& compiled) {
+    for (const LoadedKernel* kernel : all_kernels()) {
+        if (is_same(kernel->compiled, compiled)) return *kernel;
+    }
+    auto kernel = std::make_unique<LoadedKernel>(LoadedKernel{compiled});
+    kernel->file = std::make_shared<ObjectFile>(compiled.object);
+    kernel->debug = std::make_shared<DebugInfo>(*kernel->file, kernel->compiled.files);
+    kernel->handle = open_object(compiled);
+    link_map* map = nullptr;
+    dlinfo(kernel->handle, RTLD_DI_LINKMAP, &map);
+    kernel->base = map->l_addr;
+    kernel->image = mapped(*kernel, kernel->file->image());
+    kernel->statics = mapped(*kernel, kernel->file->statics());
+    kernel->entries = find_entries(*kernel);
+    return *all_kernels().emplace_back(kernel.release());
+}
+
+const LoadedKernel* kernel_at(uintptr_t address) {
+    for (const LoadedKernel* kernel : all_kernels()) {
+        if (address - reinterpret_cast<uintptr_t>(kernel->image.data()) < kernel->image.size()) return kernel;
+    }
+    return nullptr;
+}
+
+std::span<const LoadedKernel* const> loaded_kernels() {
+    return all_kernels();
+}
+
+}  // namespace aicsim::sim
