@@ -56,10 +56,10 @@ Words words_of_assembly(const Tokens& tokens, size_t at) {
 void rewrite_assembly(const Tokens& tokens, size_t keyword, std::vector<Edit>& edits) {
     const bool is_volatile = is_one_of(tokens[keyword + 1].text, {"volatile", "__volatile__"});
     const size_t open = keyword + (is_volatile ? 2 : 1);
-    const auto close = tokens[open] == "(" ? tokens.partner(open) : std::nullopt;
+    const auto close = tokens.partner(open);
     const bool is_label = !is_volatile && !is_one_of(tokens[keyword - 1].text, {";", "{", "}"}) &&
                           !tokens[keyword - 1].in_directive;
-    if (!close || is_label) return;
+    if (tokens[open] != "(" || !close || is_label) return;
     const Words words = words_of_assembly(tokens, open + 1);
     if (words.empty() || words == Words{"nop"}) return;
 
