@@ -43,11 +43,12 @@ private:
 
     void end_block(size_t seat) {
         const int number = seats_[seat]->number();
-        for (Observer* observer : fabric.observers) observer->on_block_end(number);
         for (const auto& core : seats_[seat]->cores()) {
+            for (Observer* observer : fabric.observers) observer->on_core_gone(core->view());
             fabric.counters.remove_core(core->view());
             fabric.publications.forget(core->view().index);
         }
+        for (Observer* observer : fabric.observers) observer->on_block_end(number);
         seats_[seat].reset();
         ++fabric.steps;
         const int next = number + static_cast<int>(seats_.size());

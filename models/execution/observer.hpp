@@ -80,6 +80,8 @@ public:
                            const isa::Notice& /*notice*/) {}
     // The kernel function has returned and its pipes have run dry. `at_return` is what S knew.
     virtual void on_core_end(const CoreView& /*core*/, const Clock& /*at_return*/) {}
+    // Follows for each core once its whole block has ended: until then its memories are in use.
+    virtual void on_core_gone(const CoreView& /*core*/) {}
     // Every core of the block has ended, and their memories are gone.
     virtual void on_block_end(int /*block*/) {}
     // Nothing can move; the run ends.

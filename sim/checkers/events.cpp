@@ -1,0 +1,163 @@
+// event-pool-overflow, event-reuse and event-leak for the flags within a core, judged in program order.
+#include <fmt/core.h>
+
+#include "models/execution/flags.hpp"
+#include "sim/checkers/checker.hpp"
+
+namespace aicsim::sim {
+namespace {
+
+using isa::Instruction;
+using isa::kEventIds;
+using isa::Opcode;
+using isa::Pipe;
+using models::CoreView;
+
+struct Flag {
+    int64_t raised = 0;  // sets less waits; negative while a wait is ahead of its set
+    bool set_last = false;
+    Mention last_set;
+};
+
+using Flags = std::array<Flag, models::kFlagCount>;
+using Pool = std::span<const Flag, kEventIds>;
+
+int held_in(Pool pool) {
+    return static_cast<int>(std::ranges::count_if(pool, [](const Flag& flag) { return flag.raised > 0; }));
+}
+
+std::string pair_of(const Instruction& instruction) {
+    const bool sets = instruction.opcode == Opcode::SetFlag;
+    return fmt::format("from {} to {}", name(sets ? instruction.pipe : instruction.peer),
+                       name(sets ? instruction.peer : instruction.pipe));
+}
+
+class EventChecker : public Checker {
+public:
+    using Checker::Checker;
+
+    void on_issue(const CoreView& core, const Instruction& instruction) override {
+        const bool sets = instruction.opcode == Opcode::SetFlag;
+        if (!sets && instruction.opcode != Opcode::WaitFlag) return;
+        const size_t number = models::flag_of(instruction);
+        Flags& flags = flags_[core.index];
+        Flag& flag = flags[number];
+        const Pool pool(flags.data() + number - number % kEventIds, kEventIds);
+
+        if (instruction.id < 0 || instruction.id >= kEventIds) {
+            // A wait only repeats the fault of its set.
+            if (sets || flag.raised <= 0) report_overflow(core, instruction, pool);
+        } else if (sets && flag.set_last && flag.raised > 0) {
+            if (instruction.from_event && held_in(pool) == kEventIds) {
+                report_overflow(core, instruction, pool);
+            } else {
+                report_reuse(core, instruction, flag);
+            }
+        }
+        flag.raised += sets ? 1 : -1;
+        flag.set_last = sets;
+        if (!sets) return;
+        flag.last_set = instruction;
+        int& peak = peaks_[number / kEventIds];
+        peak = std::max(peak, held_in(pool));
+    }
+
+    void on_core_end(const CoreView& core, const models::Clock& /*at_return*/) override {
+        const Flags& flags = flags_[core.index];
+        for (size_t number = 0; number < flags.size(); ++number) {
+            if (flags[number].raised > 0) report_leak(core, number, flags[number]);
+        }
+        flags_.erase(core.index);
+    }
+
+    void finish() override {
+        for (size_t pair = 0; pair < peaks_.size(); ++pair) {
+            const auto from = static_cast<Pipe>(pair / isa::kPipeCount);
+            const auto to = static_cast<Pipe>(pair % isa::kPipeCount);
+            if (peaks_[pair] > 0 && from != Pipe::Dma && to != Pipe::Dma)
+                context_.result.events.push_back({from, to, peaks_[pair]});
+        }
+    }
+
+private:
+    void report_overflow(const CoreView& core, const Instruction& instruction, Pool pool) {
+        context_.log.add({isa::rule::kEventPoolOverflow, instruction.site}, [&](Finding& finding) {
+            const size_t wrapped = models::flag_of(instruction) % kEventIds;
+            finding.message =
+                instruction.from_event
+                    ? fmt::format("a ninth event {} is live, but a pair of pipes has 8 ids",
+                                  pair_of(instruction))
+                    : fmt::format("event id {} {} does not exist: a pair of pipes has ids 0 to 7",
+                                  instruction.id, pair_of(instruction));
+            finding.locations = {context_.cite.at(instruction, fmt::format("falls on EVENT_ID{}", wrapped))};
+            cite_holders(pool, finding);
+            finding.notes = {fmt::format("{} of the 8 ids are raised at this point; first on {}",
+                                         held_in(pool), core.name)};
+            finding.fix = "wait for an earlier event and use its id again";
+        });
+    }
+
+    void cite_holders(Pool pool, Finding& finding) const {
+        const size_t first = finding.locations.size();
+        for (size_t id = 0; id < pool.size(); ++id) {
+            if (pool[id].last_set.site == 0) continue;
+            const std::string_view verb = pool[id].raised > 0 ? "holds" : "last used";
+            Location holder = context_.cite.at(pool[id].last_set, fmt::format("{} id {}", verb, id));
+            const auto same = std::find_if(
+                finding.locations.begin() + static_cast<ptrdiff_t>(first), finding.locations.end(),
+                [&](const Location& known) { return known == holder && known.label.starts_with(verb); });
+            if (same == finding.locations.end()) {
+                finding.locations.push_back(std::move(holder));
+            } else {
+                same->label += fmt::format(", {}", id);
+            }
+        }
+    }
+
+    void report_reuse(const CoreView& core, const Instruction& instruction, const Flag& flag) {
+        context_.log.add(
+            {isa::rule::kEventReuse, instruction.site, flag.last_set.site}, [&](Finding& finding) {
+                finding.message =
+                    fmt::format("{} is set twice with no wait between", Citations::flag(instruction));
+                finding.locations = {
+                    context_.cite.at(instruction, instruction.hidden
+                                                      ? fmt::format("`{}` sets it again for its own use",
+                                                                    instruction.mnemonic)
+                                                      : "set again"),
+                    context_.cite.at(flag.last_set, "set here and not yet waited for")};
+                finding.notes = {fmt::format(
+                    "a flag is one bit, so a set may be lost and the device may hang; first on {}",
+                    core.name)};
+                finding.fix = instruction.hidden
+                                  ? "give your own flag another id, or wait for it before this instruction"
+                                  : "wait for the first set before the second, or give them different ids";
+            });
+    }
+
+    void report_leak(const CoreView& core, size_t number, const Flag& flag) {
+        context_.log.add(
+            {isa::rule::kEventLeak, flag.last_set.site, 0, static_cast<int64_t>(number)},
+            [&](Finding& finding) {
+                const size_t pair = number / kEventIds;
+                finding.message =
+                    fmt::format("{} is still set when the kernel ends", Citations::flag(number));
+                finding.locations = {context_.cite.at(flag.last_set, "nothing waits for this set")};
+                finding.notes = {
+                    fmt::format("the next kernel on the core inherits it, and a wait of its own passes "
+                                "early; first on {}",
+                                core.name)};
+                finding.fix =
+                    fmt::format("add wait_flag(PIPE_{}, PIPE_{}, EVENT_ID{}) before the kernel returns",
+                                name(static_cast<Pipe>(pair / isa::kPipeCount)),
+                                name(static_cast<Pipe>(pair % isa::kPipeCount)), number % kEventIds);
+            });
+    }
+
+    PerCore<Flags> flags_;
+    std::array<int, isa::kPipeCount * isa::kPipeCount> peaks_{};
+};
+
+const CheckerRegistration<EventChecker> kRegistered;
+
+}  // namespace
+}  // namespace aicsim::sim

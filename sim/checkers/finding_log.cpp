@@ -1,0 +1,44 @@
+#include "sim/checkers/finding_log.hpp"
+
+#include <algorithm>
+
+namespace aicsim::sim {
+namespace {
+
+using Place = std::pair<std::vector<SourceLine>, std::string>;
+
+Place place_of(const Finding& finding) {
+    const size_t cited = std::min<size_t>(finding.locations.size(), 2);
+    Place place{{finding.locations.begin(), finding.locations.begin() + static_cast<ptrdiff_t>(cited)},
+                finding.rule};
+    // One line may break these rules in several ways, each with its own remedy.
+    if (finding.rule == isa::rule::kInvalidInstruction || finding.rule == isa::rule::kFifoProtocol) {
+        place.second += finding.message;
+    }
+    return place;
+}
+
+}  // namespace
+
+std::vector<Finding> FindingLog::take() {
+    std::map<Place, Finding> folded;
+    for (Finding& finding : findings_) {
+        const auto [kept, is_new] = folded.try_emplace(place_of(finding));
+        if (is_new || finding.severity < kept->second.severity) {
+            kept->second = std::move(finding);
+        } else if (finding.severity == kept->second.severity) {
+            kept->second.count += finding.count;
+            kept->second.depends_on_data &= finding.depends_on_data;
+        }
+    }
+    by_key_.clear();
+    findings_.clear();
+
+    std::vector<Finding> sorted;
+    sorted.reserve(folded.size());
+    for (auto& [place, finding] : folded) sorted.push_back(std::move(finding));
+    std::ranges::stable_sort(sorted, {}, &Finding::severity);
+    return sorted;
+}
+
+}  // namespace aicsim::sim

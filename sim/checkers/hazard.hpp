@@ -1,0 +1,30 @@
+// Whether two accesses that share a byte, one of them a write, are a fault.
+#pragma once
+
+#include "models/execution/observer.hpp"
+#include "models/target.hpp"
+#include "sim/checkers/shadow.hpp"
+
+namespace aicsim::sim {
+
+enum class Hazard : uint8_t {
+    None,
+    Unordered,
+    ScalarWriteThenVectorRead,  // issued in order but with no flag; seen to fail on devices
+    ScalarWriteThenOther,       // likewise, but working kernels rely on it
+    LongVectorChain,            // V after V with no barrier, on operands long enough to stream
+    AccumulatorRestart,         // a matmul restarts an accumulator that another may be writing
+};
+
+isa::Severity severity_of(Hazard hazard);
+
+struct Touch {
+    const Shadow::Cell& cell;
+    const PastAccess& access;
+};
+
+// `step` makes the second access; the first has already taken effect.
+Hazard judge(const models::Target& target, const Touch& first, const Touch& second, const models::Step& step,
+             const isa::Access& access);
+
+}  // namespace aicsim::sim

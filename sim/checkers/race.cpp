@@ -1,0 +1,166 @@
+// race and cross-core-race: accesses that overlap, one a write, with no happens-before path between them.
+#include <fmt/core.h>
+
+#include "models/execution/flags.hpp"
+#include "models/execution/reach.hpp"
+#include "sim/checkers/checker.hpp"
+#include "sim/checkers/race_wording.hpp"
+
+namespace aicsim::sim {
+namespace {
+
+using isa::Access;
+using isa::Pipe;
+using models::CoreView;
+using models::Step;
+
+uint64_t repeats_of(const isa::Instruction& instruction) {
+    uint64_t repeats = 0;
+    if (const auto* work = std::get_if<isa::VectorWork>(&instruction.work)) {
+        for (const isa::VectorPass& pass : work->passes) repeats += pass.repeats;
+    }
+    return repeats;
+}
+
+class RaceChecker : public Checker {
+public:
+    using Checker::Checker;
+
+    void on_core_start(const CoreView& core) override {
+        const bool shares_core =
+            core.blocks > context_.target.clusters * (core.launch == isa::LaunchKind::Vector ? 2 : 1);
+        names_.resize(std::max(names_.size(), static_cast<size_t>(core.index) + 1));
+        names_[static_cast<size_t>(core.index)] =
+            shares_core ? fmt::format("{} (block {})", core.name, core.block) : core.name;
+        alone_ = core.blocks == 1 && core.launch != isa::LaunchKind::Mixed;
+    }
+
+    void on_core_gone(const CoreView& core) override { on_chip_.erase(core.index); }
+
+    void on_issue(const CoreView& /*core*/, const isa::Instruction& instruction) override {
+        ++waiting_;
+        if (instruction.opcode == isa::Opcode::SetFlag) flags_used_[models::flag_of(instruction)] = true;
+    }
+
+    void on_step(const Step& step) override {
+        --waiting_;
+        if (step.instruction.accesses.empty()) return;
+        touched_.clear();
+        reported_.clear();
+        for (const Access& access : step.instruction.accesses) check(step, access);
+        for (const auto& [cell, access] : touched_) cell->remember(access);
+    }
+
+    void finish() override {
+        for (Finding& finding : context_.log.findings()) {
+            if (finding.missing_order && finding.missing_order->from != finding.missing_order->to)
+                suggest_id(finding);
+        }
+    }
+
+private:
+    void check(const Step& step, const Access& access) {
+        const isa::Region& region = access.region;
+        if (region.empty() || (access.role == Access::Role::Padding && !access.writes())) return;
+        if (step.skipped && !models::can_touch(step.core, context_.target, context_.gm, region)) return;
+
+        const PastAccess now = summarise(step, access);
+        Shadow& shadow = shadow_of(step.core, region.space());
+        // On a lone core with nothing queued, all that follows is ordered after a scalar access to GM.
+        if (alone_ && waiting_ == 0 && now.pipe == Pipe::S && region.space() == isa::Space::Gm) {
+            const Shadow::Cell cell{region, access.writes()};
+            for (const Shadow::Cell* other : shadow.conflicts_of(region, cell.written))
+                compare(*other, {cell, now}, step, access);
+            return;
+        }
+        Shadow::Cell& cell = shadow.cell(region, access.writes());
+        for (const Shadow::Cell* other : cell.conflicts) compare(*other, {cell, now}, step, access);
+        touched_.emplace_back(&cell, now);
+    }
+
+    [[nodiscard]] PastAccess summarise(const Step& step, const Access& access) const {
+        const isa::Instruction& instruction = step.instruction;
+        const bool ends_early = instruction.inner_barrier && access.ends_before_barrier;
+        PastAccess past{instruction,      step.order,  step.core.index, step.epoch - (ends_early ? 1 : 0),
+                        instruction.pipe, access.kind, access.role,     access.operand};
+        if (instruction.pipe != Pipe::V) return past;
+        const isa::Region& region = access.region;
+        const uint64_t length = region.run_count() * isa::divide_up(region.run_bytes(), isa::kRepeatBytes);
+        const uint64_t repeats = repeats_of(instruction);
+        // A narrowing instruction takes several repeats to fill 256 bytes, but a reduction's result is short.
+        past.streams = repeats >= context_.target.streaming_repeats &&
+                       length * kWidestRatio >= context_.target.streaming_repeats;
+        past.rewritten = past.streams && std::ranges::any_of(instruction.accesses, [&](const Access& other) {
+                             return other.writes() != access.writes() && other.region == region;
+                         });
+        return past;
+    }
+
+    Shadow& shadow_of(const CoreView& core, isa::Space space) {
+        if (space == isa::Space::Gm) return gm_;
+        const isa::Space own = space == isa::Space::SecondUb ? isa::Space::Ub : space;
+        return on_chip_[core.owner[isa::index_of(space)]][isa::index_of(own)];
+    }
+
+    void compare(const Shadow::Cell& cell, const Touch& second, const Step& step, const Access& access) {
+        const models::Clock::Lanes& known = step.start.of(step.core.index);
+        for (const PastAccess& past : cell.accesses) {
+            const size_t lane = past.pipe == Pipe::S ? models::kFencedScalar : isa::index_of(past.pipe);
+            if (past.core == step.core.index && known[lane] >= past.epoch) continue;
+            const Touch first{cell, past};
+            const Hazard hazard = judge(context_.target, first, second, step, access);
+            if (hazard == Hazard::None) continue;
+            const bool one_core = past.core == step.core.index;
+            // Between cores neither comes first, and a missed write is the likelier story.
+            if (one_core ? past.order > step.order : !cell.written) {
+                report(hazard, second, first);
+            } else {
+                report(hazard, first, second);
+            }
+        }
+    }
+
+    void report(Hazard hazard, const Touch& first, const Touch& second) {
+        const bool one_core = first.access.core == second.access.core;
+        const auto [low, high] = std::minmax(first.access.instruction.site, second.access.instruction.site);
+        const FindingLog::Key key{one_core ? isa::rule::kRace : isa::rule::kCrossCoreRace, low, high,
+                                  static_cast<int64_t>(severity_of(hazard))};
+        if (!first.cell.written) context_.racy_reads.insert(first.access.instruction.site);
+        if (!second.cell.written && !one_core) context_.racy_reads.insert(second.access.instruction.site);
+        if (std::ranges::find(reported_, key) != reported_.end()) return;
+        reported_.push_back(key);
+        context_.log.add(key, [&](Finding& finding) {
+            describe({hazard, first, second, names_[static_cast<size_t>(first.access.core)],
+                      names_[static_cast<size_t>(second.access.core)]},
+                     context_.cite, finding);
+        });
+    }
+
+    void suggest_id(Finding& finding) const {
+        const auto [from, to] = *finding.missing_order;
+        for (int id = 0; id < isa::kEventIds; ++id) {
+            if (flags_used_[models::flag_of(
+                    {.opcode = isa::Opcode::SetFlag, .pipe = from, .peer = to, .id = id})])
+                continue;
+            finding.fix += fmt::format("; EVENT_ID{} is free", id);
+            return;
+        }
+    }
+
+    static constexpr uint64_t kWidestRatio = 4;
+
+    Shadow gm_;
+    PerCore<std::array<Shadow, isa::kSpaceCount>> on_chip_;
+    std::vector<std::string> names_;
+    std::array<bool, models::kFlagCount> flags_used_{};
+    bool alone_ = false;
+    uint64_t waiting_ = 0;
+    // Of the current step.
+    std::vector<std::pair<Shadow::Cell*, PastAccess>> touched_;
+    std::vector<FindingLog::Key> reported_;
+};
+
+const CheckerRegistration<RaceChecker> kRegistered;
+
+}  // namespace
+}  // namespace aicsim::sim

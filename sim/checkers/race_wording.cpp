@@ -1,0 +1,116 @@
+#include "sim/checkers/race_wording.hpp"
+
+#include <fmt/core.h>
+
+namespace aicsim::sim {
+namespace {
+
+using isa::Pipe;
+
+bool is_scratch(const Touch& touch) {
+    return touch.access.role == isa::Access::Role::HiddenScratch;
+}
+
+std::string headline(const Race& race, const Citations& cite) {
+    const Touch& named = is_scratch(race.second) || race.second.access.operand < 0 ? race.first : race.second;
+    const std::string operand =
+        cite.operand(named.access.instruction, named.access.operand, named.cell.region);
+    const bool overwrites = race.second.cell.written;
+    const std::string_view unfinished = !race.first.cell.written ? "has read it"
+                                        : overwrites             ? "has finished writing it"
+                                                                 : "has written it";
+    const bool one_core = race.first.access.core == race.second.access.core;
+    const auto actor = [&](const Touch& touch, std::string_view core) {
+        const std::string instruction = Citations::instruction(touch.access.instruction);
+        return one_core ? instruction : fmt::format("{} on {}", instruction, core);
+    };
+    return fmt::format("{} may {} {} before {} {}", actor(race.second, race.second_core),
+                       overwrites ? "overwrite" : "read", operand, actor(race.first, race.first_core),
+                       unfinished);
+}
+
+Location locate(const Touch& touch, const Citations& cite) {
+    std::string label = cite.access(touch.access.pipe, touch.cell.written, touch.cell.region);
+    if (is_scratch(touch)) label += " as hidden scratch";
+    if (touch.access.role == isa::Access::Role::Temporary) label += " as its temporary";
+    if (touch.access.role == isa::Access::Role::Padding) label += " to pad rows to 32 bytes";
+    return cite.at(touch.access.instruction, std::move(label));
+}
+
+std::string cause(const Race& race) {
+    const std::string_view from = name(race.first.access.pipe);
+    const std::string_view to = name(race.second.access.pipe);
+    switch (race.hazard) {
+        case Hazard::ScalarWriteThenVectorRead:
+            return "program order does not make a scalar write visible to V; only a flag does";
+        case Hazard::ScalarWriteThenOther:
+            return fmt::format(
+                "the manual asks for a flag from S to {}, though kernels that work rely on program order",
+                to);
+        case Hazard::LongVectorChain:
+            return "V does not finish one instruction before it starts the next, though kernels that work "
+                   "rely on it for operands this long";
+        case Hazard::AccumulatorRestart:
+            return "M orders matmuls that accumulate, but promises nothing for one that starts afresh";
+        default:
+            if (from != to) return fmt::format("nothing orders {} before {}", from, to);
+            return fmt::format("{} does not finish one instruction before it starts the next", from);
+    }
+}
+
+std::string place_between(const Location& first, const Location& second) {
+    if (first.file != second.file) return fmt::format("before line {}", second.line);
+    if (first.line < second.line) return fmt::format("between lines {} and {}", first.line, second.line);
+    return fmt::format("after line {} and before line {} runs next", first.line, second.line);
+}
+
+void describe_within_core(const Race& race, Finding& finding) {
+    const Pipe from = race.first.access.pipe;
+    const Pipe to = race.second.access.pipe;
+    const std::string place = place_between(finding.locations[1], finding.locations[0]);
+    finding.notes.push_back(fmt::format("{}; first on {}", cause(race), race.second_core));
+    if (is_scratch(race.first) || is_scratch(race.second)) {
+        finding.fix =
+            "move the tile below the 8 KiB at the top of UB that the library uses as scratch, or pass a tmp "
+            "tile";
+    } else if (from == Pipe::Dma) {
+        finding.fix = fmt::format("{}, call Wait on the transfer's event", place);
+    } else if (to == Pipe::Dma) {
+        finding.fix = fmt::format("{}, set and wait for a flag from {} to S", place, name(from));
+        finding.missing_order = {from, Pipe::S};
+    } else {
+        finding.fix = from == to ? fmt::format("{}, add pipe_barrier(PIPE_{})", place, name(from))
+                                 : fmt::format("{}, set and wait for a flag from {} to {}", place, name(from),
+                                               name(to));
+        finding.missing_order = {from, to};
+    }
+}
+
+void describe_between_cores(const Race& race, Finding& finding) {
+    finding.locations[0].label = fmt::format("{}: {}", race.second_core, finding.locations[0].label);
+    finding.locations[1].label = fmt::format("{}: {}", race.first_core, finding.locations[1].label);
+    finding.notes.push_back(fmt::format("nothing orders {} of {} against {} of {}",
+                                        name(race.first.access.pipe), race.first_core,
+                                        name(race.second.access.pipe), race.second_core));
+    finding.fix =
+        race.first.cell.written && race.second.cell.written
+            ? "give each core bytes of its own, store atomically, or order the cores with a cross-core flag"
+            : "signal from the pipe that goes first with ffts_cross_core_sync, and wait on the other core "
+              "with wait_flag_dev; or put a SYNCALL between them";
+}
+
+}  // namespace
+
+void describe(const Race& race, const Citations& cite, Finding& finding) {
+    finding.severity = severity_of(race.hazard);
+    finding.message = headline(race, cite);
+    finding.locations = {locate(race.second, cite), locate(race.first, cite)};
+    finding.depends_on_data = race.first.cell.region.space() == isa::Space::Gm;
+    if (race.first.access.core == race.second.access.core) {
+        describe_within_core(race, finding);
+    } else {
+        describe_between_cores(race, finding);
+    }
+}
+
+}  // namespace aicsim::sim

@@ -1,0 +1,17 @@
+// The text of a race: both accesses, what is missing and where it goes.
+#pragma once
+
+#include "sim/checkers/hazard.hpp"
+
+namespace aicsim::sim {
+
+struct Race {
+    Hazard hazard;
+    // On one core, in program order.
+    Touch first, second;
+    std::string_view first_core, second_core;
+};
+
+void describe(const Race& race, const Citations& cite, Finding& finding);
+
+}  // namespace aicsim::sim

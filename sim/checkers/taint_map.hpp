@@ -1,0 +1,31 @@
+// Which bytes of one on-chip memory are undefined, and why.
+#pragma once
+
+#include <vector>
+
+#include "isa/memory.hpp"
+
+namespace aicsim::sim {
+
+// Nearly all blocks of 32 bytes are alike throughout, so bytes are tracked only in the others.
+class TaintMap {
+public:
+    static constexpr isa::Taint kNeverWritten = 1;
+    static constexpr isa::Taint kLastTaint = 0xFFFE;
+
+    void reserve(uint64_t capacity);
+
+    // Some taint within the bytes, or zero. Bytes past the end count as defined.
+    [[nodiscard]] isa::Taint find(uint64_t address, uint64_t bytes) const;
+    void fill(uint64_t address, uint64_t bytes, isa::Taint taint);
+
+private:
+    static constexpr isa::Taint kMixed = 0xFFFF;
+
+    void fill_within_block(uint64_t address, uint64_t end, isa::Taint taint);
+
+    std::vector<isa::Taint> blocks_;
+    std::vector<isa::Taint> bytes_;
+};
+
+}  // namespace aicsim::sim

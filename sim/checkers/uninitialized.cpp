@@ -1,0 +1,234 @@
+// uninitialized-read: follows undefined on-chip bytes through instructions, until they reach GM or a scalar.
+#include <fmt/core.h>
+
+#include "sim/checkers/checker.hpp"
+#include "sim/checkers/taint_map.hpp"
+
+namespace aicsim::sim {
+namespace {
+
+using isa::Access;
+using isa::Space;
+using isa::Taint;
+using models::Step;
+
+// What a taint stands for.
+struct Origin {
+    Access::Role cause = Access::Role::Data;  // Data: nothing wrote the bytes
+    Mention spoiler;
+    // The instruction that first read them; no site until one has.
+    Mention reader;
+    isa::Pipe pipe = isa::Pipe::S;
+    Access read;
+};
+
+struct Escape {
+    Mention sink;
+    bool to_gm = false;
+    std::string core;
+    uint64_t count = 0;
+};
+
+class UninitializedChecker : public Checker, private isa::Definedness {
+public:
+    using Checker::Checker;
+
+    void on_step(const Step& step) override {
+        const isa::Instruction& instruction = step.instruction;
+        if (instruction.accesses.empty()) return;
+        step_ = &step;
+        marks_.clear();
+        escaped_.clear();
+        if (const Taint taint = step.skipped ? 0 : first_undefined_input(); taint != 0) propagate(taint);
+        for (const Access& access : instruction.accesses) {
+            if (access.writes() && access.role != Access::Role::Data) write(access, spoiled_by(access.role));
+        }
+        for (const Access& access : instruction.accesses) {
+            if (access.writes() && access.role == Access::Role::Data) write(access, 0);
+        }
+        for (const Mark& mark : marks_) map_of(mark.space)->fill(mark.address, mark.bytes, mark.taint);
+    }
+
+    void on_core_gone(const models::CoreView& core) override { maps_.erase(core.index); }
+
+    void finish() override {
+        for (const auto& [taint, escape] : escapes_) {
+            if (!context_.racy_reads.contains(origins_[taint].reader.site)) report(taint, escape);
+        }
+    }
+
+private:
+    struct Mark {
+        Space space;
+        uint64_t address, bytes;
+        Taint taint;
+    };
+
+    TaintMap* map_of(Space space) {
+        const int owner = step_->core.owner[isa::index_of(space)];
+        if (owner < 0) return nullptr;
+        TaintMap& map = maps_[owner][isa::index_of(space == Space::SecondUb ? Space::Ub : space)];
+        map.reserve(context_.target.capacity[isa::index_of(space)]);
+        return &map;
+    }
+
+    Taint first_undefined_input() {
+        Taint taint = 0;
+        for (const Access& access : step_->instruction.accesses) {
+            if (access.writes() || access.role != Access::Role::Data) continue;
+            const Space space = access.region.space();
+            const TaintMap* map = map_of(space);
+            if (map == nullptr ||
+                map->find(access.region.begin(), access.region.end() - access.region.begin()) == 0)
+                continue;
+            access.region.for_each_run([&](uint64_t address, uint64_t bytes) {
+                if (taint == 0) taint = of(space, address, bytes);
+            });
+        }
+        return taint;
+    }
+
+    void propagate(Taint taint) {
+        const isa::Instruction& instruction = step_->instruction;
+        if (instruction.propagate) return instruction.propagate(step_->core.memory, *this);
+        bool writes = false;
+        for (const Access& access : instruction.accesses) {
+            if (!access.writes() || access.role != Access::Role::Data) continue;
+            writes = true;
+            access.region.for_each_run([&](uint64_t address, uint64_t bytes) {
+                mark(access.region.space(), address, bytes, taint);
+            });
+        }
+        if (!writes && instruction.pipe == isa::Pipe::S) escape(taint, false);
+    }
+
+    void write(const Access& access, Taint taint) {
+        TaintMap* map = map_of(access.region.space());
+        if (map == nullptr || (step_->skipped && access.region.run_count() > kMostRunsWhenSkipped)) return;
+        access.region.for_each_run(
+            [&](uint64_t address, uint64_t bytes) { map->fill(address, bytes, taint); });
+    }
+
+    Taint of(Space space, uint64_t address, uint64_t bytes) override {
+        const TaintMap* map = map_of(space);
+        const Taint taint = map != nullptr ? map->find(address, bytes) : 0;
+        if (taint == 0 || origins_[taint].reader.site != 0) return taint;
+        return first_read(taint, {space, address, bytes});
+    }
+
+    void mark(Space space, uint64_t address, uint64_t bytes, Taint taint) override {
+        if (space == Space::Gm) {
+            if (taint != 0) escape(taint, true);
+            return;
+        }
+        Mark* last = marks_.empty() ? nullptr : &marks_.back();
+        if (last != nullptr && last->space == space && last->taint == taint &&
+            last->address + last->bytes == address) {
+            last->bytes += bytes;
+        } else {
+            marks_.push_back({space, address, bytes, taint});
+        }
+    }
+
+    Taint first_read(Taint unread, const isa::Region& bytes) {
+        const isa::Instruction& instruction = step_->instruction;
+        const auto read = std::ranges::find_if(instruction.accesses, [&](const Access& access) {
+            return !access.writes() && access.region.overlaps(bytes);
+        });
+        const int operand = read == instruction.accesses.end() ? -1 : read->operand;
+        return intern({unread, instruction.site, operand}, [&] {
+            Origin origin = origins_[unread];
+            origin.reader = instruction;
+            origin.pipe = instruction.pipe;
+            origin.read = read == instruction.accesses.end() ? Access{bytes} : *read;
+            return origin;
+        });
+    }
+
+    Taint spoiled_by(Access::Role role) {
+        return intern({0, step_->instruction.site, static_cast<int>(role)}, [&] {
+            return Origin{role, step_->instruction};
+        });
+    }
+
+    template <class Make>
+    Taint intern(const std::tuple<Taint, isa::SiteId, int>& key, Make make) {
+        Taint& taint = interned_[key];
+        if (taint != 0) return taint;
+        if (origins_.size() > TaintMap::kLastTaint)
+            throw isa::Unsupported("too many lines handle undefined data");
+        origins_.push_back(make());
+        return taint = static_cast<Taint>(origins_.size() - 1);
+    }
+
+    void escape(Taint taint, bool to_gm) {
+        if (!escaped_.insert(taint).second) return;
+        Escape& escape = escapes_[taint];
+        if (escape.count == 0) escape = {step_->instruction, to_gm, step_->core.name};
+        ++escape.count;
+    }
+
+    void report(Taint taint, const Escape& escape) {
+        const Origin& origin = origins_[taint];
+        const Citations& cite = context_.cite;
+        context_.log.add(
+            {isa::rule::kUninitializedRead, origin.reader.site, 0, taint}, [&](Finding& finding) {
+                const std::string_view end = escape.to_gm ? "GM" : "a scalar";
+                finding.count = escape.count;
+                finding.message = fmt::format(
+                    "{} reads bytes of {} that {}, and they reach {}", Citations::instruction(origin.reader),
+                    cite.operand(origin.reader, origin.read.operand, origin.read.region), history(origin),
+                    end);
+                finding.locations = {
+                    cite.at(origin.reader, cite.access(origin.pipe, false, origin.read.region))};
+                if (escape.sink.site != origin.reader.site) {
+                    finding.locations.push_back(
+                        cite.at(escape.sink, fmt::format("the result reaches {} here", end)));
+                }
+                if (origin.spoiler.site != 0)
+                    finding.locations.push_back(cite.at(origin.spoiler, "they are overwritten here"));
+                finding.notes = {fmt::format("first on {}", escape.core)};
+                finding.fix = remedy(origin);
+                if (origin.cause == Access::Role::Padding) finding.severity = Severity::Warning;
+            });
+    }
+
+    static std::string history(const Origin& origin) {
+        if (origin.cause == Access::Role::Data) return "nothing has written";
+        const std::string_view use = origin.cause == Access::Role::Padding ? "filled with meaningless padding"
+                                     : origin.cause == Access::Role::Temporary ? "used as its temporary"
+                                                                               : "used as hidden scratch";
+        return fmt::format("{} {}", Citations::instruction(origin.spoiler), use);
+    }
+
+    static std::string remedy(const Origin& origin) {
+        switch (origin.cause) {
+            case Access::Role::Data:
+                return "write the tile on every path before this line, or narrow its valid shape to what was "
+                       "written";
+            case Access::Role::Padding:
+                return "give the tile a PadValue, or narrow its valid shape to the data";
+            case Access::Role::Temporary:
+                return "give the temporary bytes of its own";
+            case Access::Role::HiddenScratch:
+                return "move the tile out of the bytes that the library uses as scratch";
+        }
+        return {};
+    }
+
+    static constexpr uint64_t kMostRunsWhenSkipped = 1 << 20;
+
+    PerCore<std::array<TaintMap, isa::kSpaceCount>> maps_;
+    std::vector<Origin> origins_ = std::vector<Origin>(TaintMap::kNeverWritten + 1);
+    std::map<std::tuple<Taint, isa::SiteId, int>, Taint> interned_;
+    std::map<Taint, Escape> escapes_;
+    // Of the current step.
+    const Step* step_ = nullptr;
+    std::vector<Mark> marks_;
+    std::set<Taint> escaped_;
+};
+
+const CheckerRegistration<UninitializedChecker> kRegistered;
+
+}  // namespace
+}  // namespace aicsim::sim

@@ -1,0 +1,30 @@
+// Writes what a run issued as JSON lines: each instruction's source line, pipe, flags and exact bytes.
+#pragma once
+
+#include <map>
+#include <ostream>
+
+#include "models/execution/observer.hpp"
+#include "models/global_memory.hpp"
+#include "sim/source_map.hpp"
+
+namespace aicsim::sim {
+
+class Dump : public models::Observer {
+public:
+    Dump(std::ostream& out, SourceMap& sources, const models::GlobalMemory& gm);
+
+    void on_issue(const models::CoreView& core, const isa::Instruction& instruction) override;
+    void on_step(const models::Step& step) override;
+
+private:
+    void write(const models::CoreView& core, const isa::Instruction& instruction, uint64_t order);
+
+    std::ostream& out_;
+    SourceMap& sources_;
+    const models::GlobalMemory& gm_;
+    std::map<int, uint64_t> issued_;
+    std::map<isa::SiteId, SourceLine> lines_;
+};
+
+}  // namespace aicsim::sim

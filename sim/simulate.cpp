@@ -1,0 +1,80 @@
+#include "sim/simulate.hpp"
+
+#include <fmt/core.h>
+
+#include "sim/checkers/checker.hpp"
+
+namespace aicsim::sim {
+namespace {
+
+using models::Outcome;
+
+Coverage measure_coverage(const Outcome& outcome, SourceMap& sources) {
+    std::set<SourceLine> reached;
+    for (isa::SiteId site = 1; site < outcome.reached.size(); ++site) {
+        if (!outcome.reached[site].empty()) reached.insert(sources.locate(site, outcome.reached[site]));
+    }
+    Coverage coverage{{reached.begin(), reached.end()}, sources.instruction_sites()};
+    std::erase_if(coverage.unreached, [&](const SourceLine& line) { return reached.contains(line); });
+    return coverage;
+}
+
+std::string_view mnemonic_at(const Outcome& outcome, isa::SiteId site) {
+    return site < outcome.reached.size() ? outcome.reached[site] : "";
+}
+
+void warn_of_jammed_queues(const models::Timing& timing, const Outcome& outcome, CheckContext& context) {
+    for (const isa::SiteId site : timing.jammed_queues) {
+        context.log.add({isa::rule::kDeadlock, site, 0, 1}, [&](Finding& finding) {
+            finding.severity = Severity::Warning;
+            finding.message =
+                "S may stall here for ever on a full queue, whose pipe waits for a set that S has yet to "
+                "issue";
+            finding.locations = {context.cite.at({site, mnemonic_at(outcome, site)}, "the queue is full")};
+            finding.fix = "issue the set before its wait";
+        });
+    }
+}
+
+std::optional<Obstacle> find_obstacle(const Outcome& outcome, const CheckContext& context) {
+    if (outcome.kind == Outcome::Kind::Stopped) {
+        Obstacle obstacle{outcome.reason};
+        if (outcome.site != 0)
+            obstacle.location = context.cite.at({outcome.site, mnemonic_at(outcome, outcome.site)}, "");
+        return obstacle;
+    }
+    if (context.log.overflowed())
+        return Obstacle{fmt::format("more than {} findings", FindingLog::kMostFindings)};
+    if (!outcome.did_work) return Obstacle{"no instruction ran"};
+    return std::nullopt;
+}
+
+}  // namespace
+
+KernelResult simulate(const Simulation& simulation) {
+    KernelResult result;
+    const models::Target& target = simulation.chip.target;
+    CheckContext context{
+        target, simulation.gm, simulation.runtime_drains, {simulation.sources, simulation.gm}, result};
+    models::Machine machine(target, simulation.launch, simulation.gm, simulation.program);
+    std::vector<std::unique_ptr<Checker>> checkers;
+    for (const CheckerFactory make : checker_factories())
+        machine.add_observer(*checkers.emplace_back(make(context)));
+    for (models::Observer* observer : simulation.observers) machine.add_observer(*observer);
+
+    if (simulation.timed) result.timing = models::run_timed(machine, simulation.chip, simulation.timeline);
+    while (machine.advance()) {
+    }
+
+    const Outcome& outcome = machine.outcome();
+    for (const auto& checker : checkers) checker->finish();
+    if (result.timing && outcome.kind == Outcome::Kind::Finished)
+        warn_of_jammed_queues(*result.timing, outcome, context);
+    if (!result.obstacle) result.obstacle = find_obstacle(outcome, context);
+    result.instructions = outcome.instructions;
+    result.coverage = measure_coverage(outcome, simulation.sources);
+    result.findings = context.log.take();
+    return result;
+}
+
+}  // namespace aicsim::sim
