@@ -8,6 +8,7 @@ namespace aicsim::isa {
 namespace {
 
 constexpr int64_t kMostBurstsOnA2A3 = 4095;
+constexpr int64_t kLargestGap = 65535;
 constexpr double kMostElements = 1e12;
 
 // A line is a row of an ND tile or a column of a DN tile.
@@ -94,18 +95,25 @@ Bursts fractal_bursts(const Call& call, const Tile& tile, const Tensor& tensor) 
 
 }  // namespace
 
-Runs Bursts::towards_tensor() const {
-    Runs reversed = runs;
-    for (Loop& loop : reversed.loops) std::swap(loop.to_step, loop.from_step);
-    return reversed;
-}
-
 Bursts bursts_between(const Call& call, const Tile& tile, const Tensor& tensor) {
     Bursts bursts = tile.is_fractal() ? fractal_bursts(call, tile, tensor) : line_bursts(call, tile, tensor);
     const int64_t count = bursts.runs.loops.front().count;
     require(call.arch() == Arch::A5 || count <= kMostBurstsOnA2A3 || bursts.runs.empty(),
             "moves at most {} bursts, but ${} asks for {}", kMostBurstsOnA2A3, tensor.operand, count);
     return bursts;
+}
+
+void require_whole_blocks(const Bursts& bursts, const Tensor& tensor) {
+    if (bursts.runs.empty()) return;
+    const int64_t length = bursts.runs.bytes;
+    require(length % kBlock == 0,
+            "moves whole blocks of 32 bytes between L1 and GM, but a burst of ${} has {}", tensor.operand,
+            length);
+    const Loop& loop = bursts.runs.loops.front();
+    const int64_t gap = loop.from_step - length;
+    require(loop.count == 1 || (gap % kBlock == 0 && gap / kBlock <= kLargestGap),
+            "skips up to {} whole blocks of 32 bytes between bursts, but the stride of ${} leaves {} bytes",
+            kLargestGap, tensor.operand, gap);
 }
 
 bool have_same_layout(const Tile& tile, const Tensor& tensor) {

@@ -10,12 +10,13 @@ struct Bursts {
     // Towards the tile. The first loop is that of one machine instruction.
     Runs runs;
     int64_t issues = 1;
-
-    [[nodiscard]] Runs towards_tensor() const;
 };
 
 // As in the library, the tile gives the length of a burst and the tensor gives their number.
 Bursts bursts_between(const Call& call, const Tile& tile, const Tensor& tensor);
+
+// a2a3 counts the bursts between L1 and GM, and the gaps between them, in blocks of 32 bytes.
+void require_whole_blocks(const Bursts& bursts, const Tensor& tensor);
 
 // Whether both are ND, DN or NZ.
 bool have_same_layout(const Tile& tile, const Tensor& tensor);

@@ -39,6 +39,11 @@ inline int64_t block_elements(Type type) {
     return is_fp4(type) ? 2 * kBlock : kBlock / static_cast<int64_t>(size_of(type));
 }
 
+// Where byte `col_bytes` of a row lies in an NZ tile.
+inline int64_t nz_offset(const Tile& tile, int64_t row, int64_t col_bytes) {
+    return (col_bytes / kBlock * tile.rows + row) * kBlock + col_bytes % kBlock;
+}
+
 inline bool has_pad_value(const Tile& tile) {
     return tile.pad != static_cast<uint64_t>(pto::PadValue::Null);
 }

@@ -3,18 +3,11 @@
 #include "isa/transfer/bursts.hpp"
 #include "isa/transfer/layout.hpp"
 #include "isa/transfer/rejection.hpp"
+#include "isa/transfer/routes.hpp"
 #include "isa/transfer/transfer.hpp"
 
 namespace aicsim::isa {
 namespace {
-
-// What is left of the last 32 bytes of each burst.
-Runs tails_of(const Runs& bursts) {
-    Runs tails = bursts;
-    tails.to = bursts.bytes;
-    tails.bytes = round_up(bursts.bytes, kBlock) - bursts.bytes;
-    return tails;
-}
 
 void load_to_vec(const Call& call, const Tile& tile, const Tensor& tensor) {
     require(have_same_layout(tile, tensor), "cannot load the {} tensor $1 into the {} Vec tile $0",
@@ -23,9 +16,9 @@ void load_to_vec(const Call& call, const Tile& tile, const Tensor& tensor) {
     Transfer transfer(tile, tensor);
     transfer.copy(bursts.runs);
     if (has_pad_value(tile)) {
-        transfer.fill(tails_of(bursts.runs), pad_bits(tile));
+        transfer.fill(bursts.runs.tails(), pad_bits(tile));
     } else {
-        transfer.fill_with_filler(tails_of(bursts.runs));
+        transfer.fill_with_filler(bursts.runs.tails());
     }
     transfer.set_issues(bursts.issues);
     transfer.emit(call, Pipe::Mte2);
@@ -35,7 +28,8 @@ void lower_load(Call& call) {
     const Tile tile = call.tile(0);
     const Tensor tensor = call.tensor(1);
     require_movable(call, tile, tensor);
-    if (tile.space != Space::Ub) call.unsupported("to a tile outside UB");
+    if (tile.space == Space::L1) return load_to_mat(call, tile, tensor);
+    require(tile.space == Space::Ub, "loads into UB or L1, but $0 is in {}", name(tile.space));
     load_to_vec(call, tile, tensor);
 }
 

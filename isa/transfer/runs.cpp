@@ -42,6 +42,16 @@ Runs Runs::simplified() const {
     return result;
 }
 
+Runs Runs::reversed() const {
+    Runs result{from, to, bytes, loops};
+    for (Loop& loop : result.loops) std::swap(loop.to_step, loop.from_step);
+    return result;
+}
+
+Runs Runs::tails() const {
+    return {to + bytes, from, round_up<int64_t>(bytes, kBlockBytes) - bytes, loops};
+}
+
 Region Runs::written(Space space, uint64_t base) const {
     Region region(space, base + static_cast<uint64_t>(to), static_cast<uint64_t>(bytes));
     for (const Loop& loop : loops) region = region.repeated(loop.count, loop.to_step);

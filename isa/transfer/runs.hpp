@@ -26,6 +26,10 @@ struct Runs {
     [[nodiscard]] bool empty() const;
     // The same bytes in the same order, in as few loops as possible.
     [[nodiscard]] Runs simplified() const;
+    // The other way round.
+    [[nodiscard]] Runs reversed() const;
+    // What is left of the last 32 bytes at the destination of each run.
+    [[nodiscard]] Runs tails() const;
     [[nodiscard]] Region written(Space space, uint64_t base) const;
     [[nodiscard]] Region read(Space space, uint64_t base) const;
 

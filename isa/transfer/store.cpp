@@ -1,4 +1,5 @@
 // TSTORE: from a Vec, Mat or Acc tile to GM.
+#include "isa/cube/fixpipe.hpp"
 #include "isa/registry.hpp"
 #include "isa/transfer/bursts.hpp"
 #include "isa/transfer/layout.hpp"
@@ -14,8 +15,9 @@ void store_unchanged(const Call& call, const Tensor& tensor, const Tile& tile) {
     require(have_same_layout(tile, tensor) || is_line, "cannot store the {} tile $1 to the {} tensor $0",
             name(layout_of(tile)), name(layout_of(tensor)));
     const Bursts bursts = bursts_between(call, tile, tensor);
+    if (tile.space == Space::L1) require_whole_blocks(bursts, tensor);
     Transfer transfer(tensor, tile);
-    transfer.copy(bursts.towards_tensor());
+    transfer.copy(bursts.runs.reversed());
     transfer.set_atomic(take_atomic_mode(call, tensor.type));
     transfer.set_issues(bursts.issues);
     transfer.emit(call, Pipe::Mte3);
@@ -24,11 +26,14 @@ void store_unchanged(const Call& call, const Tensor& tensor, const Tile& tile) {
 void lower_store(Call& call) {
     const Tensor tensor = call.tensor(0);
     const Tile tile = call.tile(1);
-    if (tile.space != Space::Ub) call.unsupported("from a tile outside UB");
+    if (tile.space == Space::L0C) return store_accumulator(call, tensor, tile);
+    require(tile.space == Space::Ub || (tile.space == Space::L1 && call.arch() == Arch::A2A3),
+            "cannot store from {}", name(tile.space));
+    require_no_fixpipe_options(call, 2);
     store_unchanged(call, tensor, tile);
 }
 
-const Registration kRegistered{{"TSTORE", rejecting<lower_store>}};
+const Registration kRegistered{{"TSTORE", rejecting<lower_store>}, {"TSTORE_FP", rejecting<lower_store>}};
 
 }  // namespace
 }  // namespace aicsim::isa

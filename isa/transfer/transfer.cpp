@@ -7,11 +7,12 @@ namespace aicsim::isa {
 void Transfer::add(Step step) {
     if (step.runs.empty()) return;
     step.runs = step.runs.simplified();
+    step.barriers_before = barriers_;
     steps_.push_back(step);
 }
 
 Instruction Transfer::instruction(Pipe pipe) const {
-    Instruction instruction{.pipe = pipe};
+    Instruction instruction{.pipe = pipe, .inner_barrier = barriers_ > 0};
     declare_accesses(instruction);
     instruction.work = work(instruction);
     if (steps_.empty()) return instruction;
@@ -26,11 +27,16 @@ Instruction Transfer::instruction(Pipe pipe) const {
 
 void Transfer::declare_accesses(Instruction& instruction) const {
     for (const Step& step : steps_) {
+        const size_t first = instruction.accesses.size();
         if (step.kind == Step::Kind::Copy) {
             from_.declare(instruction, step.runs.read(from_.space, from_.address), Access::Kind::Read);
         }
         to_.declare(instruction, step.runs.written(to_.space, to_.address), atomic_.access_kind(),
                     step.kind == Step::Kind::Filler ? Access::Role::Padding : Access::Role::Data);
+        for (size_t i = first; i < instruction.accesses.size(); ++i) {
+            instruction.accesses[i].starts_after_barrier = step.barriers_before > 0;
+            instruction.accesses[i].ends_before_barrier = step.barriers_before < barriers_;
+        }
     }
 }
 

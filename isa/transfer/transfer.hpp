@@ -22,6 +22,10 @@ public:
     // With the source element at the start of each run, which the kernel must not rely on.
     void fill_with_filler(const Runs& runs) { add({Step::Kind::Filler, runs}); }
 
+    // The pipe drains between the steps so far and those that follow.
+    void barrier() { ++barriers_; }
+
+    [[nodiscard]] Type type() const { return to_.type; }
     void set_atomic(const Atomic& atomic) { atomic_ = atomic; }
     void set_issues(int64_t issues) { issues_ = static_cast<uint32_t>(issues); }
     void set_changes_layout() { changes_layout_ = true; }
@@ -36,6 +40,7 @@ private:
         Kind kind;
         Runs runs;
         uint64_t bits = 0;
+        uint8_t barriers_before = 0;
     };
 
     void add(Step step);
@@ -49,6 +54,7 @@ private:
     boost::container::small_vector<Step, 1> steps_;
     Atomic atomic_;
     uint32_t issues_ = 1;
+    uint8_t barriers_ = 0;
     bool changes_layout_ = false;
 };
 

@@ -1,0 +1,133 @@
+// TFILLPAD, which sets all but a tile's valid elements, and TEXPANDS on a Mat tile.
+#include <utility>
+
+#include "isa/registry.hpp"
+#include "isa/transfer/in_ub.hpp"
+#include "isa/transfer/layout.hpp"
+#include "isa/transfer/rejection.hpp"
+
+namespace aicsim::isa {
+namespace {
+
+using Mode = pto::TFillPadMode;
+
+// Columns [first_col, end_col) of rows [first_row, end_row), which the library takes to be row-major.
+Runs rectangle(const Tile& to, const Tile& from, int64_t first_row, int64_t end_row, int64_t first_col,
+               int64_t end_col) {
+    const int64_t bytes = to.element_bytes();
+    return {(first_row * to.cols + first_col) * bytes,
+            (first_row * from.cols + first_col) * bytes,
+            (end_col - first_col) * bytes,
+            {{end_row - first_row, to.cols * bytes, from.cols * bytes}}};
+}
+
+void pad_on_a5(const Call& call, const Tile& to, const Tile& from, bool copies) {
+    const int64_t rows = from.valid_rows;
+    Transfer transfer(to, from);
+    if (copies) transfer.copy(rectangle(to, from, 0, rows, 0, from.valid_cols));
+    transfer.fill(rectangle(to, from, 0, rows, from.valid_cols, to.cols), pad_bits(to));
+    transfer.fill(rectangle(to, from, rows, to.valid_rows, 0, to.cols), pad_bits(to));
+    emit_vector_move(call, transfer.instruction(Pipe::V));
+}
+
+// The rest of the last valid block is left alone when both tiles have one PadValue: TLOAD has set it.
+void pad_on_a2a3(const Call& call, const Tile& to, const Tile& from, bool copies) {
+    if (to.is_empty()) return call.emit({.pipe = Pipe::V, .work = VectorWork{to.type}});
+    const int64_t rows = from.valid_rows;
+    const int64_t block_end = round_up<int64_t>(from.valid_cols, kBlock / to.element_bytes());
+    const bool pads_tail = to.pad != from.pad;
+    const int64_t kept = pads_tail ? from.valid_cols : block_end;
+    const bool tail_on_scalar_unit = pads_tail && to.element_bytes() == 1;
+
+    Transfer transfer(to, from);
+    if (copies) transfer.copy(rectangle(to, from, 0, rows, 0, kept));
+    if (tail_on_scalar_unit) {
+        Instruction copy = std::exchange(transfer, Transfer(to, from)).instruction(Pipe::V);
+        copy.hidden = true;
+        if (copies) emit_vector_move(call, std::move(copy));
+        call.emit_hidden_flag_pair(Pipe::V, Pipe::S);
+    }
+    transfer.fill(rectangle(to, from, 0, rows, kept, block_end), pad_bits(to));
+    if (pads_tail && !tail_on_scalar_unit) transfer.barrier();
+    transfer.fill(rectangle(to, from, 0, std::min<int64_t>(rows, 1), block_end, to.cols), pad_bits(to));
+    transfer.barrier();
+    transfer.fill(rectangle(to, from, 1, rows, block_end, to.cols), pad_bits(to));
+    transfer.fill(rectangle(to, from, rows, to.valid_rows, 0, to.cols), pad_bits(to));
+
+    Instruction instruction = transfer.instruction(Pipe::V);
+    if (const Runs rest = rectangle(to, from, 0, rows, kept, from.cols);
+        copies && !tail_on_scalar_unit && !rest.empty()) {
+        Place(from).declare(instruction, rest.read(from.space, from.address), Access::Kind::Read,
+                            Access::Role::Padding);
+        instruction.accesses.back().ends_before_barrier = true;
+    }
+    emit_vector_move(call, std::move(instruction));
+}
+
+void pad_vec(const Call& call, const Tile& to, const Tile& from, Mode mode) {
+    require(to.space == Space::Ub && from.space == Space::Ub, "pads Vec or Mat tiles only");
+    require(has_pad_value(to), "needs $0 to be declared with a PadValue");
+    require(to.element_bytes() == from.element_bytes() && to.element_bytes() <= 4,
+            "needs elements of one size, of up to 4 bytes, in $0 and $1");
+    const bool fits = mode == Mode::Expand ? to.rows >= from.rows && to.cols >= from.cols
+                                           : to.rows == from.rows && to.cols == from.cols;
+    require(fits, "cannot pad the {} x {} tile $1 to the {} x {} tile $0", from.rows, from.cols, to.rows,
+            to.cols);
+    if (mode == Mode::InPlace && to.address != from.address) {
+        warn_of_misuse(call, "copies nothing, but $0 and $1 have different addresses",
+                       "assign them one address, or use TFILLPAD");
+    }
+    (call.arch() == Arch::A5 ? pad_on_a5 : pad_on_a2a3)(call, to, from, mode != Mode::InPlace);
+}
+
+// Whole blocks only: TLOAD has cleared the rest of the last valid one.
+void pad_mat(const Call& call, const Tile& tile) {
+    require(layout_of(tile) == TileLayout::Nz, "pads a Mat tile only if it is NZ");
+    require(pad_bits(tile) == 0, "pads a Mat tile with zeros only");
+    const int64_t pitch = tile.rows * kBlock;
+    const int64_t valid_columns = divide_up<int64_t>(tile.valid_cols, block_elements(tile.type));
+    const bool to_fractal_only = compact_mode(tile) == pto::CompactMode::RowAlignedPadding;
+    const int64_t end_row = to_fractal_only ? round_up<int64_t>(tile.valid_rows, kFractalRows) : tile.rows;
+    Transfer transfer(tile);
+    transfer.fill({.to = tile.valid_rows * kBlock,
+                   .bytes = (end_row - tile.valid_rows) * kBlock,
+                   .loops = {{valid_columns, pitch}}},
+                  0);
+    if (!to_fractal_only) {
+        const int64_t valid_bytes = valid_columns * pitch;
+        transfer.fill({.to = valid_bytes, .bytes = tile.rows * bytes_of(tile.type, tile.cols) - valid_bytes},
+                      0);
+    }
+    transfer.emit(call, Pipe::Mte2);
+}
+
+template <Mode kUsualMode>
+void lower_pad(Call& call) {
+    const Tile to = call.tile(0);
+    const Tile from = call.tile(1);
+    require_valid_shape(to);
+    require_valid_shape(from);
+    if (to.space == Space::L1) return pad_mat(call, to);
+    pad_vec(call, to, from, call.option("TFillPadMode", kUsualMode));
+}
+
+// The whole tile, whatever its valid shape.
+void lower_fill_mat(Call& call) {
+    const Tile tile = call.tile(0);
+    require(tile.space == Space::L1, "fills Vec or Mat tiles, but $0 is in {}", name(tile.space));
+    require(tile.element_bytes() <= 4, "cannot fill a Mat tile with {}", name(tile.type));
+    Transfer transfer(tile);
+    transfer.fill({.bytes = tile.element_bytes() * tile.rows * tile.cols},
+                  scalar_as(tile.type, call.scalar(1)));
+    transfer.emit(call, Pipe::Mte2);
+}
+
+const Registration kRegistered{
+    {"TFILLPAD", rejecting<lower_pad<Mode::Normal>>},
+    {"TFILLPAD_INPLACE", rejecting<lower_pad<Mode::InPlace>>},
+    {"TFILLPAD_EXPAND", rejecting<lower_pad<Mode::Expand>>},
+    {"TEXPANDS.mat", rejecting<lower_fill_mat>},
+};
+
+}  // namespace
+}  // namespace aicsim::isa
