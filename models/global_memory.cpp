@@ -16,6 +16,8 @@ constexpr uint64_t kGuardBytes = kGiB;
 constexpr uint64_t kInventedBefore = 4 * kGiB;
 constexpr uint64_t kInventedAfter = 60 * kGiB;
 constexpr uint64_t kPageBytes = 4096;
+constexpr uint64_t kHugePageBytes = 2 * kMiB;
+constexpr uint64_t kHugeBuffer = 4 * kHugePageBytes;
 
 }  // namespace
 
@@ -30,9 +32,12 @@ struct GlobalMemory::Extent {
 GlobalMemory::GlobalMemory() : next_address_(kFirstAddress) {}
 GlobalMemory::~GlobalMemory() = default;
 
-GlobalMemory::Extent& GlobalMemory::reserve(std::string name, uint64_t before, uint64_t after) {
+GlobalMemory::Extent& GlobalMemory::reserve(std::string name, uint64_t before, uint64_t bytes,
+                                            uint64_t after) {
+    if (bytes > 1024 * kGiB) throw std::runtime_error(fmt::format("`{}` is larger than 1 TiB", name));
     auto extent = std::make_unique<Extent>();
-    const Mapping& mapping = extent->bytes.emplace(before + isa::round_up(after, kMiB), next_address_);
+    const Mapping& mapping =
+        extent->bytes.emplace(before + isa::round_up(bytes, kHugePageBytes) + after, next_address_);
     next_address_ += mapping.size();
     extent->begin = mapping.address();
     extent->end = mapping.address() + mapping.size();
@@ -43,14 +48,16 @@ GlobalMemory::Extent& GlobalMemory::reserve(std::string name, uint64_t before, u
 }
 
 const Buffer& GlobalMemory::allocate(std::string name, uint64_t bytes) {
-    if (bytes > 1024 * kGiB) throw std::runtime_error(fmt::format("`{}` is larger than 1 TiB", name));
-    Extent& extent = reserve(std::move(name), kGuardBytes, bytes + kGuardBytes);
+    Extent& extent = reserve(std::move(name), kGuardBytes, bytes, kGuardBytes);
+    if (bytes >= kHugeBuffer) extent.bytes->prefer_huge_pages(kGuardBytes, bytes);
     extent.buffer.size = bytes;
     return extent.buffer;
 }
 
-const Buffer& GlobalMemory::invent(std::string name, std::optional<isa::Type> type, Buffer::Filler filler) {
-    Extent& extent = reserve(std::move(name), kInventedBefore, kInventedAfter);
+const Buffer& GlobalMemory::invent(std::string name, std::optional<isa::Type> type, Buffer::Filler filler,
+                                   std::optional<uint64_t> bytes) {
+    Extent& extent = reserve(std::move(name), kInventedBefore, bytes.value_or(0), kInventedAfter);
+    extent.buffer.size = bytes;
     extent.buffer.type = type;
     extent.filler = std::move(filler);
     extent.filled_pages.emplace((extent.end - extent.begin) / kPageBytes / 8);

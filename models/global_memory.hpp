@@ -31,7 +31,8 @@ public:
     // Zeroed, with a known size.
     const Buffer& allocate(std::string name, uint64_t bytes);
     // Reserved address space that is filled on first touch.
-    const Buffer& invent(std::string name, std::optional<isa::Type> type, Buffer::Filler filler);
+    const Buffer& invent(std::string name, std::optional<isa::Type> type, Buffer::Filler filler,
+                         std::optional<uint64_t> bytes = {});
     // Memory that the caller owns. It has no guard space.
     const Buffer& adopt(std::string name, void* bytes, uint64_t size);
     // False if no buffer starts there.
@@ -40,6 +41,7 @@ public:
 
     // Past this many filled bytes of invented buffers, `touch` throws isa::Unsupported.
     void limit_filled_bytes(uint64_t bytes) { fill_limit_ = bytes; }
+    [[nodiscard]] uint64_t filled_bytes() const { return filled_bytes_; }
 
     // The buffer that an address belongs to, even a little outside its bounds; null for a wild address.
     [[nodiscard]] const Buffer* owner(uint64_t address) const;
@@ -53,7 +55,7 @@ public:
 private:
     struct Extent;
 
-    Extent& reserve(std::string name, uint64_t before, uint64_t after);
+    Extent& reserve(std::string name, uint64_t before, uint64_t bytes, uint64_t after);
     [[nodiscard]] Extent* find(uint64_t address) const;
     void fill(Extent& extent, uint64_t address, uint64_t bytes);
 

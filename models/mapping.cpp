@@ -23,6 +23,10 @@ Mapping::Mapping(uint64_t bytes, uint64_t preferred) : size_(bytes) {
     madvise(start, bytes, MADV_DONTDUMP);
 }
 
+void Mapping::prefer_huge_pages(uint64_t offset, uint64_t bytes) const {
+    madvise(data_ + offset, bytes, MADV_HUGEPAGE);
+}
+
 Mapping::~Mapping() {
     munmap(data_, size_);
 }

@@ -14,6 +14,9 @@ public:
     Mapping(const Mapping&) = delete;
     Mapping& operator=(const Mapping&) = delete;
 
+    // For a part that will be used densely, which then takes far fewer page faults.
+    void prefer_huge_pages(uint64_t offset, uint64_t bytes) const;
+
     [[nodiscard]] std::byte* data() const { return data_; }
     [[nodiscard]] uint64_t address() const { return reinterpret_cast<uintptr_t>(data_); }
     [[nodiscard]] uint64_t size() const { return size_; }

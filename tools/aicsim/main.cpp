@@ -1,3 +1,93 @@
-int main() {
-    return 2;
+// Parses the command line and hands over to a subcommand.
+#include <CLI/CLI.hpp>
+#include <cstdio>
+
+#include "tools/aicsim/command.hpp"
+
+namespace aicsim::tools {
+namespace {
+
+constexpr int kCannotJudge = 2;
+constexpr const char* kAbout =
+    "Simulates Ascend AICore kernels: finds faults of synchronisation and says where time goes.";
+constexpr const char* kFooter = R"(Examples:
+  aicsim run add.cpp --arg n=4096    One launch: findings, then time per pipe
+  aicsim check kernels/              Every kernel in a folder, over many launches
+  aicsim run --help                  The options of a command
+
+Exit status: 0 clean, 1 an error was found, 2 something could not be judged.)";
+
+class CliOptions : public Options {
+public:
+    explicit CliOptions(CLI::App& app) : app_(app) {}
+
+    void add(const std::string& name, const std::string& placeholder, const std::string& help, Count count,
+             Reader reader) override {
+        const auto read_all = [name, reader = std::move(reader)](const CLI::results_t& values) {
+            try {
+                for (const std::string& value : values) reader(value);
+            } catch (const std::runtime_error& error) {
+                throw CLI::ValidationError(name, error.what());
+            }
+            return true;
+        };
+        CLI::Option* option = app_.add_option(name, CLI::callback_t(read_all), help)->type_name(placeholder);
+        const bool repeats = count == Count::Any || count == Count::AtLeastOne;
+        if (repeats && option->get_positional()) option->expected(1, -1)->allow_extra_args();
+        option->multi_option_policy(repeats ? CLI::MultiOptionPolicy::TakeAll
+                                            : CLI::MultiOptionPolicy::TakeLast);
+        option->required(count == Count::One || count == Count::AtLeastOne);
+    }
+
+    void flag(const std::string& name, const std::string& help, bool& value) override {
+        app_.add_flag_function(
+            name, [&value](int64_t times) { value = times > 0; }, help);
+    }
+
+private:
+    CLI::App& app_;
+};
+
+int dispatch(int argc, char** argv) {
+    CLI::App app(kAbout, "aicsim");
+    app.set_version_flag("--version", "aicsim " AICSIM_VERSION);
+    app.require_subcommand(0, 1)->footer(kFooter);
+    const std::string first = argc > 1 ? argv[1] : "";
+    std::unique_ptr<Command> command;
+    for (const CommandInfo& info : all_commands()) {
+        CLI::App* subcommand =
+            app.add_subcommand("command", info.summary)->name(info.name)->footer(info.examples);
+        if (info.name != first) continue;
+        command = info.make();
+        command->words.assign(argv + 2, argv + argc);
+        if (info.parses_own_words) return command->execute();
+        CliOptions options(*subcommand);
+        command->describe(options);
+    }
+    if (!command && !first.empty() && !first.starts_with('-')) {
+        throw std::runtime_error("unknown command `" + first + "`; see `aicsim --help`");
+    }
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        return app.exit(request);
+    } catch (const CLI::ParseError& error) {
+        throw std::runtime_error(std::string(error.what()) + "\nSee `aicsim " + (command ? first + " " : "") +
+                                 "--help`.");
+    }
+    if (command) return command->execute();
+    std::fputs(app.help().c_str(), stderr);
+    return kCannotJudge;
+}
+
+}  // namespace
+}  // namespace aicsim::tools
+
+int main(int argc, char** argv) {
+    try {
+        return aicsim::tools::dispatch(argc, argv);
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "aicsim: %s\n", error.what());
+        return aicsim::tools::kCannotJudge;
+    }
 }

@@ -1,0 +1,120 @@
+#include "sim/launch/binding.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "isa/numbers/values.hpp"
+#include "sim/launch/invention.hpp"
+
+namespace aicsim::sim {
+namespace {
+
+using isa::Type;
+using Field = InputKey::Field;
+
+// Enough for a short table of lengths or a tiling record; a long list is varied as a whole.
+constexpr int kElementsPerBuffer = 16;
+
+// Bytes and bit patterns may stand for anything, and NumPy has no bfloat16 or float8 of its own.
+bool may_stand_for(const NpyHeader& header, Type wanted) {
+    if (header.type == wanted || header.type == Type::U8) return true;
+    if (header.element_bytes != isa::size_of(wanted)) return false;
+    if (!header.type) return true;
+    if (isa::is_float(*header.type)) return false;
+    return !isa::is_float(wanted) || !isa::is_signed_integer(*header.type) || header.element_bytes < 4;
+}
+
+}  // namespace
+
+Binding::Binding(const Signature& signature, const Inputs& inputs, models::GlobalMemory& gm)
+    : signature_(signature),
+      inputs_(inputs),
+      gm_(gm),
+      buffers_(signature.slots.size()),
+      elements_consulted_(signature.slots.size()) {
+    for (size_t slot = 0; slot < buffers_.size(); ++slot) {
+        if (const auto file = inputs.files.find(slot); file != inputs.files.end()) {
+            if (file->second != kNullPointer) buffers_[slot] = &load(slot, file->second);
+        } else if (!is_scalar(slot) && signature.slots[slot].kind != Slot::Kind::Unseen) {
+            buffers_[slot] = &invent(slot);
+        }
+    }
+}
+
+const models::Buffer& Binding::load(size_t slot, const std::string& path) {
+    const Slot& wanted = signature_.slots[slot];
+    const NpyHeader& header = headers_[slot] = read_npy_header(path);
+    if (wanted.kind != Slot::Kind::Scalar && wanted.type && !may_stand_for(header, *wanted.type)) {
+        throw std::runtime_error(fmt::format("argument `{}` points to {}, but {} holds {}", wanted.name,
+                                             isa::name(*wanted.type), path,
+                                             header.type ? isa::name(*header.type) : header.descr));
+    }
+    const models::Buffer& buffer = gm_.allocate(wanted.name, header.bytes());
+    read_npy_data(path, header, reinterpret_cast<std::byte*>(buffer.address));
+    return buffer;
+}
+
+const models::Buffer& Binding::invent(size_t slot) {
+    const auto filler = [this, slot](Type type, uint64_t offset, std::span<std::byte> bytes) {
+        if (isa::is_integer(type)) consult({slot, Field::Fill});
+        invent_bytes(inputs_, slot, type, offset, bytes);
+    };
+    const Number* bytes = inputs_.find({slot, Field::Bytes});
+    const Slot& wanted = signature_.slots[slot];
+    return gm_.invent(wanted.name, wanted.type, filler, bytes != nullptr ? bytes->integer : std::nullopt);
+}
+
+bool Binding::is_scalar(size_t slot) const {
+    if (inputs_.files.contains(slot)) return false;
+    return signature_.slots[slot].kind == Slot::Kind::Scalar || inputs_.find({slot}) != nullptr;
+}
+
+uint64_t Binding::word(size_t slot) {
+    if (is_scalar(slot)) {
+        const Number number = inputs_.scalar(signature_, slot);
+        const Type type = signature_.slots[slot].type.value_or(Type::I64);
+        if (isa::is_float(type)) return number.bits(type);
+        return number.integer ? *number.integer : number.bits(Type::F32);
+    }
+    if (buffers_[slot] == nullptr && !inputs_.files.contains(slot)) buffers_[slot] = &invent(slot);
+    return buffers_[slot] != nullptr ? buffers_[slot]->address : 0;
+}
+
+const NpyHeader* Binding::header(size_t slot) const {
+    const auto found = headers_.find(slot);
+    return found != headers_.end() ? &found->second : nullptr;
+}
+
+std::optional<size_t> Binding::slot_of(const models::Buffer& buffer) const {
+    const auto found = std::ranges::find(buffers_, &buffer);
+    return found != buffers_.end() ? std::optional<size_t>(found - buffers_.begin()) : std::nullopt;
+}
+
+void Binding::consult_element(size_t slot, const models::Buffer& buffer, uint64_t address) {
+    if (elements_consulted_[slot] == kElementsPerBuffer || !buffer.type || !isa::is_integer(*buffer.type))
+        return;
+    const uint64_t index = (address - buffer.address) / isa::size_of(*buffer.type);
+    if (index <= UINT32_MAX && consulted_.insert({slot, Field::Element, index}).second)
+        ++elements_consulted_[slot];
+}
+
+void Binding::check_savable(size_t slot) const {
+    const std::string& name = signature_.slots[slot].name;
+    if (is_scalar(slot)) throw std::runtime_error(fmt::format("cannot save `{}`: it is a scalar", name));
+    if (header(slot) == nullptr && inputs_.find({slot, Field::Bytes}) == nullptr) {
+        throw std::runtime_error(fmt::format(
+            "cannot save `{0}`: its size is unknown; give it with --arg {0}=FILE.npy or --arg {0}.bytes=N",
+            name));
+    }
+}
+
+void Binding::save(size_t slot, const std::string& path) {
+    const auto* data = reinterpret_cast<const std::byte*>(word(slot));
+    if (const NpyHeader* given = header(slot)) return write_npy(path, *given, data);
+    const models::Buffer& buffer = *buffers_[slot];
+    gm_.touch({isa::Space::Gm, buffer.address, *buffer.size}, Type::U8);
+    write_npy(path, NpyHeader::flat(buffer.type, *buffer.size), data);
+}
+
+}  // namespace aicsim::sim

@@ -1,0 +1,50 @@
+// The inputs of one launch, placed in GM.
+#pragma once
+
+#include <set>
+
+#include "models/global_memory.hpp"
+#include "sim/launch/inputs.hpp"
+#include "sim/launch/npy.hpp"
+
+namespace aicsim::sim {
+
+class Binding {
+public:
+    // Reads the files. Throws std::runtime_error with the cause.
+    Binding(const Signature& signature, const Inputs& inputs, models::GlobalMemory& gm);
+
+    [[nodiscard]] const Signature& signature() const { return signature_; }
+    [[nodiscard]] const Inputs& inputs() const { return inputs_; }
+    [[nodiscard]] models::GlobalMemory& gm() const { return gm_; }
+
+    [[nodiscard]] bool is_scalar(size_t slot) const;
+    // The bits of a scalar, with an integer's sign extended, or the address of a buffer.
+    uint64_t word(size_t slot);
+    // Null unless the slot was given a file.
+    [[nodiscard]] const NpyHeader* header(size_t slot) const;
+    [[nodiscard]] std::optional<size_t> slot_of(const models::Buffer& buffer) const;
+
+    // Notes that the launch has used an integer which no file gave.
+    void consult(const InputKey& key) { consulted_.insert(key); }
+    void consult_element(size_t slot, const models::Buffer& buffer, uint64_t address);
+    [[nodiscard]] const std::set<InputKey>& consulted() const { return consulted_; }
+
+    // Both throw std::runtime_error with the cause.
+    void check_savable(size_t slot) const;
+    void save(size_t slot, const std::string& path);
+
+private:
+    const models::Buffer& load(size_t slot, const std::string& path);
+    const models::Buffer& invent(size_t slot);
+
+    const Signature& signature_;
+    const Inputs& inputs_;
+    models::GlobalMemory& gm_;
+    std::vector<const models::Buffer*> buffers_;  // by slot
+    std::map<size_t, NpyHeader> headers_;
+    std::set<InputKey> consulted_;
+    std::vector<int> elements_consulted_;  // by slot
+};
+
+}  // namespace aicsim::sim

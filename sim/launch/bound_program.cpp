@@ -1,0 +1,17 @@
+#include "sim/launch/bound_program.hpp"
+
+#include "sim/source/site_table.hpp"
+
+namespace aicsim::sim {
+
+void BoundProgram::before_gm_access(const models::Buffer& buffer, const PointerAccess& access) {
+    const std::optional<size_t> slot = binding_.slot_of(buffer);
+    if (!slot || binding_.header(*slot) != nullptr) return;
+    if (binding_.signature().slots[*slot].kind == Slot::Kind::PeerContext) {
+        models::running_core::stop("needs a peer device: it reads a communication context",
+                                   site_of_caller(access.frame));
+    }
+    if (access.kind != isa::Access::Kind::Write) binding_.consult_element(*slot, buffer, access.address);
+}
+
+}  // namespace aicsim::sim

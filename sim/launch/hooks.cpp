@@ -1,0 +1,144 @@
+// What compiled kernels call: instructions, and the hooks that -fsanitize=thread puts before each access.
+#include <cstring>
+
+#include "sim/launch/program.hpp"
+#include "sim/launch/watchdog.hpp"
+#include "sim/source/site_table.hpp"
+
+namespace {
+
+using namespace aicsim;
+using Kind = isa::Access::Kind;
+using sim::current_turn;
+
+// No exception may pass into the kernel, whose stack must never unwind.
+template <class Work>
+void enter_simulator(const void* frame, Work work) {
+    current_turn.in_simulator = true;
+    std::string failure;
+    try {
+        if (sim::limit_reached != 0) sim::stop_at_limit(sim::site_of_caller(frame));
+        work();
+        current_turn.in_simulator = false;
+        return;
+    } catch (const std::exception& error) {
+        failure = error.what();
+    }
+    models::running_core::stop(std::move(failure), sim::site_of_caller(frame));
+}
+
+[[gnu::noinline]] void announce(const sim::PointerAccess& access) {
+    if (current_turn.program == nullptr || access.bytes == 0) return;
+    enter_simulator(access.frame, [&] { current_turn.program->access(access); });
+    // Keeps this a call, so that the hook's frame outlives it.
+    asm volatile("");
+}
+
+// Nearly every access is to the core's stack or to a static.
+[[gnu::always_inline]] inline void watch(const volatile void* pointer, uint64_t bytes, Kind kind) {
+    const auto address = reinterpret_cast<uintptr_t>(pointer);
+    const void* frame = __builtin_frame_address(0);
+    if (address < current_turn.stack_top && address >= reinterpret_cast<uintptr_t>(frame)) return;
+    if (address - current_turn.image_begin < current_turn.image_bytes) return;
+    announce({address, bytes, kind, frame});
+}
+
+}  // namespace
+
+extern "C" {
+
+uint64_t aicsim_call(const char* name, const abi::Operand* operands, int count) {
+    // Host code and static initialisers may name an instruction, but no core is there to run it.
+    if (current_turn.program == nullptr) sim::fail_outside_launch(name);
+    const void* frame = __builtin_frame_address(0);
+    uint64_t result = 0;
+    enter_simulator(frame, [&] {
+        result = models::running_core::call(name, {operands, static_cast<size_t>(count)},
+                                            sim::site_of_caller(frame));
+    });
+    return result;
+}
+
+abi::SiteId aicsim_current_site() {
+    const abi::SiteId site = sim::site_of_caller(__builtin_frame_address(0));
+    asm volatile("");
+    return site;
+}
+
+void __tsan_init() {}
+void __tsan_func_entry(void* /*caller*/) {}
+void __tsan_func_exit() {}
+void __tsan_vptr_read(void* /*slot*/) {}
+void __tsan_vptr_update(void* /*slot*/, void* /*table*/) {}
+void __tsan_ignore_thread_begin() {}
+void __tsan_ignore_thread_end() {}
+void __tsan_atomic_thread_fence(int /*order*/) {}
+void __tsan_atomic_signal_fence(int /*order*/) {}
+
+void __tsan_read_range(const void* address, size_t bytes) {
+    watch(address, bytes, Kind::Read);
+}
+void __tsan_write_range(void* address, size_t bytes) {
+    watch(address, bytes, Kind::Write);
+}
+
+void* __tsan_memmove(void* to, const void* from, size_t bytes) {
+    watch(from, bytes, Kind::Read);
+    watch(to, bytes, Kind::Write);
+    return std::memmove(to, from, bytes);
+}
+void* __tsan_memcpy(void* to, const void* from, size_t bytes) __attribute__((alias("__tsan_memmove")));
+
+void* __tsan_memset(void* to, int value, size_t bytes) {
+    watch(to, bytes, Kind::Write);
+    return std::memset(to, value, bytes);
+}
+
+#define AICSIM_ACCESS_HOOKS(form, bytes, read_kind)        \
+    void __tsan_##form##read##bytes(const void* address) { \
+        watch(address, bytes, read_kind);                  \
+    }                                                      \
+    void __tsan_##form##write##bytes(void* address) {      \
+        watch(address, bytes, Kind::Write);                \
+    }
+
+#define AICSIM_SIZED_HOOKS(bytes)                      \
+    AICSIM_ACCESS_HOOKS(, bytes, Kind::Read)           \
+    AICSIM_ACCESS_HOOKS(unaligned_, bytes, Kind::Read) \
+    AICSIM_ACCESS_HOOKS(volatile_, bytes, Kind::Poll)  \
+    AICSIM_ACCESS_HOOKS(unaligned_volatile_, bytes, Kind::Poll)
+
+AICSIM_SIZED_HOOKS(1)
+AICSIM_SIZED_HOOKS(2)
+AICSIM_SIZED_HOOKS(4)
+AICSIM_SIZED_HOOKS(8)
+AICSIM_SIZED_HOOKS(16)
+
+// Cores take turns, so plain operations are atomic.
+#define AICSIM_UPDATE_HOOK(bits, name, updated)                                                         \
+    uint##bits##_t __tsan_atomic##bits##_##name(uint##bits##_t* address, uint##bits##_t operand, int) { \
+        watch(address, sizeof operand, Kind::Atomic);                                                   \
+        const uint##bits##_t old = *address;                                                            \
+        *address = (updated);                                                                           \
+        return old;                                                                                     \
+    }
+
+#define AICSIM_ATOMIC_HOOKS(bits)                                                   \
+    uint##bits##_t __tsan_atomic##bits##_load(const uint##bits##_t* address, int) { \
+        watch(address, sizeof *address, Kind::Poll);                                \
+        return *address;                                                            \
+    }                                                                               \
+    AICSIM_UPDATE_HOOK(bits, store, operand)                                        \
+    AICSIM_UPDATE_HOOK(bits, exchange, operand)                                     \
+    AICSIM_UPDATE_HOOK(bits, fetch_add, old + operand)                              \
+    AICSIM_UPDATE_HOOK(bits, fetch_sub, old - operand)                              \
+    AICSIM_UPDATE_HOOK(bits, fetch_and, old& operand)                               \
+    AICSIM_UPDATE_HOOK(bits, fetch_or, old | operand)                               \
+    AICSIM_UPDATE_HOOK(bits, fetch_xor, old ^ operand)
+
+AICSIM_ATOMIC_HOOKS(8)
+AICSIM_ATOMIC_HOOKS(16)
+AICSIM_ATOMIC_HOOKS(32)
+AICSIM_ATOMIC_HOOKS(64)
+
+}  // extern "C"

@@ -1,0 +1,176 @@
+#include "sim/launch/inputs.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "isa/numbers/floats.hpp"
+
+namespace aicsim::sim {
+namespace {
+
+using Field = InputKey::Field;
+
+// These reach the most instruction sites in public kernels, and send no index far astray.
+constexpr int64_t kInventedScalar = 16;
+constexpr int64_t kInventedExtent = 32768;
+constexpr int64_t kInventedElement = 1;
+constexpr std::string_view kInventedReal = "0.5";
+
+std::optional<uint64_t> index_in_brackets(std::string_view text) {
+    if (!text.starts_with('[') || !text.ends_with(']')) return std::nullopt;
+    const auto number = Number::parse(text.substr(1, text.size() - 2));
+    return number && number->fits(isa::Type::U32) ? number->integer : std::nullopt;
+}
+
+std::optional<InputKey> key_with_suffix(size_t slot, std::string_view suffix) {
+    constexpr std::string_view kShape = ".shape";
+    if (suffix.empty()) return InputKey{slot};
+    if (suffix == ".fill") return InputKey{slot, Field::Fill};
+    if (suffix == ".step") return InputKey{slot, Field::Step};
+    if (suffix == ".bytes") return InputKey{slot, Field::Bytes};
+    if (const auto index = index_in_brackets(suffix)) return InputKey{slot, Field::Element, *index};
+    const auto axis =
+        suffix.starts_with(kShape) ? index_in_brackets(suffix.substr(kShape.size())) : std::nullopt;
+    if (axis && *axis < kSimplerRank) return InputKey{slot, Field::Shape, *axis};
+    return std::nullopt;
+}
+
+// simpler passes a float as its bits in a 64-bit word, and only the kernel knows which words those are.
+bool may_hold_float_bits(const Signature& signature, const Slot& slot) {
+    return signature.is_simpler && slot.type.value_or(isa::Type::U64) == isa::Type::U64;
+}
+
+void check_number(const Signature& signature, const InputKey& key, const Number& number) {
+    const Slot& slot = signature.slots[key.slot];
+    std::optional<isa::Type> type = slot.type;
+    if (key.field == Field::Value) {
+        if (slot.kind != Slot::Kind::Scalar && slot.kind != Slot::Kind::Unseen) {
+            throw std::runtime_error(fmt::format(
+                "`{0}` is a buffer: give it a .npy file, `null`, or `{0}.fill={1}`", slot.name, number.text));
+        }
+        if (may_hold_float_bits(signature, slot)) return;
+    }
+    if (key.field == Field::Shape) type = isa::Type::U32;
+    if (key.field == Field::Bytes) type = isa::Type::U64;
+    if (key.field == Field::Step) type = isa::Type::I64;
+    if (type && !number.fits(*type)) {
+        throw std::runtime_error(fmt::format("argument `{}` is of type {}, which cannot hold {}",
+                                             key_name(signature, key), isa::name(*type), number.text));
+    }
+}
+
+// A 64-bit integer may be an address.
+bool takes_file(const Slot& slot) {
+    const isa::Type type = slot.type.value_or(isa::Type::U64);
+    return slot.kind != Slot::Kind::Scalar || type == isa::Type::U64 || type == isa::Type::I64;
+}
+
+void assign(Inputs& inputs, const Signature& signature, const InputKey& key, const std::string& value) {
+    if (const auto number = Number::parse(value)) {
+        check_number(signature, key, *number);
+        inputs.numbers[key] = *number;
+        if (key.field != Field::Shape) inputs.files.erase(key.slot);
+        return;
+    }
+    const Slot& slot = signature.slots[key.slot];
+    const bool is_file = slot.kind == Slot::Kind::Scalar ? value.ends_with(".npy") : !value.empty();
+    if (key.field != Field::Value || !takes_file(slot) || !is_file) {
+        const bool is_number = key.field != Field::Value || slot.kind == Slot::Kind::Scalar;
+        throw std::runtime_error(fmt::format("argument `{}` takes {}, not `{}`", key_name(signature, key),
+                                             is_number ? "a number" : "a .npy file", value));
+    }
+    inputs.files[key.slot] = value;
+    std::erase_if(inputs.numbers, [&](const auto& entry) {
+        return entry.first.slot == key.slot && entry.first.field != Field::Shape;
+    });
+}
+
+}  // namespace
+
+InputKey parse_key(const Signature& signature, std::string_view name) {
+    const size_t split = std::min(name.find_first_of(".["), name.size());
+    const size_t position = signature.find(name.substr(0, split));
+    const Slot& slot = signature.slots[position];
+    const std::optional<InputKey> key = key_with_suffix(position, name.substr(split));
+    if (!key) {
+        throw std::runtime_error(fmt::format(
+            "unknown argument `{}`: a name may end in .fill, .step, .bytes, [INDEX] or .shape[0 to 4]",
+            name));
+    }
+    if (key->field != Field::Value && slot.kind == Slot::Kind::Scalar) {
+        throw std::runtime_error(fmt::format("unknown argument `{}`: `{}` is a scalar", name, slot.name));
+    }
+    if (key->field == Field::Shape && slot.kind != Slot::Kind::Tensor && slot.kind != Slot::Kind::Unseen) {
+        throw std::runtime_error(
+            fmt::format("unknown argument `{}`: `{}` is a plain pointer and has no shape", name, slot.name));
+    }
+    return *key;
+}
+
+std::string key_name(const Signature& signature, const InputKey& key) {
+    const std::string& name = signature.slots[key.slot].name;
+    switch (key.field) {
+        case Field::Value:
+            break;
+        case Field::Shape:
+            return fmt::format("{}.shape[{}]", name, key.index);
+        case Field::Fill:
+            return name + ".fill";
+        case Field::Step:
+            return name + ".step";
+        case Field::Element:
+            return fmt::format("{}[{}]", name, key.index);
+        case Field::Bytes:
+            return name + ".bytes";
+    }
+    return name;
+}
+
+Inputs Inputs::parse(const Signature& signature, const Arguments& arguments) {
+    Inputs inputs;
+    for (const auto& [name, value] : arguments) assign(inputs, signature, parse_key(signature, name), value);
+    return inputs;
+}
+
+Arguments Inputs::arguments(const Signature& signature) const {
+    std::map<InputKey, std::string> texts;
+    for (const auto& [slot, file] : files) texts[{slot}] = file;
+    for (const auto& [key, number] : numbers) texts[key] = number.text;
+    Arguments named;
+    for (const auto& [key, text] : texts) named.emplace_back(key_name(signature, key), text);
+    return named;
+}
+
+const Number* Inputs::find(const InputKey& key) const {
+    const auto found = numbers.find(key);
+    return found != numbers.end() ? &found->second : nullptr;
+}
+
+int64_t Inputs::integer(const InputKey& key) const {
+    if (const Number* given = find(key)) return given->integer.value_or(0);
+    switch (key.field) {
+        case Field::Value:
+            return kInventedScalar;
+        case Field::Shape:
+            return kInventedExtent;
+        case Field::Fill:
+            return kInventedElement;
+        case Field::Step:
+        case Field::Bytes:
+            return 0;
+        case Field::Element:
+            break;
+    }
+    const auto step = static_cast<uint64_t>(integer({key.slot, Field::Step}));
+    return static_cast<int64_t>(integer({key.slot, Field::Fill}) + step * key.index);
+}
+
+Number Inputs::scalar(const Signature& signature, size_t slot) const {
+    if (const Number* given = find({slot})) return *given;
+    const isa::Type type = signature.slots[slot].type.value_or(isa::Type::I64);
+    if (isa::is_float(type)) return *Number::parse(kInventedReal);
+    return Number::of(type == isa::Type::Bool ? 1 : kInventedScalar);
+}
+
+}  // namespace aicsim::sim

@@ -1,0 +1,51 @@
+// The values of one launch. What is not here is invented.
+#pragma once
+
+#include <map>
+
+#include "sim/launch/number.hpp"
+#include "sim/launch/signature.hpp"
+#include "sim/result.hpp"
+
+namespace aicsim::sim {
+
+// One number that a launch depends on.
+struct InputKey {
+    enum class Field : uint8_t {
+        Value,    // n
+        Shape,    // x.shape[index]
+        Fill,     // x.fill: the first element of an invented buffer
+        Step,     // x.step: what each element adds to the one before
+        Element,  // x[index]
+        Bytes,    // x.bytes: gives an invented buffer a size
+    };
+
+    size_t slot = 0;
+    Field field = Field::Value;
+    uint64_t index = 0;
+
+    auto operator<=>(const InputKey&) const = default;
+};
+
+inline constexpr size_t kSimplerRank = 5;
+inline constexpr std::string_view kNullPointer = "null";
+
+// Both take the names above. Parsing throws std::runtime_error with the cause.
+InputKey parse_key(const Signature& signature, std::string_view name);
+std::string key_name(const Signature& signature, const InputKey& key);
+
+struct Inputs {
+    std::map<InputKey, Number> numbers;
+    std::map<size_t, std::string> files;  // by slot: a .npy file, or kNullPointer
+
+    // Throws std::runtime_error with the cause. A later argument overrides an earlier one.
+    static Inputs parse(const Signature& signature, const Arguments& arguments);
+    [[nodiscard]] Arguments arguments(const Signature& signature) const;
+
+    [[nodiscard]] const Number* find(const InputKey& key) const;
+    // As given, or else as invented for an integer.
+    [[nodiscard]] int64_t integer(const InputKey& key) const;
+    [[nodiscard]] Number scalar(const Signature& signature, size_t slot) const;
+};
+
+}  // namespace aicsim::sim

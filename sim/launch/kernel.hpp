@@ -1,0 +1,40 @@
+// A kernel that is compiled, loaded and ready to launch.
+#pragma once
+
+#include "models/chip.hpp"
+#include "sim/launch/program.hpp"
+#include "sim/launch/settings.hpp"
+#include "sim/launch/signature.hpp"
+#include "sim/source_map.hpp"
+
+namespace aicsim::sim {
+
+// What the entries of a file, or of a pair of files, share.
+struct KernelFile {
+    Settings settings;
+    models::Chip chip;
+    isa::LaunchKind kind = isa::LaunchKind::Vector;
+    std::vector<CompiledKernel> objects;  // one for each kind of core
+
+    // `settings` has its defaults. Throws CompileError or std::runtime_error with the cause.
+    static KernelFile compile(const Settings& settings);
+
+    // Loads the objects. The entries that the settings select; it throws if there is none.
+    [[nodiscard]] std::vector<CoreEntries> entries() const;
+    [[nodiscard]] KernelResult blank_result(const CoreEntries& entry) const;
+};
+
+struct Kernel {
+    // Throws std::runtime_error with the cause.
+    Kernel(const KernelFile& compiled, CoreEntries selected);
+
+    const KernelFile& file;
+    CoreEntries entries;
+    Signature signature;
+    std::unique_ptr<SourceMap> sources;
+};
+
+// The entries' names, for a message.
+std::string list_names(const std::vector<CoreEntries>& entries);
+
+}  // namespace aicsim::sim

@@ -1,0 +1,63 @@
+#include "sim/launch/launch.hpp"
+
+#include "sim/launch/bound_program.hpp"
+#include "sim/simulate.hpp"
+
+namespace aicsim::sim {
+namespace {
+
+// What was given, and the scalars and shapes that were invented.
+Arguments arguments_used(const Binding& binding) {
+    Inputs used = binding.inputs();
+    for (const InputKey& key : binding.consulted()) {
+        if (key.field == InputKey::Field::Value)
+            used.numbers.emplace(key, used.scalar(binding.signature(), key.slot));
+        if (key.field == InputKey::Field::Shape) used.numbers.emplace(key, Number::of(used.integer(key)));
+    }
+    return used.arguments(binding.signature());
+}
+
+void identify(KernelResult& result, const KernelResult& blank) {
+    result.file = blank.file;
+    result.entry = blank.entry;
+    result.arch = blank.arch;
+    result.arch_reason = blank.arch_reason;
+    result.chip = blank.chip;
+    result.core = blank.core;
+    result.blocks = blank.blocks;
+}
+
+}  // namespace
+
+Launched launch(const Kernel& kernel, const Inputs& inputs, const LaunchOptions& options) {
+    const Signature& signature = kernel.signature;
+    const Settings& settings = kernel.file.settings;
+    models::GlobalMemory gm;
+    gm.limit_filled_bytes(std::min(options.filled_bytes_limit, settings.limits.mebibytes << 20U));
+    Binding binding(signature, inputs, gm);
+    for (const auto& [name, path] : options.saves) binding.check_savable(signature.find(name));
+    const auto program =
+        (signature.is_simpler ? make_simpler_program : make_global_program)(kernel.entries, binding);
+
+    KernelResult result = simulate({.chip = kernel.file.chip,
+                                    .launch = {.kind = kernel.file.kind,
+                                               .blocks = settings.blocks.value_or(1),
+                                               .instruction_limit = options.instruction_limit},
+                                    .gm = gm,
+                                    .program = *program,
+                                    .sources = *kernel.sources,
+                                    .runtime_drains = !signature.is_simpler,
+                                    .timed = options.timed,
+                                    .timeline = options.timeline,
+                                    .observers = options.observers});
+    identify(result, kernel.file.blank_result(kernel.entries));
+    for (Finding& finding : program->findings(*kernel.sources)) result.findings.push_back(std::move(finding));
+    result.args = arguments_used(binding);
+    for (Finding& finding : result.findings) finding.args = result.args;
+    if (!result.obstacle) {
+        for (const auto& [name, path] : options.saves) binding.save(signature.find(name), path);
+    }
+    return {std::move(result), binding.consulted(), gm.filled_bytes()};
+}
+
+}  // namespace aicsim::sim

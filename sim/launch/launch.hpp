@@ -1,0 +1,30 @@
+// One launch of a kernel on given inputs.
+#pragma once
+
+#include <set>
+
+#include "sim/launch/inputs.hpp"
+#include "sim/launch/kernel.hpp"
+
+namespace aicsim::sim {
+
+struct LaunchOptions {
+    bool timed = true;  // possible once in a process
+    models::Timeline* timeline = nullptr;
+    std::vector<models::Observer*> observers;
+    Arguments saves;  // buffers, and the files to write them to
+    uint64_t instruction_limit = models::Launch().instruction_limit;
+    uint64_t filled_bytes_limit = UINT64_MAX;
+};
+
+struct Launched {
+    KernelResult result;
+    std::set<InputKey>
+        consulted;  // the numbers that the launch used, given or invented, but none from a file
+    uint64_t filled_bytes = 0;
+};
+
+// Throws std::runtime_error for an input that cannot be used.
+Launched launch(const Kernel& kernel, const Inputs& inputs, const LaunchOptions& options);
+
+}  // namespace aicsim::sim

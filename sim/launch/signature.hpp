@@ -1,0 +1,41 @@
+// What an entry takes, under either convention.
+#pragma once
+
+#include <span>
+
+#include "sim/source/entry.hpp"
+
+namespace aicsim::sim {
+
+struct Slot {
+    enum class Kind {
+        Unseen,  // a slot of simpler's that the source does not name; it holds a tensor unless given a number
+        Scalar,
+        Buffer,
+        Tensor,       // a buffer behind one of simpler's descriptors
+        PeerContext,  // a pointer to the addresses of other devices
+    };
+
+    Kind kind = Kind::Unseen;
+    std::string name;
+    std::vector<std::string> aliases;
+    std::optional<isa::Type> type;  // none for untyped bytes
+};
+
+struct Signature {
+    std::vector<Slot> slots;
+    bool is_simpler = false;
+
+    // By name or by position. Throws std::runtime_error that lists the names.
+    [[nodiscard]] size_t find(std::string_view name) const;
+};
+
+inline constexpr size_t kSimplerArguments = 48;
+
+// `sources` are the texts of the kernel's files. Throws std::runtime_error for a struct passed by value.
+Signature global_signature(const Entry& entry, std::span<const std::string> sources);
+Signature simpler_signature(const Entry& entry, std::span<const std::string> sources);
+
+bool is_peer_context_type(std::string_view name);
+
+}  // namespace aicsim::sim

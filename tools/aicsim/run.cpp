@@ -1,0 +1,75 @@
+// aicsim run: one launch.
+#include <unistd.h>
+
+#include "sim/launch/launch.hpp"
+#include "sim/launch/watchdog.hpp"
+#include "sim/launch/worker.hpp"
+#include "tools/aicsim/shared_options.hpp"
+#include "traces/trace.hpp"
+
+namespace aicsim::tools {
+namespace {
+
+constexpr const char* kExamples = R"(Examples:
+  aicsim run add.cpp
+  aicsim run add.cpp --arg n=4096 --blocks 8 --trace add.pftrace
+  aicsim run add.cpp --arg x=x.npy --arg out=zeros.npy --save out=result.npy)";
+
+uint64_t most_of_the_memory() {
+    return (static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE) >> 20U) * 3 / 4;
+}
+
+class Run : public Command {
+public:
+    void describe(Options& options) override {
+        settings_.limits.mebibytes = most_of_the_memory();
+        options.text("KERNEL", "", "The kernel's source file", settings_.file, Options::Count::One);
+        add_launch_options(options, settings_);
+        options.add("--save", "NAME=FILE.npy", "Write a buffer after the run", Options::Count::Any,
+                    [&](const std::string& text) { saves_.push_back(parse_assignment(text)); });
+        options.text("--trace", "FILE", "Write a Perfetto trace: FILE.json or FILE.pftrace", trace_);
+        add_report_options(options, publication_);
+    }
+
+    int execute() override {
+        traces::check_paths(publication_);
+        settings_ = sim::with_defaults(settings_);
+        sim::Worker worker([this] { return run_file(); }, sim::blank_result(settings_), settings_.limits);
+        return traces::publish({worker.finish()}, traces::Layout::Run, publication_);
+    }
+
+private:
+    [[nodiscard]] std::vector<sim::KernelResult> run_file() const {
+        const sim::KernelFile file = sim::KernelFile::compile(settings_);
+        sim::start_watchdog(settings_.limits);
+        const std::vector<sim::CoreEntries> entries = file.entries();
+        if (entries.size() > 1) {
+            throw std::runtime_error("several entries: choose one of " + sim::list_names(entries) +
+                                     " with --entry");
+        }
+        const auto run = [&] { return std::vector{run_entry(sim::Kernel(file, entries.front()))}; };
+        return sim::attempt(run, file.blank_result(entries.front()));
+    }
+
+    [[nodiscard]] sim::KernelResult run_entry(const sim::Kernel& kernel) const {
+        const sim::Inputs inputs = sim::Inputs::parse(kernel.signature, settings_.args);
+        const auto trace = trace_.empty()
+                               ? nullptr
+                               : traces::open_trace(trace_, *kernel.sources, kernel.file.chip.clock_mhz);
+        sim::Launched launched = sim::launch(kernel, inputs, {.timeline = trace.get(), .saves = saves_});
+        sim::stop_watchdog();
+        if (trace) trace->finish(launched.result);
+        return std::move(launched.result);
+    }
+
+    sim::Settings settings_;
+    sim::Arguments saves_;
+    std::string trace_;
+    traces::Publication publication_;
+};
+
+const CommandRegistration kRegistered{
+    {"run", "Launch a kernel once: findings, then time per pipe", kExamples, make_command<Run>}};
+
+}  // namespace
+}  // namespace aicsim::tools

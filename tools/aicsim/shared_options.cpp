@@ -1,0 +1,79 @@
+#include "tools/aicsim/shared_options.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "sim/launch/number.hpp"
+
+namespace aicsim::tools {
+namespace {
+
+using Count = Options::Count;
+using Text = const std::string&;
+
+constexpr int64_t kMostMebibytes = int64_t{1} << 30;
+
+}  // namespace
+
+int64_t parse_integer(const std::string& text, int64_t min, int64_t max) {
+    const auto number = sim::Number::parse(text);
+    if (!number || !number->fits(isa::Type::I64) || *number->integer < min || *number->integer > max) {
+        throw std::runtime_error(fmt::format("`{}` is not a whole number from {} to {}", text, min, max));
+    }
+    return *number->integer;
+}
+
+double parse_positive(const std::string& text) {
+    const auto number = sim::Number::parse(text);
+    if (!number || !std::isfinite(number->real) || number->real <= 0) {
+        throw std::runtime_error(fmt::format("`{}` is not a positive number", text));
+    }
+    return number->real;
+}
+
+std::pair<std::string, std::string> parse_assignment(const std::string& text) {
+    const size_t sign = text.find('=');
+    if (sign == 0 || sign == std::string::npos || sign + 1 == text.size()) {
+        throw std::runtime_error(fmt::format("`{}` is not of the form NAME=VALUE", text));
+    }
+    return {text.substr(0, sign), text.substr(sign + 1)};
+}
+
+void add_launch_options(Options& options, sim::Settings& settings) {
+    options.add("--arch", "a2a3|a5",
+                "Target. Default: the launch file's, a folder of that name above the kernel, a2a3",
+                Count::Optional, [&](Text text) {
+                    settings.arch = sim::parse_arch(text);
+                    settings.arch_reason = "given with --arch";
+                });
+    options.text("--chip", "NAME", "A part of the target, such as 910B3, or a JSON file that describes one",
+                 settings.chip);
+    options.text("--entry", "NAME", "The entry to launch, where there are several", settings.entry);
+    options.add("--core", "vector|cube|mixed", "The cores to run on. Default: inferred from the source",
+                Count::Optional, [&](Text text) { settings.core = sim::parse_core(text); });
+    options.add("--blocks", "N", "The block count, as in <<<N>>>. Default: 1", Count::Optional,
+                [&](Text text) { settings.blocks = parse_integer(text, 1, sim::kMostBlocks); });
+    options.add("--arg", "NAME=VALUE",
+                "A number or a .npy file for a parameter, by name or position. For an invented buffer x: "
+                "x.fill=N, x.step=N, x[I]=N, x.bytes=N, x.shape[I]=N, x=null",
+                Count::Any, [&](Text text) { settings.args.push_back(parse_assignment(text)); });
+    options.list("-I", "DIR", "A folder to search for headers", settings.include_folders);
+    options.list("-D", "NAME[=VALUE]", "A macro to define", settings.defines);
+    options.add("--timeout", "SECONDS", "The time that one kernel may run. Default: 60", Count::Optional,
+                [&](Text text) { settings.limits.seconds = parse_positive(text); });
+    options.add("--memory-limit", "MIB", "The memory that one kernel may take", Count::Optional,
+                [&](Text text) { settings.limits.mebibytes = parse_integer(text, 1, kMostMebibytes); });
+}
+
+void add_report_options(Options& options, traces::Publication& publication) {
+    options.text("--json", "FILE", "Write the report as JSON", publication.json);
+    options.text("--sarif", "FILE", "Write the report as SARIF", publication.sarif);
+    options.text("--junit", "FILE", "Write the report as JUnit XML", publication.junit);
+    options.text("--baseline", "FILE", "Fail only on what this JSON report lacks", publication.baseline);
+    options.flag("--strict", "Count warnings as errors", publication.strict);
+    options.flag("--allow-incomplete", "List kernels that cannot be judged, but do not fail on them",
+                 publication.allow_incomplete);
+}
+
+}  // namespace aicsim::tools
