@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "isa/registry.hpp"
+#include "isa/transfer/conv_tile.hpp"
 #include "isa/transfer/in_ub.hpp"
 #include "isa/transfer/layout.hpp"
 #include "isa/transfer/rejection.hpp"
@@ -113,12 +114,13 @@ void lower_pad(Call& call) {
 
 // The whole tile, whatever its valid shape.
 void lower_fill_mat(Call& call) {
-    const Tile tile = call.tile(0);
+    const bool is_conv = is_conv_tile(call, 0);
+    const Tile tile = is_conv ? conv_tile(call, 0).buffer() : call.tile(0);
+    const int64_t elements = is_conv ? conv_tile(call, 0).elements() : int64_t{tile.rows} * tile.cols;
     require(tile.space == Space::L1, "fills Vec or Mat tiles, but $0 is in {}", name(tile.space));
     require(tile.element_bytes() <= 4, "cannot fill a Mat tile with {}", name(tile.type));
     Transfer transfer(tile);
-    transfer.fill({.bytes = tile.element_bytes() * tile.rows * tile.cols},
-                  scalar_as(tile.type, call.scalar(1)));
+    transfer.fill({.bytes = elements * tile.element_bytes()}, scalar_as(tile.type, call.scalar(1)));
     transfer.emit(call, Pipe::Mte2);
 }
 

@@ -1,6 +1,7 @@
 // TLOAD: from GM to a Vec or Mat tile.
 #include "isa/registry.hpp"
 #include "isa/transfer/bursts.hpp"
+#include "isa/transfer/conv_tile.hpp"
 #include "isa/transfer/layout.hpp"
 #include "isa/transfer/rejection.hpp"
 #include "isa/transfer/routes.hpp"
@@ -25,6 +26,7 @@ void load_to_vec(const Call& call, const Tile& tile, const Tensor& tensor) {
 }
 
 void lower_load(Call& call) {
+    if (is_conv_tile(call, 0)) return load_conv_tile(call, conv_tile(call, 0), call.tensor(1));
     const Tile tile = call.tile(0);
     const Tensor tensor = call.tensor(1);
     require_movable(call, tile, tensor);

@@ -1,5 +1,6 @@
 // From L1 to L0A or L0B. Both factors are handled as `outer` by `depth`: m or n, by k. In L0 a fractal holds
 // 32 bytes of depth for each of 16 outer positions.
+#include "isa/transfer/img2col_registers.hpp"
 #include "isa/transfer/layout.hpp"
 #include "isa/transfer/rejection.hpp"
 #include "isa/transfer/routes.hpp"
@@ -40,6 +41,7 @@ public:
         } else {
             copy(corner, size, step);
         }
+        if (call_.arch() == Arch::A2A3) overwrite_img2col_register();
         Instruction instruction = transfer_.instruction(Pipe::Mte1);
         if (transposes_ && is_fp4(move_.to.type)) finish_nibbles(instruction, size.outer * size.depth);
         call_.emit(std::move(instruction));
@@ -81,6 +83,13 @@ private:
             }
         }
         return {divide_up(size.outer, kFractalRows), divide_up(size.depth, block_)};
+    }
+
+    // a2a3 makes most of these moves with the img2col unit, so a later TIMG2COL needs a new SETFMATRIX.
+    void overwrite_img2col_register() const {
+        if (transposes_ ? move_.to.element_bytes() == 1 : !is_left_) return;
+        const int64_t width = is_left_ && transposes_ ? move_.from.cols : move_.from.rows;
+        call_.core().state<Img2ColRegisters>().maps.at(is_left_ ? 0 : 1) = {.height = 1, .width = width};
     }
 
     void copy(Extent corner, Extent size, Extent step) {

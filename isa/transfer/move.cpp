@@ -1,6 +1,7 @@
 // TMOV, TEXTRACT and TINSERT: picks the route by the memories of the two tiles.
 #include "isa/cube/fixpipe.hpp"
 #include "isa/registry.hpp"
+#include "isa/transfer/conv_tile.hpp"
 #include "isa/transfer/rejection.hpp"
 #include "isa/transfer/routes.hpp"
 
@@ -12,7 +13,13 @@ using Kind = TileMove::Kind;
 // The library takes the corner as two 16-bit numbers.
 TileMove move_at(const Call& call, Kind kind, size_t to, size_t from, size_t corner) {
     const auto index = [&](size_t operand) { return static_cast<uint16_t>(call.integer(operand)); };
-    TileMove move{kind, call.tile(to), call.tile(from)};
+    const bool from_filter = is_conv_tile(call, from);
+    TileMove move{kind, call.tile(to), from_filter ? filter_matrix(conv_tile(call, from)) : call.tile(from)};
+    if (from_filter) {
+        require(move.to.space == Space::L0B, "moves a filter only to a Right tile");
+        move.to.compact = static_cast<uint8_t>(pto::CompactMode::Normal);
+        move.kind = kind == Kind::Whole ? Kind::Extract : kind;
+    }
     if (kind != Kind::Whole) {
         move.row = index(corner);
         move.col = index(corner + 1);
