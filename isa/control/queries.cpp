@@ -32,6 +32,9 @@ const Registration kRegistered{
     {"get_coreid", [](Call& call) { call.result = core_id(call.core().info()); }, kQuery},
     {"get_sys_cnt", [](Call& call) { call.result = call.core().ticks(); }, kQuery},
     {"trap", trap, kQuery},
+    // The instruction cache is always warm here, so a preload is never under way.
+    {"preload", [](Call&) {}, kQuery},
+    {"get_icache_prl_st", [](Call& call) { call.result = 0; }, kQuery},
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 
 #include "aicsim/options.hpp"
 #include "isa/call.hpp"
+#include "isa/numbers/arithmetic.hpp"
 #include "isa/registry.hpp"
 
 namespace aicsim::isa {
@@ -68,6 +69,36 @@ void lower_uncached_store(Call& call) {
     store(call, uncached_element(call, 1, Access::Kind::Write), call.scalar(0).bits);
 }
 
+struct ScalarAtomicMode {
+    bool adds = false;
+};
+
+void set_scalar_atomic_mode(Call& call) {
+    call.core().state<ScalarAtomicMode>().adds = call.integer(0) != ATOMIC_NONE;
+}
+
+// Returns what was there before.
+void add_atomically(Call& call, int pointer, uint64_t addend) {
+    const Type type = call.operands()[pointer].type;
+    const Access access =
+        element_access(Space::Gm, call.integer(pointer), type, Access::Kind::Atomic, pointer);
+    call.emit({.accesses = {access}, .execute = [&](const Memory& memory) {
+                   std::byte* element = memory.at(Space::Gm, access.region.begin());
+                   call.result = load_element(type, element);
+                   store_element(type, element, 0, combine_values(BinaryOp::Add, type, call.result, addend));
+               }});
+}
+
+// On the device the sum is made when the line is written back; here it is made at once.
+void lower_atomic_store(Call& call) {
+    if (!call.core().state<ScalarAtomicMode>().adds) call.unsupported("without `set_st_atomic_cfg`");
+    add_atomically(call, 1, call.scalar(0).bits);
+}
+
+void lower_atomic_add(Call& call) {
+    add_atomically(call, 0, call.scalar(1).bits);
+}
+
 void lower_flush(Call& call) {
     if (call.integer(2) == CACHELINE_UB) call.unsupported("of UB lines");
     const bool all = call.integer(1) == ENTIRE_DATA_CACHE;
@@ -81,8 +112,15 @@ void lower_data_barrier(Call& call) {
 }
 
 const Registration kRegistered{
-    {"GetValue", lower_get_value},    {"SetValue", lower_set_value}, {"ld_dev", lower_uncached_load},
-    {"st_dev", lower_uncached_store}, {"dcci", lower_flush},         {"dsb", lower_data_barrier},
+    {"GetValue", lower_get_value},
+    {"SetValue", lower_set_value},
+    {"ld_dev", lower_uncached_load},
+    {"st_dev", lower_uncached_store},
+    {"dcci", lower_flush},
+    {"dsb", lower_data_barrier},
+    {"st_atomic", lower_atomic_store},
+    {"set_st_atomic_cfg", set_scalar_atomic_mode, Lowering::Kind::Query},
+    {"atomicAdd", lower_atomic_add, Lowering::Kind::Instruction, Lowering::Targets::A5},
 };
 
 }  // namespace

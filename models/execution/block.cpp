@@ -57,11 +57,7 @@ Block::Block(Fabric& fabric, int number, int seat) : number_(number) {
 
 void Block::give_memory(CoreView& core, Space space, uint64_t bytes) {
     if (bytes == 0) return;
-    // calloc leaves the pages that a kernel never touches unmapped.
-    auto* memory = static_cast<std::byte*>(std::calloc(bytes, 1));
-    if (memory == nullptr) throw std::bad_alloc();
-    memories_.emplace_back(memory);
-    core.memory.attach(space, memory);
+    core.memory.attach(space, memories_.emplace_back(std::make_unique<Mapping>(bytes))->data());
     core.owner[isa::index_of(space)] = core.index;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "models/execution/core.hpp"
+#include "models/mapping.hpp"
 
 namespace aicsim::models {
 
@@ -15,14 +16,10 @@ public:
     [[nodiscard]] bool ended() const;
 
 private:
-    struct Free {
-        void operator()(std::byte* bytes) const { std::free(bytes); }
-    };
-
     void give_memory(CoreView& core, isa::Space space, uint64_t bytes);
 
     int number_;
-    std::vector<std::unique_ptr<std::byte, Free>> memories_;
+    std::vector<std::unique_ptr<Mapping>> memories_;
     std::vector<std::unique_ptr<Core>> cores_;
 };
 

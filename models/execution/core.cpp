@@ -4,6 +4,7 @@
 
 #include <bit>
 
+#include "aicsim/ub_window.hpp"
 #include "isa/registry.hpp"
 
 namespace aicsim::models {
@@ -72,6 +73,7 @@ void Core::take_turn() {
         issued_in_turn_ = 0;
         ++fabric_.steps;
         fabric_.program.resume(view_);
+        if (window_) window_->show();
         running = this;
         fiber_.resume();
         running = nullptr;
@@ -137,14 +139,25 @@ void Core::access(const running_core::ScalarAccess& access) {
                            : access.bytes == 2 ? isa::Type::I16
                            : access.bytes == 8 ? isa::Type::I64
                                                : isa::Type::I32;
-    const isa::Access touched{.region = {isa::Space::Gm, access.address, access.bytes},
-                              .kind = access.kind,
-                              .type = type,
-                              .alignment = static_cast<uint16_t>(is_scalar ? access.bytes : 1),
-                              .cached = true};
+    isa::Access touched{.region = {isa::Space::Gm, access.address, access.bytes},
+                        .kind = access.kind,
+                        .type = type,
+                        .alignment = static_cast<uint16_t>(is_scalar ? access.bytes : 1),
+                        .cached = true};
+    if (abi::is_in_ub_window(access.address)) access_ub(touched);
     Instruction instruction{.mnemonic = touched.writes() ? "store" : "load", .site = access.site};
     instruction.accesses.push_back(touched);
     issue(std::move(instruction));
+}
+
+void Core::access_ub(isa::Access& access) {
+    if (view_.kind == isa::CoreKind::Cube)
+        throw isa::Unsupported("a cube core follows a pointer to on-chip memory");
+    if (!window_) window_.emplace(view_.memory.at(isa::Space::Ub, 0), capacity(isa::Space::Ub));
+    window_->show();
+    access.region = {isa::Space::Ub, abi::on_chip_address(access.region.begin()), access.region.bytes()};
+    access.kind = access.writes() ? isa::Access::Kind::Write : isa::Access::Kind::Read;
+    access.cached = false;
 }
 
 uint64_t Core::capacity(isa::Space space) const {

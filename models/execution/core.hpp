@@ -5,6 +5,7 @@
 #include "models/execution/fiber.hpp"
 #include "models/execution/pipes.hpp"
 #include "models/execution/poll_detector.hpp"
+#include "models/execution/ub_window.hpp"
 
 namespace aicsim::models {
 
@@ -36,6 +37,7 @@ public:
 
 private:
     void run_kernel();
+    void access_ub(isa::Access& access);
     void count(std::string_view mnemonic, isa::SiteId site);
     void share_the_machine(isa::Instruction& instruction);
     void run_on_scalar(isa::Instruction& instruction, const Pipes::Ticket& ticket);
@@ -46,6 +48,7 @@ private:
     Pipes pipes_;
     Fiber fiber_;
     PollDetector polls_;
+    std::optional<UbWindow> window_;
 
     const isa::Instruction* waiting_ = nullptr;
     const Pipes::Ticket* waiting_ticket_ = nullptr;

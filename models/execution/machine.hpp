@@ -76,7 +76,7 @@ struct ScalarAccess {
 
 bool is_running();
 uint64_t call(const char* name, std::span<const abi::Operand> operands, isa::SiteId site);
-// Announces a plain-pointer access to GM, which the kernel then makes itself.
+// Announces a plain-pointer access to GM or to the UB window, which the kernel then makes itself.
 void access(const ScalarAccess& access);
 // Ends the run as incomplete. It may be called from a signal handler.
 [[noreturn]] void stop(std::string reason, isa::SiteId site);

@@ -66,6 +66,21 @@ AICSIM_UNTRACED void st_dev(aicsim::Exactly<std::remove_cv_t<T>> value, T* addre
     aicsim::call("st_dev", {value, address, offset});
 }
 
+AICSIM_INTRINSIC(set_st_atomic_cfg, (atomic_type_t type, atomic_op_t operation), (type, operation))
+
+template <class T>
+AICSIM_UNTRACED void st_atomic(aicsim::Exactly<T> value, T* address) {
+    aicsim::call("st_atomic", {value, address});
+}
+
+template <class T>
+AICSIM_UNTRACED T atomicAdd(T* address, aicsim::Exactly<T> value) {
+    return aicsim::from_bits<T>(aicsim::call("atomicAdd", {address, value}));
+}
+
+AICSIM_INTRINSIC(preload, (const void* code, int64_t length), (code, length))
+AICSIM_NULLARY_INTRINSIC(int64_t, get_icache_prl_st)
+
 constexpr uint64_t sbitset0(uint64_t value, int bit) {
     return value & ~(uint64_t{1} << bit);
 }

@@ -5,7 +5,9 @@
 #include <cstdint>
 
 #include "aicsim/control_intrinsics.hpp"
+#include "aicsim/data_intrinsics.hpp"
 #include "aicsim/scalar_types.hpp"
+#include "aicsim/ub_pointer.hpp"
 
 // Kernels are built with hidden visibility, so their entries are the functions that they export.
 #define __global__ __attribute__((visibility("default"), used))
@@ -22,7 +24,21 @@
 #define __cc__
 #define __fbuf__
 #define __biasbuf__
-#define __cce_get_tile_ptr(pointer) (pointer)
+#define __cce_get_tile_ptr(pointer) aicsim::reachable(pointer)
+#define __fp16 half
+#define __bf16 bfloat16_t
+
+extern "C" int dprintf(int descriptor, const char* format, ...);
+
+namespace cce {
+
+// To standard error, which keeps it apart from a report.
+template <class... Values>
+void printf(const char* format, Values... values) {
+    dprintf(2, format, values...);
+}
+
+}  // namespace cce
 
 namespace aicsim {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "aicsim/abi.hpp"
-#include "aicsim/options.hpp"
+#include "aicsim/device_options.hpp"
 #include "aicsim/scalar_types.hpp"
 
 // For functions that touch only the kernel's own variables, which the simulator need not see.

@@ -4,6 +4,7 @@
 // whether it has redefined get_subblockid().
 #include "aicsim/pto/assign.hpp"
 #include "aicsim/pto/elementwise.hpp"
+#include "aicsim/pto/internals.hpp"
 #include "aicsim/pto/shuffle.hpp"
 #include "aicsim/pto/transfer.hpp"
 

@@ -41,11 +41,10 @@ AICSIM_UNTRACED RecordEvent TSUBVIEW(Dst& dst, Src& src, uint16_t row, uint16_t 
     return {};
 }
 
-// The MX scales of an L0A or L0B tile lie at a sixteenth of its address.
 template <class Dst, class Src, class... Events>
 AICSIM_UNTRACED RecordEvent TGET_SCALE_ADDR(Dst& scales, Src& data, Events&... events) {
     (events.Wait(), ...);
-    scales.aicsim_assign(data.aicsim_data / 16);
+    scales.aicsim_assign(aicsim::scale_address(data.aicsim_data));
     return {};
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "aicsim/device.hpp"
+#include "aicsim/options.hpp"
 
 #if __NPU_ARCH__ == 3101 || __NPU_ARCH__ == 3510
 #define PTO_NPU_ARCH_A5

@@ -12,6 +12,11 @@ constexpr abi::Space space_of(pto::TileType location) {
     return kSpaces[static_cast<int>(location)];
 }
 
+// Where the MX scales of an L0A or L0B tile lie.
+constexpr uint64_t scale_address(uint64_t data_address) {
+    return abi::on_chip_address(data_address) / 16;
+}
+
 // What instructions take, so that each is compiled once and not once for every tile type.
 struct TileBase {
     // A valid extent that is DYNAMIC is taken from these.
@@ -39,7 +44,8 @@ struct TileBase {
     void ResetMadMode() { set_ctrl(sbitset0(get_ctrl(), pto::MAD_MODE_BIT)); }
 
     AICSIM_UNTRACED void aicsim_assign(uint64_t address) {
-        aicsim_data = address;
+        aicsim_data = aicsim_record.space == abi::Space::Ub ? abi::into_ub_window(address)
+                                                            : abi::on_chip_address(address);
         aicsim_record.assigned_at = aicsim_current_site();
     }
 
@@ -48,7 +54,7 @@ struct TileBase {
             aicsim_record.valid_rows = static_cast<int32_t>(RowMaskInternal);
         if (aicsim_declared->valid_cols == pto::DYNAMIC)
             aicsim_record.valid_cols = static_cast<int32_t>(ColMaskInternal);
-        aicsim_record.address = aicsim_data;
+        aicsim_record.address = abi::on_chip_address(aicsim_data);
         return aicsim_record;
     }
 };
