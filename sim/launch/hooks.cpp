@@ -94,6 +94,11 @@ void* __tsan_memset(void* to, int value, size_t bytes) {
     return std::memset(to, value, bytes);
 }
 
+// Kernels are linked with --wrap, as not every compiler reports these calls.
+void* __wrap_memcpy(void* to, const void* from, size_t bytes) __attribute__((alias("__tsan_memmove")));
+void* __wrap_memmove(void* to, const void* from, size_t bytes) __attribute__((alias("__tsan_memmove")));
+void* __wrap_memset(void* to, int value, size_t bytes) __attribute__((alias("__tsan_memset")));
+
 #define AICSIM_ACCESS_HOOKS(form, bytes, read_kind)        \
     void __tsan_##form##read##bytes(const void* address) { \
         watch(address, bytes, read_kind);                  \
