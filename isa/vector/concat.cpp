@@ -31,7 +31,7 @@ void concatenate_valid_columns(const Call& call, const Tile& dst, const Tile& sr
     copy.reads(first);
     copy.writes(left);
     const auto pass = [arch](VectorOp op, const Tile& part) {
-        return arch == Arch::A5 ? pass_over(arch, op, part, false) : pass_by_rows(VectorOp::Copy, part);
+        return arch == Arch::A5 ? pass_over(arch, op, part, false) : pass_by_row(VectorOp::Copy, part);
     };
     add_pass(copy, pass(VectorOp::Copy, left));
     if (!by_scalar_unit) {
@@ -114,7 +114,7 @@ Instruction join_ragged_rows(const RaggedRows& r) {
             if (!r.totals.is_empty()) definedness.mark(r.totals, row, 0, taint);
         }
     });
-    add_pass(instruction, pass_by_rows(VectorOp::Copy, r.dst));
+    add_pass(instruction, pass_by_row(VectorOp::Copy, r.dst));
     return instruction;
 }
 

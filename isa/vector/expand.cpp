@@ -110,7 +110,7 @@ void lower_column_expand(Call& call) {
     instruction.writes(rows);
     set_moves(instruction, dst.type, Moves{move_rows(rows, line)});
     add_pass(instruction, call.arch() == Arch::A5 ? pass_over(Arch::A5, VectorOp::Fill, rows, false)
-                                                  : pass_by_rows(VectorOp::Copy, rows));
+                                                  : pass_by_row(VectorOp::Copy, rows));
     call.emit(std::move(instruction));
 }
 

@@ -77,7 +77,7 @@ VectorPass arithmetic_pass(Arch arch, const Expansion& e) {
     VectorOp op = VectorOp::Add;
     if (e.operation.op == BinaryOp::Multiply) op = VectorOp::Multiply;
     if (e.operation.op == BinaryOp::Divide) op = VectorOp::Divide;
-    VectorPass pass = pass_by_rows(op, e.dst);
+    VectorPass pass = pass_by_row(op, e.dst);
     // a2a3 runs down the rows, a column of repeats at a time, unless going along them takes fewer issues.
     pass.issues = arch == Arch::A5 ? 1 : std::min(pass.issues, divide_up(pass.repeats, pass.issues));
     return pass;

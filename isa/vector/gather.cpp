@@ -99,7 +99,7 @@ void gather_rows(const Call& call, Instruction& instruction, const Tile& dst, co
     instruction.writes(rows);
     set_moves(instruction, dst.type, Moves{move_rows(rows, taken)});
     add_pass(instruction, call.arch() == Arch::A5 ? pass_over(Arch::A5, VectorOp::Copy, rows, false)
-                                                  : pass_by_rows(VectorOp::Copy, rows));
+                                                  : pass_by_row(VectorOp::Copy, rows));
 }
 
 // The chosen elements of all rows are packed together, whatever the pitch of dst.
@@ -121,7 +121,7 @@ void gather_columns(const Call& call, Instruction& instruction, const Tile& dst,
         }
         return moves;
     });
-    add_pass(instruction, {VectorOp::Select, pass_by_rows(VectorOp::Select, src).repeats});
+    add_pass(instruction, {VectorOp::Select, pass_by_row(VectorOp::Select, src).repeats});
 }
 
 void gather_by_pattern(const Call& call) {
@@ -194,7 +194,7 @@ void lower_block_gather(Call& call) {
         instruction.reads(part.offsets);
         instruction.writes(part.dst);
     }
-    add_pass(instruction, pass_over(call.arch(), VectorOp::Copy, dst, false));
+    add_pass(instruction, pass_over(call.arch(), VectorOp::GatherBlocks, dst, false));
     const Plan plan = [=](const Memory& memory) {
         Moves moves;
         for_each_block(parts, [&](uint64_t to, int64_t bytes, uint64_t offset_at) {

@@ -80,6 +80,15 @@ Move move_rows(const Tile& dst, const Tile& src) {
     return {dst.address, src.address, row_bytes(dst), dst.valid_rows, pitch_bytes(dst), pitch_bytes(src)};
 }
 
+Moves reversed(Moves moves) {
+    std::erase_if(moves, [](const Move& move) { return move.from == Move::kZeros; });
+    for (Move& move : moves) {
+        std::swap(move.to, move.from);
+        std::swap(move.to_step, move.from_step);
+    }
+    return moves;
+}
+
 void set_moves(Instruction& instruction, Type type, Plan plan, Route route) {
     instruction.execute = [plan, route](const Memory& memory) { perform(memory, plan(memory), route); };
     instruction.propagate = [plan = std::move(plan), route, type](const Memory& memory,

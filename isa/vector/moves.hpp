@@ -32,6 +32,9 @@ struct Route {
 // Between two views, over the shape of `dst`.
 Move move_rows(const Tile& dst, const Tile& src);
 
+// The same moves the other way, without those of zeros.
+Moves reversed(Moves moves);
+
 // Every source is read before any target is written, and a later move wins. Undefined bytes are followed in
 // units of the size of `type`.
 void set_moves(Instruction& instruction, Type type, Plan plan, Route route = {});

@@ -51,7 +51,7 @@ void describe_tree(const Call& call, Instruction& instruction, const ColumnReduc
 
     if (r.src.valid_rows > 1) starting_late(results);
     for (int64_t rows = r.src.valid_rows; rows > 1; rows /= 2) {
-        VectorPass level = pass_by_rows(VectorOp::Add, view(r.src, rows / 2, r.src.valid_cols));
+        VectorPass level = pass_by_row(VectorOp::Add, view(r.src, rows / 2, r.src.valid_cols));
         level.after_barrier = rows < r.src.valid_rows;
         add_pass(instruction, level);
         add_chain(instruction, pass_over_bytes(VectorOp::Add, row_bytes(r.src)), rows % 2);

@@ -49,13 +49,12 @@ void end_with_barrier(Instruction& instruction) {
     ending_early({instruction.accesses.data(), instruction.accesses.size()});
 }
 
-VectorPass pass_by_rows(VectorOp op, const Tile& rows) {
-    const int64_t per_row = divide_up<int64_t>(row_bytes(rows), kRepeatBytes);
-    return {op, bounded(rows.valid_rows * per_row), std::max(bounded(rows.valid_rows), 1U)};
-}
-
 void add_chain(Instruction& instruction, VectorPass pass, int64_t count) {
     for (uint32_t i = 0; i < bounded(count); ++i) add_pass(instruction, after_barrier(pass));
+}
+
+void emit_hidden_flags(const Call& call, std::initializer_list<std::pair<Pipe, Pipe>> pairs) {
+    for (const auto& [from, to] : pairs) call.emit_hidden_flag_pair(from, to);
 }
 
 Instruction scalar_loop(int64_t elements) {

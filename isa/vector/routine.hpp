@@ -19,10 +19,14 @@ std::span<Access> uses_temporary(Instruction& instruction, const Tile& tmp);
 // Call it once the accesses are declared: all are complete before the next vector instruction starts.
 void end_with_barrier(Instruction& instruction);
 
-// One machine instruction for each row.
-VectorPass pass_by_rows(VectorOp op, const Tile& rows);
+inline VectorPass pass_by_row(VectorOp op, const Tile& rows) {
+    return pass_by_row(op, rows.valid_rows, row_bytes(rows));
+}
 // `count` passes, each after a barrier.
 void add_chain(Instruction& instruction, VectorPass pass, int64_t count);
+
+// A set and its wait for each pair of pipes, in order.
+void emit_hidden_flags(const Call& call, std::initializer_list<std::pair<Pipe, Pipe>> pairs);
 
 // A loop on the scalar unit over `elements` elements.
 Instruction scalar_loop(int64_t elements);

@@ -95,7 +95,7 @@ void lower_sort(Call& call) {
     if (pads && !values.is_empty()) {
         uses_temporary(instruction,
                        run_view(retyped(call.tile(3), src.type), elements_in_tmp(call.arch(), values)));
-        add_pass(instruction, pass_by_rows(VectorOp::Copy, values));
+        add_pass(instruction, pass_by_row(VectorOp::Copy, values));
     }
     instruction.reads(values);
     const size_t copied = instruction.accesses.size();
