@@ -80,6 +80,7 @@ class Tile:
     scratch: bool = False  # its contents are not checked afterwards
     undefined: bool = False  # nothing has written it; implies scratch
     cols: int = None  # as declared, where that differs from the data: fp4
+    static: bool = False  # the valid shape is part of its type
 
     def image(self, data=None):
         return (self.data if data is None else data).tobytes("C" if self.layout == "RowMajor" else "F")
@@ -88,6 +89,8 @@ class Tile:
         shape = (self.data.shape[0], self.cols or self.data.shape[1])
         rows, cols = self.valid or shape
         kind = f"TileType::Vec, {c_name(self.data.dtype)}, {shape[0]}, {shape[1]}, BLayout::{self.layout}"
+        if self.static:
+            return f"Tile<{kind}, {rows}, {cols}> {name}; TASSIGN({name}, {address});"
         return f"Tile<{kind}, -1, -1> {name}({rows}, {cols}); TASSIGN({name}, {address});"
 
 
