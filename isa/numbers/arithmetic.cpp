@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "isa/numbers/elementary.hpp"
+#include "isa/numbers/simd.hpp"
 
 namespace aicsim::isa {
 namespace {
@@ -15,47 +16,17 @@ float float_remainder(float a, float b) {
     return rest != 0 && (rest < 0) != (b < 0) ? rest + b : rest;
 }
 
-float apply(BinaryOp op, float a, float b) {
-    switch (op) {
-        case BinaryOp::Add:
-            return a + b;
-        case BinaryOp::Subtract:
-            return a - b;
-        case BinaryOp::Multiply:
-            return a * b;
-        case BinaryOp::Divide:
-            return a / b;
-        case BinaryOp::Minimum:
-            return std::isnan(a) || a < b || (a == b && std::signbit(a)) ? a : b;
-        case BinaryOp::Maximum:
-            return std::isnan(a) || a > b || (a == b && !std::signbit(a)) ? a : b;
-        case BinaryOp::Modulo:
-            return std::fmod(a, b);
-        case BinaryOp::Remainder:
-            return float_remainder(a, b);
-        case BinaryOp::Power:
-            return static_cast<float>(power(a, b));
-        default:
-            return a > 0 ? a : a * b;
-    }
-}
-
-float apply(UnaryOp op, float a) {
-    switch (op) {
-        case UnaryOp::Absolute:
-            return std::fabs(a);
-        case UnaryOp::Negate:
-            return -a;
-        case UnaryOp::Relu:
-            return apply(BinaryOp::Maximum, a, 0);
-        case UnaryOp::Exp:
-            return static_cast<float>(exponential(a));
-        case UnaryOp::Log:
-            return static_cast<float>(logarithm(a));
-        case UnaryOp::Sqrt:
-            return std::sqrt(a);
-        default:
-            return static_cast<float>(1 / std::sqrt(static_cast<double>(a)));
+void combine_floats(BinaryOp op, std::byte* dst, Source a, Source b, size_t count, float smallest) {
+    if (simd::combine_floats(op, dst, a, b, count, smallest)) return;
+    for (size_t i = 0; i < count; ++i) {
+        const auto element = [i](Source source) {
+            return static_cast<float>(decode_float(
+                Type::F32, source.run != nullptr ? load_element(Type::F32, source.run, i) : source.bits));
+        };
+        const double result = op == BinaryOp::Power    ? power(element(a), element(b))
+                              : op == BinaryOp::Modulo ? std::fmod(element(a), element(b))
+                                                       : float_remainder(element(a), element(b));
+        store_element(Type::F32, dst, i, encode_float(Type::F32, result));
     }
 }
 
@@ -117,16 +88,20 @@ uint64_t apply(BinaryOp op, uint64_t a, uint64_t b, bool is_signed) {
     return b < 64 ? a >> b : 0;
 }
 
-void flush(Type type, Subnormals subnormals, Chunk<float>& chunk, size_t count) {
-    if (subnormals == Subnormals::Keep) return;
-    const float smallest = type == Type::F16 ? 0x1p-14F : std::numeric_limits<float>::min();
-    for (size_t i = 0; i < count; ++i) {
-        if (std::fabs(chunk[i]) < smallest) chunk[i] = std::copysign(0.0F, chunk[i]);
-    }
+float smallest_kept(Type type, Subnormals subnormals) {
+    if (subnormals == Subnormals::Keep) return 0;
+    return type == Type::F16 ? 0x1p-14F : std::numeric_limits<float>::min();
+}
+
+std::byte* bytes_of(Chunk<float>& chunk) {
+    return reinterpret_cast<std::byte*>(chunk.data());
 }
 
 void combine_integers(BinaryOp op, Type type, std::byte* dst, Source a, Source b, size_t count) {
     const bool is_signed = is_signed_integer(type);
+    const bool as_int32 =
+        size_of(type) == 4 && (is_signed || (op != BinaryOp::Minimum && op != BinaryOp::Maximum));
+    if (as_int32 && simd::combine_int32(op, dst, a, b, count)) return;
     Chunk<int64_t> x;
     Chunk<int64_t> y;
     for (size_t first = 0; first < count; first += kChunk) {
@@ -179,16 +154,15 @@ void combine(BinaryOp op, Type type, std::byte* dst, Source a, Source b, size_t 
              Subnormals subnormals) {
     if (is_integer(type)) return combine_integers(op, type, dst, a, b, count);
     if (op >= BinaryOp::And) return combine_integers(op, unsigned_like(type), dst, a, b, count);
+    const float smallest = smallest_kept(type, subnormals);
+    if (type == Type::F32) return combine_floats(op, dst, a, b, count, smallest);
     Chunk<float> x;
     Chunk<float> y;
     for (size_t first = 0; first < count; first += kChunk) {
         const size_t size = std::min(kChunk, count - first);
         load_chunk(type, a, first, size, x);
         load_chunk(type, b, first, size, y);
-        flush(type, subnormals, x, size);
-        flush(type, subnormals, y, size);
-        for (size_t i = 0; i < size; ++i) x[i] = apply(op, x[i], y[i]);
-        flush(type, subnormals, x, size);
+        combine_floats(op, bytes_of(x), bytes_of(x), bytes_of(y), size, smallest);
         narrow(type, x.data(), dst + first * size_of(type), size);
     }
 }
@@ -197,13 +171,13 @@ void transform(UnaryOp op, Type type, std::byte* dst, const std::byte* src, size
                Subnormals subnormals) {
     if ((is_integer(type) && op < UnaryOp::Exp) || op == UnaryOp::Not)
         return transform_integers(op, type, dst, src, count);
+    const float smallest = smallest_kept(type, subnormals);
+    if (type == Type::F32 && simd::transform_floats(op, dst, src, count, smallest)) return;
     Chunk<float> x;
     for (size_t first = 0; first < count; first += kChunk) {
         const size_t size = std::min(kChunk, count - first);
         load_chunk(type, src, first, size, x);
-        flush(type, subnormals, x, size);
-        for (size_t i = 0; i < size; ++i) x[i] = apply(op, x[i]);
-        flush(type, subnormals, x, size);
+        simd::transform_floats(op, bytes_of(x), bytes_of(x), size, smallest);
         narrow(type, x.data(), dst + first * size_of(type), size);
     }
 }

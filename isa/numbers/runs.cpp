@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <cstring>
+#include <optional>
+
+#include "isa/numbers/simd.hpp"
 
 namespace aicsim::isa {
 namespace {
@@ -21,6 +24,43 @@ void narrow_integers(const int64_t* from, std::byte* to, size_t count) {
         const auto value = static_cast<Narrow>(from[i]);
         std::memcpy(to + i * sizeof value, &value, sizeof value);
     }
+}
+
+void convert_integers(Type to, std::byte* dst, Type from, const std::byte* src, size_t count,
+                      Overflow overflow) {
+    const int64_t lowest = decode_integer(to, lowest_value(to));
+    const auto highest = static_cast<int64_t>(highest_value(to == Type::U64 ? Type::I64 : to));
+    Chunk<int64_t> wide;
+    for (size_t first = 0; first < count; first += kChunk) {
+        const size_t size = std::min(kChunk, count - first);
+        load_chunk(from, src, first, size, wide);
+        for (size_t i = 0; overflow == Overflow::Saturate && i < size; ++i)
+            wide[i] = std::clamp(wide[i], lowest, highest);
+        narrow(to, wide.data(), dst + first * size_of(to), size);
+    }
+}
+
+// A type that makes the first of two faster conversions lose nothing.
+std::optional<Type> waypoint(Type to, Type from, Overflow overflow) {
+    const auto is_small = [](Type type) { return type >= Type::I8 && type <= Type::U16; };
+    if (is_small(from) && is_float(to) && bits_of(to) >= 8) return to == Type::F32 ? Type::I32 : Type::F32;
+    if ((from == Type::F16 || from == Type::BF16) && to != Type::F32 && bits_of(to) >= 8) return Type::F32;
+    if (from == Type::F32 && is_small(to) && overflow == Overflow::Saturate) return Type::I32;
+    return std::nullopt;
+}
+
+bool convert_in_two_steps(Type to, std::byte* dst, Type from, const std::byte* src, size_t count,
+                          Rounding rounding, Overflow overflow) {
+    const std::optional<Type> through = waypoint(to, from, overflow);
+    if (!through) return false;
+    std::array<std::byte, kChunk * sizeof(float)> wide;
+    for (size_t first = 0; first < count; first += kChunk) {
+        const size_t size = std::min(kChunk, count - first);
+        convert_run(*through, wide.data(), from, src + first * size_of(from), size, rounding,
+                    through == Type::I32 ? overflow : Overflow::Natural);
+        convert_run(to, dst + first * size_of(to), *through, wide.data(), size, rounding, overflow);
+    }
+    return true;
 }
 
 }  // namespace
@@ -67,6 +107,10 @@ void narrow(Type type, const int64_t* from, std::byte* to, size_t count) {
 
 void convert_run(Type to, std::byte* dst, Type from, const std::byte* src, size_t count, Rounding rounding,
                  Overflow overflow) {
+    if (simd::convert(to, dst, from, src, count, rounding, overflow)) return;
+    if (is_integer(to) && is_integer(from) && to != Type::Bool)
+        return convert_integers(to, dst, from, src, count, overflow);
+    if (convert_in_two_steps(to, dst, from, src, count, rounding, overflow)) return;
     for (size_t i = 0; i < count; ++i) {
         store_element(to, dst, i, convert_value(to, from, load_element(from, src, i), rounding, overflow));
     }

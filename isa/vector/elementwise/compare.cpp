@@ -151,7 +151,8 @@ void compare(Call& call, bool with_scalar) {
 
     const bool on_a5 = call.arch() == Arch::A5;
     Instruction instruction = vector_instruction(left.type);
-    VectorPass pass = pass_by_row(VectorOp::Compare, left.valid_rows, left.valid_cols * left.element_bytes());
+    VectorPass pass = pass_by_row(with_scalar ? VectorOp::CompareScalar : VectorOp::Compare, left.valid_rows,
+                                  left.valid_cols * left.element_bytes());
     if (on_a5) pass.issues = 1;
     add_pass(instruction, pass);
     if (left.is_empty()) return call.emit(std::move(instruction));

@@ -27,6 +27,10 @@ Elementwise::Elementwise(const Call& call, const AcceptedTypes& accepted, Elemen
     runs_ = require_vec_tiles(call);
     // A rejected type is still computed, so that one fault does not breed others.
     if (!require_type(call, dst_, accepted) && bits_of(dst_.type) < 8) runs_ = false;
+    if (form.shape_from != 0) {
+        const Tile shape = call.tile(form.shape_from);
+        dst_ = with_valid_shape(dst_, shape.valid_rows, shape.valid_cols);
+    }
     walk_.extent = {dst_.valid_rows, dst_.valid_cols};
     if (form.pairs_bytes && on_a2a3() && bits_of(dst_.type) == 8) walk_.extent.cols += walk_.extent.cols & 1;
     walk_.dst = stream_of(dst_);

@@ -17,6 +17,8 @@ struct ElementwiseForm {
     // a2a3 has no 8-bit lanes for it and takes such elements in pairs.
     bool pairs_bytes = false;
     RepeatOrder order = RepeatOrder::ByRow;
+    // The operand whose valid shape counts.
+    size_t shape_from = 0;
 };
 
 class Elementwise {
