@@ -8,6 +8,8 @@
 #define HWY_TARGET_INCLUDE "isa/cube/fractal_product.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
+
+#include "isa/numbers/dispatch.hpp"
 // clang-format on
 
 HWY_BEFORE_NAMESPACE();
@@ -88,10 +90,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace aicsim::isa {
 
-HWY_EXPORT(add_strips);
-
 void add_fractal_product(std::byte* sums, const FractalFactors& factors) {
-    HWY_DYNAMIC_DISPATCH(add_strips)(reinterpret_cast<float*>(sums), factors);
+    AICSIM_DISPATCH(add_strips)(reinterpret_cast<float*>(sums), factors);
 }
 
 void transpose_fractal(float* to, const float* from, int64_t width) {
