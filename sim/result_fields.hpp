@@ -84,6 +84,7 @@ void describe(auto& io, models::PipeTime& pipe) {
     io.field("busy", pipe.busy);
     io.field("stalled", pipe.stalled);
     io.field("instructions", pipe.instructions);
+    io.sparse("issuing", pipe.issuing);
 }
 
 void describe(auto& io, std::array<models::PipeTime, isa::kPipeCount>& pipes) {

@@ -41,6 +41,7 @@ public:
     virtual void name_track(Track track, std::string_view name) = 0;
     virtual void slice(Moment begin, uint64_t nanoseconds, const Caption& caption) = 0;
     virtual void mark(Moment moment, const Caption& caption) = 0;
+    virtual void sample(uint32_t group, std::string_view counter, uint64_t nanosecond, double value) = 0;
     // Joins the slices under the two moments. `to` must be the later one.
     virtual void arrow(uint64_t id, Moment from, Moment to) = 0;
     virtual void close() = 0;

@@ -63,6 +63,11 @@ public:
         put(R"({{"ph":"i","s":"t",{},{}}})", fields_of(moment), fields_of(caption));
     }
 
+    void sample(uint32_t group, std::string_view counter, uint64_t nanosecond, double value) override {
+        put(R"({{"ph":"C",{},"name":{},"args":{{"value":{}}}}})", fields_of({{group, group}, nanosecond}),
+            quoted(counter), value);
+    }
+
     void arrow(uint64_t id, Moment from, Moment to) override {
         put(R"({{"ph":"s",{},"id":{},"name":"signal","cat":"signal"}})", fields_of(from), id);
         put(R"({{"ph":"f","bp":"e",{},"id":{},"name":"signal","cat":"signal"}})", fields_of(to), id);

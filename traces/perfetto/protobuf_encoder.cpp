@@ -1,4 +1,5 @@
 // Perfetto's own format: a stream of TracePacket messages. The numbers are those of its .proto files.
+#include <bit>
 #include <map>
 
 #include "sim/utf8.hpp"
@@ -21,6 +22,12 @@ public:
         bytes_ += bytes;
         return *this;
     }
+    Message& add_double(uint32_t field, double value) {
+        put_varint(field << 3 | 1);
+        for (int shift = 0; shift < 64; shift += 8)
+            bytes_ += static_cast<char>(std::bit_cast<uint64_t>(value) >> shift);
+        return *this;
+    }
     Message& add(uint32_t field, const Message& message) { return add(field, message.bytes()); }
 
     [[nodiscard]] std::string_view bytes() const { return bytes_; }
@@ -35,6 +42,7 @@ private:
 };
 
 constexpr uint32_t kTracePacket = 1;
+constexpr uint32_t kFirstCounter = 1 << 20;  // past every track's number
 
 namespace packet {
 constexpr uint32_t kTimestamp = 8, kSequence = 10, kEvent = 11, kInterned = 12, kFlags = 13, kTrack = 60;
@@ -42,13 +50,14 @@ constexpr uint64_t kStateCleared = 1, kNeedsState = 2;
 }  // namespace packet
 
 namespace descriptor {
-constexpr uint32_t kUuid = 1, kProcess = 3, kThread = 4;
+constexpr uint32_t kUuid = 1, kName = 2, kProcess = 3, kThread = 4, kParent = 5, kCounter = 8;
 constexpr uint32_t kPid = 1, kTid = 2, kThreadName = 5, kProcessName = 6;
 }  // namespace descriptor
 
 namespace event {
-constexpr uint32_t kCategoryId = 3, kAnnotation = 4, kLegacy = 6, kType = 9, kNameId = 10, kTrack = 11;
-constexpr uint64_t kSliceBegin = 1, kSliceEnd = 2, kInstant = 3;
+constexpr uint32_t kCategoryId = 3, kAnnotation = 4, kLegacy = 6, kType = 9, kNameId = 10, kTrack = 11,
+                   kValue = 44;
+constexpr uint64_t kSliceBegin = 1, kSliceEnd = 2, kInstant = 3, kCounter = 4;
 }  // namespace event
 
 namespace annotation {
@@ -92,6 +101,20 @@ public:
 
     void mark(Moment moment, const Caption& caption) override {
         put_event(moment, captioned(caption).add(event::kType, event::kInstant));
+    }
+
+    void sample(uint32_t group, std::string_view counter, uint64_t nanosecond, double value) override {
+        const auto [entry, is_new] =
+            counters_.try_emplace({group, std::string(counter)}, kFirstCounter + counters_.size());
+        if (is_new) {
+            Message track;
+            track.add(descriptor::kUuid, entry->second)
+                .add(descriptor::kParent, group)
+                .add(descriptor::kName, counter);
+            put(Message().add(packet::kTrack, track.add(descriptor::kCounter, Message())));
+        }
+        put_event({{group, entry->second}, nanosecond},
+                  Message().add(event::kType, event::kCounter).add_double(event::kValue, value));
     }
 
     void arrow(uint64_t id, Moment from, Moment to) override {
@@ -150,6 +173,7 @@ private:
 
     OutputFile file_;
     std::map<uint32_t, std::map<std::string, uint64_t, std::less<>>> interned_;
+    std::map<std::pair<uint32_t, std::string>, uint32_t> counters_;
     Message unsent_;
 };
 

@@ -1,4 +1,4 @@
-// Lays the schedule out on tracks: one for each pipe of each core, and one for the findings.
+// Lays the schedule out on tracks: one for each pipe of each core, and the chip's own.
 #include "traces/trace.hpp"
 
 #include <fmt/core.h>
@@ -16,7 +16,9 @@ namespace {
 using isa::Opcode;
 
 constexpr uint32_t kNumbersPerGroup = 16;
-constexpr Track kFindingsTrack{kNumbersPerGroup, kNumbersPerGroup + 1};
+constexpr uint32_t kChip = kNumbersPerGroup;
+constexpr Track kFindingsTrack{kChip, kChip + 1};
+constexpr Track kCriticalTrack{kChip, kChip + 2};
 constexpr size_t kMostSourceBytes = 120;
 
 std::string_view category_of(Opcode opcode) {
@@ -72,13 +74,15 @@ private:
 class PerfettoTrace final : public Trace {
 public:
     PerfettoTrace(std::unique_ptr<Encoder> encoder, sim::SourceMap& sources, double clock_mhz)
-        : encoder_(std::move(encoder)), sources_(sources), clock_mhz_(clock_mhz) {}
+        : encoder_(std::move(encoder)), sources_(sources), clock_mhz_(clock_mhz) {
+        encoder_->name_group(kChip, "Chip");
+    }
 
     // Perfetto nests slices that overlap, and binds an arrow to whichever slice began last. So a slice is
     // drawn from where the one before it ends, and at least a nanosecond long; its details have the exact
     // cycles.
     void add(const Slice& slice) override {
-        Moment& free_from = lane_of(slice.core, slice.pipe);
+        Moment& free_from = lane_of(core_of(slice.core), slice.pipe);
         const Moment begin{free_from.track, std::max(nanoseconds(slice.begin), free_from.nanosecond)};
         Moment last{begin.track, std::max(nanoseconds(slice.end), begin.nanosecond + 1) - 1};
         std::vector<Moment> origins;
@@ -93,14 +97,30 @@ public:
 
         draw(slice, begin, free_from.nanosecond - begin.nanosecond);
         for (const Moment& origin : origins) encoder_->arrow(++arrows_, origin, last);
-        origins_.remember(slice.id, slice.opcode, begin);
+        if (slice.raises) origins_.remember(slice.id, slice.opcode, begin);
+    }
+
+    void add_sample(const Sample& sample) override {
+        const uint32_t group = sample.core.empty() ? kChip : core_of(sample.core).group;
+        encoder_->sample(group, sample.counter, nanoseconds(sample.cycle), sample.value);
+    }
+
+    // Stretches come last first. Each ends a nanosecond early, or Perfetto would take its end for the next
+    // one's.
+    void add_critical(const Stretch& stretch) override {
+        const uint64_t begin = nanoseconds(stretch.begin);
+        const uint64_t end = nanoseconds(stretch.end);
+        if (begin >= end) return;
+        if (!std::exchange(has_critical_path_, true)) encoder_->name_track(kCriticalTrack, "Critical path");
+        const std::array<Detail, 3> details{{{"source", source_of(stretch.site, stretch.label, begin).place},
+                                             {"begin_cycle", stretch.begin},
+                                             {"end_cycle", stretch.end}}};
+        encoder_->slice({kCriticalTrack, begin}, end - begin - 1,
+                        {fmt::format("{}: {}", isa::name(stretch.pipe), stretch.label), "critical", details});
     }
 
     void finish(const sim::KernelResult& result) override {
-        if (!result.findings.empty()) {
-            encoder_->name_group(kFindingsTrack.group, "Findings");
-            encoder_->name_track(kFindingsTrack, "Findings");
-        }
+        if (!result.findings.empty()) encoder_->name_track(kFindingsTrack, "Findings");
         for (const sim::Finding& finding : result.findings) mark(finding);
         encoder_->close();
     }
@@ -118,40 +138,45 @@ private:
         return static_cast<uint64_t>(std::llround(static_cast<double>(cycles) * 1000 / clock_mhz_));
     }
 
+    Core& core_of(std::string_view name) {
+        if (const auto known = cores_.find(name); known != cores_.end()) return known->second;
+        const auto group = kChip + static_cast<uint32_t>(cores_.size() + 1) * kNumbersPerGroup;
+        encoder_->name_group(group, name);
+        return cores_.emplace(name, Core{group, {}}).first->second;
+    }
+
     // The pipe's track, and the time up to which it is drawn.
-    Moment& lane_of(std::string_view name, isa::Pipe pipe) {
-        auto core = cores_.find(name);
-        if (core == cores_.end()) {
-            const auto group = static_cast<uint32_t>(cores_.size() + 2) * kNumbersPerGroup;
-            core = cores_.emplace(name, Core{group, {}}).first;
-            encoder_->name_group(group, name);
-        }
-        const Track track{core->second.group, core->second.group + 1 + static_cast<uint32_t>(pipe)};
-        const auto [lane, is_new] = core->second.lanes.try_emplace(pipe, Moment{track, 0});
+    Moment& lane_of(Core& core, isa::Pipe pipe) {
+        const Track track{core.group, core.group + 1 + static_cast<uint32_t>(pipe)};
+        const auto [lane, is_new] = core.lanes.try_emplace(pipe, Moment{track, 0});
         if (is_new) encoder_->name_track(track, isa::name(pipe));
         return lane->second;
     }
 
-    const Source& source_of(const Slice& slice, Moment begin) {
-        const auto [entry, is_new] = sources_by_site_.try_emplace(slice.site);
-        if (is_new && slice.site != 0) {
-            const sim::Location location = sources_.locate(slice.site, slice.mnemonic);
+    const Source& source_of(isa::SiteId site, std::string_view mnemonic, uint64_t nanosecond) {
+        const auto [entry, is_new] = sources_by_site_.try_emplace(site);
+        if (is_new && site != 0) {
+            const sim::Location location = sources_.locate(site, mnemonic);
             const size_t indent = std::min(location.text.find_first_not_of(" \t"), location.text.size());
             entry->second = {fmt::format("{}:{}", location.file, location.line),
                              location.text.substr(indent, kMostSourceBytes)};
-            first_seen_.try_emplace(location, begin.nanosecond);
+            first_seen_.try_emplace(location, nanosecond);
         }
         return entry->second;
     }
 
     void draw(const Slice& slice, Moment begin, uint64_t length) {
-        const Source& source = source_of(slice, begin);
-        const std::array<Detail, 5> details{{{"source", source.place},
+        const Source& source = source_of(slice.site, slice.mnemonic, begin.nanosecond);
+        const std::string_view category = category_of(slice.opcode);
+        const std::array<Detail, 6> details{{{"source", source.place},
                                              {"code", source.text},
                                              {"begin_cycle", slice.begin},
                                              {"end_cycle", slice.end},
-                                             {"cycles", slice.end - slice.begin}}};
-        encoder_->slice(begin, length, {slice.mnemonic, category_of(slice.opcode), details});
+                                             {"cycles", slice.end - slice.begin},
+                                             {"stalled_before", slice.stalled}}};
+        const std::string name =
+            slice.hidden ? fmt::format("{} in {}", category, slice.mnemonic) : std::string(slice.mnemonic);
+        encoder_->slice(begin, length, {name, category, details});
     }
 
     // Where its line first ran, or at the end if it never did.
@@ -181,6 +206,7 @@ private:
     Origins origins_;
     uint64_t arrows_ = 0;
     uint64_t end_ = 0;
+    bool has_critical_path_ = false;
 };
 
 }  // namespace
