@@ -39,7 +39,21 @@ std::optional<uint64_t> Call::find_option(std::string_view label) const {
     return std::nullopt;
 }
 
+int Call::place_of(int operand) const {
+    return operand >= 0 && static_cast<size_t>(operand) < places_.size() ? places_[operand] : operand;
+}
+
+std::string Call::with_places(std::string text) const {
+    for (size_t i = 1; i < text.size(); ++i) {
+        const bool names_operand = text[i - 1] == '$' && text[i] >= '0' && text[i] <= '9';
+        if (names_operand) text[i] = static_cast<char>('0' + place_of(text[i] - '0'));
+    }
+    return text;
+}
+
 void Call::emit(Instruction&& instruction) const {
+    for (Access& access : instruction.accesses)
+        access.operand = static_cast<int8_t>(place_of(access.operand));
     instruction.mnemonic = mnemonic_;
     instruction.site = site_;
     core_.issue(std::move(instruction));
@@ -58,8 +72,10 @@ void Call::emit_hidden_flag_pair(Pipe from, Pipe to, int id) const {
     emit({.opcode = Opcode::WaitFlag, .pipe = to, .peer = from, .hidden = true, .id = id});
 }
 
-uint64_t Call::lower_as(std::string_view name, std::span<const abi::Operand> operands) const {
+uint64_t Call::lower_as(std::string_view name, std::span<const abi::Operand> operands,
+                        std::span<const int> places) const {
     Call part(core_, mnemonic_, operands, site_);
+    part.places_ = places.empty() ? places_ : places;
     lowering_of(name).lower(part);
     return part.result;
 }
@@ -68,8 +84,8 @@ void Call::object_to(std::string_view rule, std::string message, std::string fix
     Objection objection;
     objection.rule = rule;
     objection.severity = severity;
-    objection.message = std::move(message);
-    objection.fix = std::move(fix);
+    objection.message = with_places(std::move(message));
+    objection.fix = with_places(std::move(fix));
     notify(objection);
 }
 

@@ -85,8 +85,10 @@ public:
     void emit_hidden_barrier_all() const;
     void emit_hidden_flag_pair(Pipe from, Pipe to, int id = 0) const;
 
-    // Lowers another instruction as a part of this one, under this call's mnemonic and site.
-    uint64_t lower_as(std::string_view name, std::span<const abi::Operand> operands) const;
+    // Lowers another instruction as a part of this one, under this call's mnemonic and site. `places` says
+    // where the leading operands stand in the user's call, if elsewhere.
+    uint64_t lower_as(std::string_view name, std::span<const abi::Operand> operands,
+                      std::span<const int> places = {}) const;
 
     void notify(const Notice& notice) const { core_.notify(site_, mnemonic_, notice); }
     void object_to(std::string_view rule, std::string message, std::string fix = {},
@@ -98,11 +100,14 @@ public:
 
 private:
     [[nodiscard]] const abi::Operand& operand(size_t index, abi::Operand::Kind kind) const;
+    [[nodiscard]] int place_of(int operand) const;
+    [[nodiscard]] std::string with_places(std::string text) const;
 
     Issuer& core_;
     std::string_view mnemonic_;
     std::span<const abi::Operand> operands_;
     SiteId site_;
+    std::span<const int> places_;
 };
 
 }  // namespace aicsim::isa

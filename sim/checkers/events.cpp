@@ -39,6 +39,8 @@ public:
     void on_issue(const CoreView& core, const Instruction& instruction) override {
         const bool sets = instruction.opcode == Opcode::SetFlag;
         if (!sets && instruction.opcode != Opcode::WaitFlag) return;
+        // These stand for the completion records of asynchronous copies, which take no event id.
+        if (instruction.pipe == Pipe::Dma || instruction.peer == Pipe::Dma) return;
         const size_t number = models::flag_of(instruction);
         Flags& flags = flags_[core.index];
         Flag& flag = flags[number];
@@ -74,8 +76,7 @@ public:
         for (size_t pair = 0; pair < peaks_.size(); ++pair) {
             const auto from = static_cast<Pipe>(pair / isa::kPipeCount);
             const auto to = static_cast<Pipe>(pair % isa::kPipeCount);
-            if (peaks_[pair] > 0 && from != Pipe::Dma && to != Pipe::Dma)
-                context_.result.events.push_back({from, to, peaks_[pair]});
+            if (peaks_[pair] > 0) context_.result.events.push_back({from, to, peaks_[pair]});
         }
     }
 

@@ -3,7 +3,10 @@
 // There is no include guard: a precompiled copy comes first, and the kernel's own #include must still see
 // whether it has redefined get_subblockid().
 #include "aicsim/pto/assign.hpp"
+#include "aicsim/pto/async.hpp"
+#include "aicsim/pto/comm.hpp"
 #include "aicsim/pto/elementwise.hpp"
+#include "aicsim/pto/fifo.hpp"
 #include "aicsim/pto/internals.hpp"
 #include "aicsim/pto/shuffle.hpp"
 #include "aicsim/pto/transfer.hpp"
