@@ -12,12 +12,6 @@
 namespace aicsim::sim {
 namespace {
 
-void replace_all(std::string& text, const std::string& old, const std::string& replacement) {
-    for (size_t at = 0; (at = text.find(old, at)) != std::string::npos; at += replacement.size()) {
-        text.replace(at, old.size(), replacement);
-    }
-}
-
 std::optional<Location> location_in(const std::string& line, const std::vector<UserFile>& files) {
     for (const UserFile& file : files) {
         if (!line.starts_with(file.name + ':')) continue;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/compile/compile.hpp"
-#include "sim/compile/process.hpp"
+#include "sim/compile/words.hpp"
 
 namespace aicsim::sim {
 

@@ -1,7 +1,9 @@
 // Compiled objects by key. An entry that is damaged or out of date is a miss.
 #pragma once
 
-#include "sim/compile/process.hpp"
+#include <optional>
+
+#include "sim/compile/words.hpp"
 
 namespace aicsim::sim {
 

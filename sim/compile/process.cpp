@@ -89,14 +89,4 @@ std::optional<std::string> find_program(const std::string& name) {
     return std::nullopt;
 }
 
-Words split(std::string_view text, std::string_view separators) {
-    Words words;
-    for (size_t start = text.find_first_not_of(separators); start != std::string_view::npos;) {
-        const size_t end = text.find_first_of(separators, start);
-        words.emplace_back(text.substr(start, end - start));
-        start = text.find_first_not_of(separators, end);
-    }
-    return words;
-}
-
 }  // namespace aicsim::sim

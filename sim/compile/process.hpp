@@ -2,16 +2,10 @@
 #pragma once
 
 #include <optional>
-#include <string>
-#include <vector>
+
+#include "sim/compile/words.hpp"
 
 namespace aicsim::sim {
-
-using Words = std::vector<std::string>;
-
-inline void append(Words& words, const Words& more) {
-    words.insert(words.end(), more.begin(), more.end());
-}
 
 struct ProcessResult {
     bool succeeded = false;
@@ -23,7 +17,5 @@ ProcessResult run_process(const Words& command, const std::string& folder = ".")
 
 // The absolute path that a shell would run.
 std::optional<std::string> find_program(const std::string& name);
-
-Words split(std::string_view text, std::string_view separators);
 
 }  // namespace aicsim::sim

@@ -1,8 +1,8 @@
 // The include path of simpler's device build.
 #pragma once
 
-#include "sim/compile/process.hpp"
 #include "sim/compile/request.hpp"
+#include "sim/compile/words.hpp"
 
 namespace aicsim::sim {
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "sim/compile/conditions.hpp"
-#include "sim/compile/process.hpp"
 #include "sim/compile/request.hpp"
+#include "sim/compile/words.hpp"
 
 namespace aicsim::sim {
 

@@ -4,25 +4,13 @@
 
 #include <array>
 #include <bit>
-#include <iterator>
+
+#include "sim/source/symbol_names.hpp"
 
 namespace aicsim::sim {
 namespace {
 
 using isa::Type;
-
-// The number formats that the kernel headers define as classes, by the names that kernels use.
-constexpr std::pair<std::string_view, Type> kNumberClasses[] = {
-    {"half", Type::F16},
-    {"bfloat16_t", Type::BF16},
-    {"float8_e4m3_t", Type::F8E4M3},
-    {"float8_e5m2_t", Type::F8E5M2},
-    {"float8_e8m0_t", Type::F8E8M0},
-    {"hifloat8_t", Type::HiF8},
-    {"float4_e2m1x2_t", Type::PackedF4E2M1},
-    {"float4_e1m2x2_t", Type::PackedF4E1M2},
-    {"int4b_t", Type::PackedI4},
-};
 
 std::string_view name_of(Dwarf_Die& die) {
     const char* name = dwarf_diename(&die);
@@ -59,10 +47,7 @@ std::optional<Type> number_type(std::optional<Dwarf_Die> type) {
     const int tag = dwarf_tag(&*type);
     if (tag == DW_TAG_enumeration_type || tag == DW_TAG_array_type) return number_type(type_of(*type));
     if (tag == DW_TAG_base_type) return base_type(*type);
-    for (const auto& [name, number] : kNumberClasses) {
-        if (name == name_of(*type)) return number;
-    }
-    return std::nullopt;
+    return number_class(name_of(*type));
 }
 
 Parameter parameter_of(Dwarf_Die& die) {

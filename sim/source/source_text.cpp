@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "sim/compile/process.hpp"
 #include "sim/compile/syntax.hpp"
+#include "sim/compile/words.hpp"
 
 namespace aicsim::sim {
 namespace {

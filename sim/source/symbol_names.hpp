@@ -1,7 +1,10 @@
 // Names from symbols. Unlike those in DWARF, they are the same under every compiler.
 #pragma once
 
+#include <optional>
 #include <string>
+
+#include "isa/vocabulary.hpp"
 
 namespace aicsim::sim {
 
@@ -10,5 +13,8 @@ std::string demangled(const std::string& symbol);
 
 // With template arguments, but without result, namespace and parameters.
 std::string plain_name(const std::string& symbol);
+
+// The format that a class of our kernel headers stands for, from its name in the debug information.
+std::optional<isa::Type> number_class(std::string_view name);
 
 }  // namespace aicsim::sim
