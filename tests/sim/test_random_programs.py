@@ -1,0 +1,72 @@
+"""The checkers against the brute-force oracle, on seeded random programs."""
+
+import json
+from collections import Counter
+
+import numpy as np
+import pytest
+from oracle.judge import Judge
+from oracle.random_programs import RandomKernel
+
+RACES = {"race", "cross-core-race"}
+FLAG_RULES = {"deadlock", "event-reuse", "event-leak"}
+LAUNCHES = [("a2a3", False, 60), ("a5", False, 20), ("a2a3", True, 25), ("a5", True, 25)]
+
+
+def launch(aicsim, kernel, arch, n, *options, env=None):
+    shape = ["--core", "mixed", "--blocks", 2] if len(kernel.cores) > 1 else ["--core", "vector"]
+    # A given buffer leaves nothing to blame on invented inputs.
+    gm = np.zeros(1 << 16, np.float32)
+    return aicsim.run(kernel.source, "--arch", arch, *shape, *options, args={"gm": gm, "n": n}, env=env)
+
+
+@pytest.mark.parametrize("arch, mixed, count", LAUNCHES)
+def test_findings_are_the_oracles(aicsim, arch, mixed, count):
+    kernel = RandomKernel(1, count, arch, mixed)
+    seen = Counter()
+    for n, program in enumerate(kernel.programs):
+        expected = Judge(program, kernel.cores, arch)
+        run = launch(aicsim, kernel, arch, n)
+        races = {
+            (finding["rule"], frozenset(place["line"] for place in finding["locations"])): finding["severity"]
+            for finding in run.findings
+            if finding["rule"] in RACES
+        }
+        assert "reason" not in run.kernel, run.output
+        assert races == expected.races, f"program {n}"
+        assert set(run.rules()) & FLAG_RULES == expected.faults & FLAG_RULES, f"program {n}"
+        seen.update(expected.errors or ["clean"])
+    assert seen["race"] >= 3 and seen["deadlock"] >= 1 and seen["cross-core-race" if mixed else "clean"] >= 3
+
+
+def scaled_chip(aicsim, arch, name, factors):
+    target = json.loads((aicsim.root / f"models/targets/{arch}.json").read_text())
+    figures = {
+        key: figure["value"] * factor
+        for key, figure in target["figures"].items()
+        for prefix, factor in factors.items()
+        if key.startswith(prefix) and key.endswith(("drain", "issue", "cross_core", "flag"))
+    }
+    return aicsim.write(f"{name}.json", json.dumps({"base": target["default_part"], "figures": figures}))
+
+
+@pytest.mark.parametrize("arch, mixed, count", LAUNCHES)
+def test_costs_change_no_finding(aicsim, arch, mixed, count):
+    kernel = RandomKernel(1, count, arch, mixed)
+    tables = [{"vector": 1000, "cube": 1000}, {"transfer": 1000}, {"scalar": 5000, "sync": 300}]
+    chips = [scaled_chip(aicsim, arch, f"chip{i}", factors) for i, factors in enumerate(tables)]
+    cycles = set()
+    for n in range(10):
+        runs = [launch(aicsim, kernel, arch, n, "--chip", chip) for chip in chips]
+        assert runs[0].findings == runs[1].findings == runs[2].findings
+        cycles.add(len({run.kernel["timing"]["cycles"] for run in runs}))
+    assert len(chips) in cycles
+
+
+@pytest.mark.parametrize("arch, mixed", [("a2a3", False), ("a5", True)])
+def test_compilers_give_the_same_report(aicsim, arch, mixed):
+    kernel = RandomKernel(2, 8, arch, mixed)
+    for n in range(8):
+        gcc, clang = (launch(aicsim, kernel, arch, n, env={"CXX": cxx}) for cxx in ("g++", "clang++"))
+        assert gcc.kernel["instructions"] > 0
+        assert (gcc.report, gcc.output) == (clang.report, clang.output)
