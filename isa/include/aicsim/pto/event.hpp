@@ -62,6 +62,11 @@ constexpr bool crosses_cores(pto::Op source, [[maybe_unused]] pipe_t to) {
 template <class Self>
 struct Waitable {};
 
+template <class... Events>
+void wait_for(Waitable<Events>&... events) {
+    (static_cast<Events&>(events).Wait(), ...);
+}
+
 }  // namespace aicsim
 
 namespace pto {
