@@ -1,21 +1,14 @@
 #include "isa/numbers/elementary.hpp"
 
 #include <cmath>
-#include <limits>
 #include <numbers>
 
 namespace aicsim::isa {
-namespace {
-
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
-constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
-
-}  // namespace
 
 double exponential(double x) {
     constexpr double kReach = 700;
-    if (std::isnan(x)) return kNan;
-    if (std::fabs(x) > kReach) return x > 0 ? kInfinity : 0;
+    if (std::isnan(x)) return NAN;
+    if (std::fabs(x) > kReach) return x > 0 ? HUGE_VAL : 0;
     const double twos = std::rint(x * std::numbers::log2e);
     const double rest = x - twos * std::numbers::ln2;
     double series = 1;
@@ -24,8 +17,8 @@ double exponential(double x) {
 }
 
 double logarithm(double x) {
-    if (std::isnan(x) || x < 0) return kNan;
-    if (x == 0) return -kInfinity;
+    if (std::isnan(x) || x < 0) return NAN;
+    if (x == 0) return -HUGE_VAL;
     if (std::isinf(x)) return x;
     int twos = 0;
     double fraction = std::frexp(x, &twos);
@@ -42,7 +35,7 @@ double logarithm(double x) {
 
 double power(double base, double exponent) {
     if (exponent == 0 || base == 1 || (base == -1 && std::isinf(exponent))) return 1;
-    if (base < 0 && std::isfinite(base) && std::trunc(exponent) != exponent) return kNan;
+    if (base < 0 && std::isfinite(base) && std::trunc(exponent) != exponent) return NAN;
     const double magnitude = exponential(exponent * logarithm(std::fabs(base)));
     const bool odd = std::fabs(std::fmod(exponent, 2)) == 1;
     return odd && std::signbit(base) ? -magnitude : magnitude;

@@ -10,8 +10,13 @@ pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 SHAPE, RAGGED = (4, 160), (3, 134)
 E4M3, E5M2, E2M1 = opaque("float8_e4m3_t"), opaque("float8_e5m2_t"), opaque("float4_e2m1x2_t")
 
-WHOLE = {"RINT": np.rint, "ROUND": lambda x: np.trunc(x + np.copysign(0.5, x)), "FLOOR": np.floor,
-         "CEIL": np.ceil, "TRUNC": np.trunc}
+WHOLE = {
+    "RINT": np.rint,
+    "ROUND": lambda x: np.trunc(x + np.copysign(0.5, x)),
+    "FLOOR": np.floor,
+    "CEIL": np.ceil,
+    "TRUNC": np.trunc,
+}
 
 
 def grid(fraction_bits, bias, count):
@@ -20,8 +25,13 @@ def grid(fraction_bits, bias, count):
     return (fraction / 2**fraction_bits + (exponent > 0)) * 2.0 ** (np.maximum(exponent, 1) - bias)
 
 
-GRIDS = {F16: grid(10, 15, 0x7C00), BF16: grid(7, 127, 0x7F80), E4M3: grid(3, 7, 0x7F), E5M2: grid(2, 15, 0x7C),
-         E2M1: grid(1, 1, 8)}
+GRIDS = {
+    F16: grid(10, 15, 0x7C00),
+    BF16: grid(7, 127, 0x7F80),
+    E4M3: grid(3, 7, 0x7F),
+    E5M2: grid(2, 15, 0x7C),
+    E2M1: grid(1, 1, 8),
+}
 
 
 def encode(values, dtype, mode="RINT"):
@@ -39,10 +49,13 @@ def encode(values, dtype, mode="RINT"):
 
 
 def convert(source, to, wanted, options="RoundMode::CAST_RINT"):
-    tiles = {"d": Tile(random(U8, SHAPE[0], SHAPE[1] * to.itemsize).view(to), RAGGED), "a": Tile(source, RAGGED)}
+    tiles = {
+        "d": Tile(random(U8, SHAPE[0], SHAPE[1] * to.itemsize).view(to), RAGGED),
+        "a": Tile(source, RAGGED),
+    }
     if "tmp" in options:
         tiles["tmp"] = Tile(np.zeros(SHAPE, I32), scratch=True)
-    return Case(f"TCVT(d, a, {options})", tiles, {"d": wanted[:RAGGED[0], :RAGGED[1]]})
+    return Case(f"TCVT(d, a, {options})", tiles, {"d": wanted[: RAGGED[0], : RAGGED[1]]})
 
 
 def roundings():
@@ -50,7 +63,15 @@ def roundings():
     fine = np.concatenate([random(F32, 4, 80, -7e4, 7e4), random(I16, 4, 80).astype(F32)], axis=1)
     for mode, whole in WHOLE.items():
         option = f"RoundMode::CAST_{mode}"
-        for source, to in [(F32, F32), (F32, I32), (F32, I64), (F32, I16), (F16, I32), (F16, I8), (BF16, I32)]:
+        for source, to in [
+            (F32, F32),
+            (F32, I32),
+            (F32, I64),
+            (F32, I16),
+            (F16, I32),
+            (F16, I8),
+            (BF16, I32),
+        ]:
             values = cast(quarters, source)
             yield convert(values, to, whole(wide(values).astype(float)), option)
         for to in [F16, BF16]:
@@ -87,8 +108,11 @@ def ranges(arch):
 
     values = random(F32, 4, 128)
     halves = np.concatenate([values.astype(F16).view(F32).ravel(), values.ravel()[256:]]).reshape(4, 128)
-    yield Case("TCVT(d, a, RoundMode::CAST_RINT)", {"a": Tile(values), "d": Tile(values.astype(F16), at=("a", 0))},
-               {"a": halves})
+    yield Case(
+        "TCVT(d, a, RoundMode::CAST_RINT)",
+        {"a": Tile(values), "d": Tile(values.astype(F16), at=("a", 0))},
+        {"a": halves},
+    )
 
 
 def small_formats(arch):
@@ -96,10 +120,16 @@ def small_formats(arch):
         values = random(I8, 4, 64, -8, 8)
         nibbles = (values[:, ::2] & 15 | values[:, 1::2] << 4).view(opaque("int4b_t"))
         halves = Tile(values.astype(F16))
-        yield Case("TCVT(d, a, RoundMode::CAST_RINT)", {"d": Tile(np.zeros_like(nibbles), (4, 64)), "a": halves},
-                   {"d": nibbles})
-        yield Case("TCVT(d, a, RoundMode::CAST_RINT)", {"d": Tile(np.zeros((4, 64), F16)), "a": Tile(nibbles)},
-                   {"d": halves.data})
+        yield Case(
+            "TCVT(d, a, RoundMode::CAST_RINT)",
+            {"d": Tile(np.zeros_like(nibbles), (4, 64)), "a": halves},
+            {"d": nibbles},
+        )
+        yield Case(
+            "TCVT(d, a, RoundMode::CAST_RINT)",
+            {"d": Tile(np.zeros((4, 64), F16)), "a": Tile(nibbles)},
+            {"d": halves.data},
+        )
         return
     for dtype in [E4M3, E5M2]:
         values = random(F32, *SHAPE, -400, 400)
@@ -108,8 +138,11 @@ def small_formats(arch):
         yield convert(codes.view(dtype), F32, GRIDS[dtype][codes])
     values = random(BF16, 4, 64)
     nibbles = encode(wide(values), E2M1)
-    yield Case("TCVT(d, a, RoundMode::CAST_RINT)", {"d": Tile(np.zeros_like(nibbles), cols=64), "a": Tile(values)},
-               {"d": nibbles})
+    yield Case(
+        "TCVT(d, a, RoundMode::CAST_RINT)",
+        {"d": Tile(np.zeros_like(nibbles), cols=64), "a": Tile(values)},
+        {"d": nibbles},
+    )
 
 
 def column(values):
@@ -120,21 +153,39 @@ def row_scales(arch):
     scale, offset = random(F32, 8, 1, 1, 30), random(F32, 8, 1, 0, 99)
     for kind, to, shift in [("SYM", I8, 0), ("ASYM", U8, offset[:4])]:
         values = random(F32, *SHAPE)
-        tiles = {"d": Tile(random(to, *SHAPE), RAGGED), "a": Tile(values, RAGGED, scratch=arch == "a2a3"),
-                 "s": column(scale), "o": column(offset), "tmp": Tile(values, scratch=True)}
+        tiles = {
+            "d": Tile(random(to, *SHAPE), RAGGED),
+            "a": Tile(values, RAGGED, scratch=arch == "a2a3"),
+            "s": column(scale),
+            "o": column(offset),
+            "tmp": Tile(values, scratch=True),
+        }
         wanted = np.clip(np.rint(values * scale[:4] + shift), np.iinfo(to).min, np.iinfo(to).max)
-        yield Case(f"TQUANT<QuantType::INT8_{kind}>(d, a, s, tmp{', &o' if kind == 'ASYM' else ''})", tiles,
-                   {"d": wanted[:RAGGED[0], :RAGGED[1]]})
+        yield Case(
+            f"TQUANT<QuantType::INT8_{kind}>(d, a, s, tmp{', &o' if kind == 'ASYM' else ''})",
+            tiles,
+            {"d": wanted[: RAGGED[0], : RAGGED[1]]},
+        )
     for source in [I8, I16]:
         values = random(source, *SHAPE)
-        tiles = {"d": Tile(random(F32, *SHAPE), RAGGED), "a": Tile(values, RAGGED), "s": column(scale),
-                 "o": column(offset)}
-        yield Case("TDEQUANT(d, a, s, o)", tiles, {"d": ((values - offset[:4]) * scale[:4])[:RAGGED[0], :RAGGED[1]]})
+        tiles = {
+            "d": Tile(random(F32, *SHAPE), RAGGED),
+            "a": Tile(values, RAGGED),
+            "s": column(scale),
+            "o": column(offset),
+        }
+        yield Case(
+            "TDEQUANT(d, a, s, o)",
+            tiles,
+            {"d": ((values - offset[:4]) * scale[:4])[: RAGGED[0], : RAGGED[1]]},
+        )
 
 
 def microscaling(source, to, algorithm, axis):
     values = cast(random(F32, 64, 64) * 2.0 ** random(I8, 64, 1, -6, 6), source)
-    groups = np.abs(wide(values).astype(float)).reshape((64, 2, 32) if axis else (2, 32, 64)).max(axis=axis + 1)
+    groups = (
+        np.abs(wide(values).astype(float)).reshape((64, 2, 32) if axis else (2, 32, 64)).max(axis=axis + 1)
+    )
     largest = GRIDS[to][-1]
     if algorithm == "Ocp":
         exponents = np.floor(np.log2(groups)) - np.floor(np.log2(largest))
@@ -143,8 +194,13 @@ def microscaling(source, to, algorithm, axis):
     codes = encode(wide(values) / np.repeat(2**exponents, 32, axis), to)
     exponents = (exponents + 127).reshape((1, -1) if axis else (2, 64))
     scratch = Tile(np.zeros(exponents.shape, source), scratch=True)
-    tiles = {"d": Tile(np.zeros_like(codes), cols=64), "a": Tile(values), "e": Tile(np.zeros(exponents.shape, U8)),
-             "m": scratch, "s": scratch}
+    tiles = {
+        "d": Tile(np.zeros_like(codes), cols=64),
+        "a": Tile(values),
+        "e": Tile(np.zeros(exponents.shape, U8)),
+        "m": scratch,
+        "s": scratch,
+    }
     name = algorithm + ("MxFp8E4M3" if to == E4M3 else "MxFp4E2M1")
     return Case(f"TQUANT<{axis}, MxQuantAlg::{name}>(d, a, &e, &m, &s)", tiles, {"d": codes, "e": exponents})
 
@@ -153,6 +209,10 @@ def microscaling(source, to, algorithm, axis):
 def test_values(aicsim, arch):
     cases = [*roundings(), *ranges(arch), *small_formats(arch), *row_scales(arch)]
     if arch == "a5":
-        cases += [microscaling(source, to, algorithm, axis) for source, to in [(F32, E4M3), (F16, E4M3), (BF16, E2M1)]
-                  for algorithm in ["Ocp", "Nv"] for axis in [0, 1]]
+        cases += [
+            microscaling(source, to, algorithm, axis)
+            for source, to in [(F32, E4M3), (F16, E4M3), (BF16, E2M1)]
+            for algorithm in ["Ocp", "Nv"]
+            for axis in [0, 1]
+        ]
     check(aicsim, arch, cases)

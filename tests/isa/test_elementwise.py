@@ -44,7 +44,7 @@ def cases_of(code, formula, dtypes, *, scalar=3, a=(), b=(), in_place=True, ulps
                 tiles["tmp"] = Tile(np.zeros((8, 192), U8 if "PRELU" in code else dtype), scratch=True)
             if result == "a":
                 del tiles["d"]
-            wanted = formula(wide(data["a"]), second, wide(data[result]))[:valid[0], :valid[1]]
+            wanted = formula(wide(data["a"]), second, wide(data[result]))[: valid[0], : valid[1]]
             yield Case(text.replace("(d,", f"({result},"), tiles, {result: wanted}, ulps)
 
 
@@ -77,8 +77,13 @@ def leaky(a, b, d):
 def arithmetic(arch):
     factors = REALS + on(arch, [I16, I32], [BF16, I16, U16, I32, U32, I64, U64])
     numbers = factors + on(arch, [], [I8, U8])
-    for name, function in [("ADD", np.add), ("SUB", np.subtract), ("MUL", np.multiply), ("MIN", np.minimum),
-                           ("MAX", np.maximum)]:
+    for name, function in [
+        ("ADD", np.add),
+        ("SUB", np.subtract),
+        ("MUL", np.multiply),
+        ("MIN", np.minimum),
+        ("MAX", np.maximum),
+    ]:
         dtypes = factors if name == "MUL" else numbers
         yield from cases_of(f"T{name}(d, a, b)", binary(function), dtypes)
         yield from cases_of(f"T{name}S(d, a, s)", binary(function), dtypes)
@@ -105,11 +110,18 @@ def functions(arch):
 
 def quotients(arch):
     a5 = arch == "a5"
-    yield from cases_of("TDIV(d, a, b)", binary(quotient), REALS + on(arch, [], [I16, U32, I64]),
-                        a=(1, 99), b=(1, 9))
+    yield from cases_of(
+        "TDIV(d, a, b)", binary(quotient), REALS + on(arch, [], [I16, U32, I64]), a=(1, 99), b=(1, 9)
+    )
     yield from cases_of("TDIVS(d, a, s)", binary(quotient), REALS + [I16, I32], a=(-99, -1), in_place=a5)
-    yield from cases_of("TDIVS(d, s, a)", binary(lambda a, s: quotient(s, a)), REALS + [I16, I32],
-                        scalar=1000, a=(-99, -1), in_place=a5)
+    yield from cases_of(
+        "TDIVS(d, s, a)",
+        binary(lambda a, s: quotient(s, a)),
+        REALS + [I16, I32],
+        scalar=1000,
+        a=(-99, -1),
+        in_place=a5,
+    )
     yield from cases_of("TRECIP(d, a)", unary(lambda a: 1 / a), REALS, a=(0.01, 9), in_place=a5)
     if not a5:
         a = random(F32, *SHAPE)
@@ -123,40 +135,63 @@ def quotients(arch):
         yield from cases_of(code, binary(lambda a, b: a - np.floor(a / b) * b), [F32], **ranges)
         yield from cases_of(code, binary(np.remainder), [I32], spoils=on(arch, ["b"], []), **ranges)
     if a5:
-        yield from cases_of("TFMOD<FmodAlgorithm::HIGH_PRECISION>(d, a, b)", binary(np.fmod), [F32], a=(0, 1e9))
+        yield from cases_of(
+            "TFMOD<FmodAlgorithm::HIGH_PRECISION>(d, a, b)", binary(np.fmod), [F32], a=(0, 1e9)
+        )
 
 
 def bitwise(arch):
     a5 = arch == "a5"
-    for name, function, tmp in [("AND", operator.and_, ""), ("OR", operator.or_, ""), ("XOR", operator.xor, ", tmp")]:
+    for name, function, tmp in [
+        ("AND", operator.and_, ""),
+        ("OR", operator.or_, ""),
+        ("XOR", operator.xor, ", tmp"),
+    ]:
         yield from cases_of(f"T{name}(d, a, b{tmp})", binary(function), SMALL_INTEGERS)
-        yield from cases_of(f"T{name}S(d, a, s{tmp})", binary(function), [I32, U16, I8], scalar=90, in_place=a5)
+        yield from cases_of(
+            f"T{name}S(d, a, s{tmp})", binary(function), [I32, U16, I8], scalar=90, in_place=a5
+        )
     yield from cases_of("TNOT(d, a)", unary(np.invert), SMALL_INTEGERS)
     for name, function in [("SHL", np.left_shift), ("SHR", np.right_shift)]:
-        yield from cases_of(f"T{name}(d, a, b)", binary(function), SMALL_INTEGERS + on(arch, [], [I64]), b=(0, 8))
-        yield from cases_of(f"T{name}S(d, a, s)", binary(function), [I16, U16, I32, U32] + on(arch, [], [U64]))
+        yield from cases_of(
+            f"T{name}(d, a, b)", binary(function), SMALL_INTEGERS + on(arch, [], [I64]), b=(0, 8)
+        )
+        yield from cases_of(
+            f"T{name}S(d, a, s)", binary(function), [I16, U16, I32, U32] + on(arch, [], [U64])
+        )
 
 
 def fused(arch):
     yield from cases_of("TAXPY(d, a, s)", in_float(lambda a, s, d: a * s + d), REALS)
     yield from cases_of("TMULADDDST(d, a, b)", in_float(lambda a, b, d: a * b + d), REALS)
     yield from cases_of("TFUSEDMULADD(d, a, b)", in_float(lambda a, b, d: a * d + b), REALS)
-    yield from cases_of("TFUSEDMULADDRELU(d, a, b)", in_float(lambda a, b, d: np.maximum(a * d + b, 0)), REALS)
+    yield from cases_of(
+        "TFUSEDMULADDRELU(d, a, b)", in_float(lambda a, b, d: np.maximum(a * d + b, 0)), REALS
+    )
     yield from cases_of("TSUBRELU(d, a, b)", binary(lambda a, b: np.maximum(a - b, 0)), REALS)
 
     def mixed(code, to, source, formula, scratch=False):
         d, a, b = random(to, *SHAPE), random(source, *SHAPE, -99, 99), random(source, *SHAPE, -99, 99)
-        tiles = {"d": Tile(d, RAGGED), "a": Tile(a, RAGGED, scratch=scratch), "b": Tile(b, RAGGED, scratch=scratch),
-                 "tmp": Tile(np.zeros(SHAPE, I32), scratch=True)}
-        wanted = formula(a.astype(F32), b.astype(F32), d)[:RAGGED[0], :RAGGED[1]]
+        tiles = {
+            "d": Tile(d, RAGGED),
+            "a": Tile(a, RAGGED, scratch=scratch),
+            "b": Tile(b, RAGGED, scratch=scratch),
+            "tmp": Tile(np.zeros(SHAPE, I32), scratch=True),
+        }
+        wanted = formula(a.astype(F32), b.astype(F32), d)[: RAGGED[0], : RAGGED[1]]
         return Case(code, tiles, {"d": np.minimum(np.rint(wanted), 127) if to == I8 else wanted})
 
     yield mixed("TAXPY(d, a, half(3))", F32, F16, lambda a, b, d: a * 3 + d)
     for to, source in [(F16, F32), (I8, F16), (I8, I16)]:
         yield mixed("TADDRELUCONV(d, a, b)", to, source, lambda a, b, d: np.maximum(a + b, 0))
         yield mixed("TSUBRELUCONV(d, a, b)", to, source, lambda a, b, d: np.maximum(a - b, 0))
-    yield mixed("TADDDEQRELU(d, a, b, 0.3f, tmp)", F16, I32,
-                lambda a, b, d: np.maximum((a + b) * np.float32(0.3), 0), scratch=arch == "a2a3")
+    yield mixed(
+        "TADDDEQRELU(d, a, b, 0.3f, tmp)",
+        F16,
+        I32,
+        lambda a, b, d: np.maximum((a + b) * np.float32(0.3), 0),
+        scratch=arch == "a2a3",
+    )
 
 
 def packed(bits):
@@ -164,27 +199,48 @@ def packed(bits):
 
 
 def masks(arch):
-    modes = {"EQ": operator.eq, "NE": operator.ne, "LT": operator.lt, "LE": operator.le, "GT": operator.gt,
-             "GE": operator.ge}
+    modes = {
+        "EQ": operator.eq,
+        "NE": operator.ne,
+        "LT": operator.lt,
+        "LE": operator.le,
+        "GT": operator.gt,
+        "GE": operator.ge,
+    }
     for dtype in REALS + on(arch, [I32], [I32, BF16, U8, U64]):
         a, b = (with_specials(cast(random(U8, 4, 256, 1, 5), dtype)) for _ in range(2))
-        for mode, function in list(modes.items())[:2 if (arch, dtype) == ("a2a3", I32) else None]:
+        for mode, function in list(modes.items())[: 2 if (arch, dtype) == ("a2a3", I32) else None]:
             tiles = {"m": Tile(random(U8, 4, 32), (3, 32)), "a": Tile(a, (3, 256)), "b": Tile(b, (3, 256))}
-            yield Case(f"TCMP(m, a, b, CmpMode::{mode})", tiles, {"m": packed(function(wide(a), wide(b))[:3])})
-            yield Case(f"TCMPS(m, a, {c_name(dtype)}(2), CmpMode::{mode})", tiles,
-                       {"m": packed(function(wide(a), 2)[:3])})
+            yield Case(
+                f"TCMP(m, a, b, CmpMode::{mode})", tiles, {"m": packed(function(wide(a), wide(b))[:3])}
+            )
+            yield Case(
+                f"TCMPS(m, a, {c_name(dtype)}(2), CmpMode::{mode})",
+                tiles,
+                {"m": packed(function(wide(a), 2)[:3])},
+            )
     a, b = random(F32, 4, 128), random(F32, 1, 8)
-    yield Case("TCMPS(m, a, b, CmpMode::LT)", {"m": Tile(random(U8, 4, 32)), "a": Tile(a), "b": Tile(b)},
-               {"m": packed(a < b[0, 0])})
+    yield Case(
+        "TCMPS(m, a, b, CmpMode::LT)",
+        {"m": Tile(random(U8, 4, 32)), "a": Tile(a), "b": Tile(b)},
+        {"m": packed(a < b[0, 0])},
+    )
 
     for dtype in REALS + [I32] + on(arch, [], [U8, I64]):
         a, b, mask = random(dtype, *SHAPE), random(dtype, *SHAPE), random(U8, 4, 32)
-        chosen = np.unpackbits(mask, axis=1, bitorder="little")[:RAGGED[0], :RAGGED[1]]
-        tiles = {"d": Tile(random(dtype, *SHAPE), RAGGED), "m": Tile(mask), "a": Tile(a, RAGGED),
-                 "b": Tile(b, RAGGED), "tmp": Tile(np.zeros((1, 32), U8), scratch=True)}
-        a, b = a[:RAGGED[0], :RAGGED[1]], b[:RAGGED[0], :RAGGED[1]]
+        chosen = np.unpackbits(mask, axis=1, bitorder="little")[: RAGGED[0], : RAGGED[1]]
+        tiles = {
+            "d": Tile(random(dtype, *SHAPE), RAGGED),
+            "m": Tile(mask),
+            "a": Tile(a, RAGGED),
+            "b": Tile(b, RAGGED),
+            "tmp": Tile(np.zeros((1, 32), U8), scratch=True),
+        }
+        a, b = a[: RAGGED[0], : RAGGED[1]], b[: RAGGED[0], : RAGGED[1]]
         yield Case("TSEL(b, m, a, b, tmp)", tiles, {"b": np.where(chosen, a, b)})
-        yield Case(f"TSELS(d, m, a, tmp, {c_name(dtype)}(7))", tiles, {"d": np.where(chosen, a, dtype.type(7))})
+        yield Case(
+            f"TSELS(d, m, a, tmp, {c_name(dtype)}(7))", tiles, {"d": np.where(chosen, a, dtype.type(7))}
+        )
 
 
 def test_values(aicsim, arch):

@@ -1,4 +1,4 @@
-"""Table-driven tests of instructions on Vec tiles. All cases of a table share one kernel, so it compiles once.
+"""Table-driven tests of instructions on Vec tiles. A table shares one kernel, so it compiles once.
 
     a, b = random(F32, 8, 64), random(F32, 8, 64)
     tiles = {"d": Tile(random(F32, 8, 64), (5, 61)), "a": Tile(a, (5, 61)), "b": Tile(b, (5, 61))}
@@ -104,7 +104,8 @@ class Case:
     warnings: tuple = ()
 
     def __str__(self):
-        shapes = (f"{n}: {c_name(t.data.dtype)}{list(t.valid or t.data.shape)}" for n, t in self.tiles.items())
+        tiles = self.tiles.items()
+        shapes = (f"{n}: {c_name(t.data.dtype)}{list(t.valid or t.data.shape)}" for n, t in tiles)
         return f"{self.code} with {', '.join(shapes)}"
 
 

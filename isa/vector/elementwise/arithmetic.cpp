@@ -8,7 +8,6 @@ using namespace types;
 
 constexpr AcceptedTypes kNumbers{kFloatHalf | kSigned16And32, kFloats | kIntegers};
 constexpr AcceptedTypes kFactors{kNumbers.a2a3, kFloats | kIntegers16 | kIntegers32 | kIntegers64};
-constexpr AcceptedTypes kReals{kFloatHalf, kFloatHalf};
 
 void with_tile(Call& call, BinaryOp op, const AcceptedTypes& accepted) {
     Elementwise build(call, accepted);

@@ -66,7 +66,7 @@ void lower_reciprocal(Call& call) {
 }
 
 void lower_reciprocal_sqrt(Call& call) {
-    Elementwise build(call, {kFloatHalf, kFloatHalf});
+    Elementwise build(call, kReals);
     const Type type = build.type();
     build.inputs({1});
     if (build.on_a2a3() && !call.is_tile(2)) {

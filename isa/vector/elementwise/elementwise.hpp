@@ -9,6 +9,8 @@
 
 namespace aicsim::isa {
 
+inline constexpr AcceptedTypes kReals{types::kFloatHalf, types::kFloatHalf};
+
 struct ElementwiseForm {
     // The library does not look at the layout, so any will do whose valid elements are adjacent.
     bool any_layout = false;

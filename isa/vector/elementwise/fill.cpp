@@ -21,6 +21,15 @@ VectorPass fill_pass(Arch arch, const Regions& regions) {
     return total;
 }
 
+// With a static valid shape, a2a3's library takes the valid elements for adjacent even where they are not.
+void warn_of_static_gaps(const Call& call, const Tile& dst, const Regions& regions) {
+    if (!dst.static_valid_shape || dst.is_fractal() || regions.empty() || regions[0].run_count() == 1) return;
+    call.object_to(
+        rule::kInvalidInstruction,
+        "on a2a3 pto-isa's `TEXPANDS` may fill $0 as one run from its start, missing valid elements",
+        "give $0 its valid shape at run time (-1, -1), or fill the whole tile", Severity::Warning);
+}
+
 void lower_fill(Call& call) {
     if (!call.is_tile(0) || call.tile(0).space == Space::L1) {
         call.lower_as("TEXPANDS.mat", call.operands());
@@ -35,6 +44,7 @@ void lower_fill(Call& call) {
         length += length & 1;
     }
     const Regions regions = dst.valid_block();
+    if (call.arch() == Arch::A2A3) warn_of_static_gaps(call, dst, regions);
     Instruction instruction = vector_instruction(dst.type);
     add_pass(instruction, fill_pass(call.arch(), regions));
     instruction.writes(dst, regions);

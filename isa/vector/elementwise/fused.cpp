@@ -9,8 +9,6 @@ using enum VectorOp;
 
 using Formula = float (*)(float, float, float);
 
-constexpr AcceptedTypes kReals{kFloatHalf, kFloatHalf};
-
 float relu(float value) {
     return value <= 0 ? 0 : value;
 }
@@ -50,8 +48,8 @@ void lower_axpy(Call& call) {
 }
 
 void relu_and_narrow(Call& call, Formula formula) {
-    constexpr TypeSet kResults{Type::F16, Type::I8};
-    Elementwise build(call, {kResults, kResults}, {.order = RepeatOrder::TailsLast});
+    constexpr TypeSet kNarrowed{Type::F16, Type::I8};
+    Elementwise build(call, {kNarrowed, kNarrowed}, {.order = RepeatOrder::TailsLast});
     const bool to_bytes = build.type() == Type::I8;
     const TypeSet sources = to_bytes ? TypeSet{Type::F16, Type::I16} : TypeSet{Type::F32};
     const Type first = build.input_of(1, {sources, sources});
