@@ -75,7 +75,7 @@ def rejections(a2a3):
 
     tiles = tiles_of(x=view(F32, (2, 64), "a", valid=(1, 64)))
     yield Case("TADDS(d, x, 1.f)", tiles, {} if a2a3 else {"d": tiles["a"].data + 1}, warnings=INVALID)
-        gaps = "Tile<TileType::Vec, float, 2, 64, BLayout::RowMajor, 2, 8> x; TASSIGN(x, 0); TEXPANDS(x, 1.f)"
+    gaps = "Tile<TileType::Vec, float, 2, 64, BLayout::RowMajor, 2, 8> x; TASSIGN(x, 0); TEXPANDS(x, 1.f)"
     yield Case(gaps, tiles_of(), {"d": np.ones((2, 8))}, warnings=INVALID * a2a3)
     empty = {name: Tile(random(F32, 2, 64), (0, 64)) for name in "dab"}
     yield Case(
