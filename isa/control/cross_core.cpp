@@ -34,14 +34,13 @@ void lower_wait(Call& call) {
     }
 }
 
-constexpr auto kA5 = Lowering::Targets::A5;
-constexpr auto kInstruction = Lowering::Kind::Instruction;
-
 const Registration kRegistered{
     {"ffts_cross_core_sync", lower_signal},
     {"wait_flag_dev", lower_wait},
-    {"set_intra_block", [](Call& call) { lower_on_pipe(call, Opcode::IntraBlockSet); }, kInstruction, kA5},
-    {"wait_intra_block", [](Call& call) { lower_on_pipe(call, Opcode::IntraBlockWait); }, kInstruction, kA5},
+    {"set_intra_block", [](Call& call) { lower_on_pipe(call, Opcode::IntraBlockSet); },
+     Lowering::Kind::Instruction, Lowering::Targets::A5},
+    {"wait_intra_block", [](Call& call) { lower_on_pipe(call, Opcode::IntraBlockWait); },
+     Lowering::Kind::Instruction, Lowering::Targets::A5},
     // The address tells the device where its signal counters are; the machine has its own.
     {"set_ffts_base_addr", [](Call&) {}, Lowering::Kind::Query},
 };

@@ -22,19 +22,18 @@ void trap(Call& /*call*/) {
     throw Unsupported("the kernel called `trap()`, which ends the launch with an exception on a device");
 }
 
-constexpr auto kQuery = Lowering::Kind::Query;
-
 const Registration kRegistered{
-    {"get_block_idx", [](Call& call) { call.result = call.core().info().block; }, kQuery},
-    {"get_block_num", [](Call& call) { call.result = call.core().info().blocks; }, kQuery},
-    {"get_subblockid", [](Call& call) { call.result = call.core().info().subblock; }, kQuery},
-    {"get_subblockdim", [](Call& call) { call.result = vector_cores_per_block(call.core().info()); }, kQuery},
-    {"get_coreid", [](Call& call) { call.result = core_id(call.core().info()); }, kQuery},
-    {"get_sys_cnt", [](Call& call) { call.result = call.core().ticks(); }, kQuery},
-    {"trap", trap, kQuery},
+    {"get_block_idx", [](Call& call) { call.result = call.core().info().block; }, Lowering::Kind::Query},
+    {"get_block_num", [](Call& call) { call.result = call.core().info().blocks; }, Lowering::Kind::Query},
+    {"get_subblockid", [](Call& call) { call.result = call.core().info().subblock; }, Lowering::Kind::Query},
+    {"get_subblockdim", [](Call& call) { call.result = vector_cores_per_block(call.core().info()); },
+     Lowering::Kind::Query},
+    {"get_coreid", [](Call& call) { call.result = core_id(call.core().info()); }, Lowering::Kind::Query},
+    {"get_sys_cnt", [](Call& call) { call.result = call.core().ticks(); }, Lowering::Kind::Query},
+    {"trap", trap, Lowering::Kind::Query},
     // The instruction cache is always warm here, so a preload is never under way.
-    {"preload", [](Call&) {}, kQuery},
-    {"get_icache_prl_st", [](Call& call) { call.result = 0; }, kQuery},
+    {"preload", [](Call&) {}, Lowering::Kind::Query},
+    {"get_icache_prl_st", [](Call& call) { call.result = 0; }, Lowering::Kind::Query},
 };
 
 }  // namespace

@@ -13,6 +13,7 @@ enum class AtomicOp : uint8_t { Add, Max, Min };
 
 struct Registers {
     static constexpr int kCountModeBit = 56;
+    static constexpr int kWrapBit = 59;  // conversions do not saturate
 
     // In normal mode one bit for each element of a repeat; in count mode `mask_low` is the number of
     // elements.

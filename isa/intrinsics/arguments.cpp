@@ -28,4 +28,13 @@ Place pointee(const Call& call, size_t index, Space space) {
     return place;
 }
 
+Tile tile_at(const Place& place) {
+    return {{.space = place.space,
+             .type = place.type,
+             .order = abi::Order::RowMajor,
+             .rows = 1,
+             .address = place.address},
+            place.operand};
+}
+
 }  // namespace aicsim::isa

@@ -1,6 +1,8 @@
 // The operands of an intrinsic: pointers whose memory the intrinsic implies, and numbers of fixed width.
 #pragma once
 
+#include "isa/registry.hpp"
+#include "isa/transfer/layout.hpp"
 #include "isa/transfer/place.hpp"
 
 namespace aicsim::isa {
@@ -23,6 +25,29 @@ Place place_at(Space space, uint64_t address, Type type);
 inline Place with_type(Place place, Type type) {
     place.type = type;
     return place;
+}
+
+// For lowering an intrinsic through the code of a tile instruction. The tile is one row, as yet empty.
+Tile tile_at(const Place& place);
+
+inline abi::Operand as_operand(const Tile& tile) {
+    return {.kind = abi::Operand::Kind::Tile, .type = tile.type, .tile = &tile};
+}
+
+template <class Option>
+abi::Operand as_option(Option value) {
+    return {.kind = abi::Operand::Kind::Option,
+            .label = aicsim_label(value),
+            .bits = static_cast<uint64_t>(value)};
+}
+
+inline Lowering on_a2a3(std::string_view name, void (*lower)(Call&),
+                        Lowering::Kind kind = Lowering::Kind::Instruction) {
+    return {name, lower, kind, Lowering::Targets::A2A3};
+}
+
+inline Lowering on_a5(std::string_view name, void (*lower)(Call&)) {
+    return {name, lower, Lowering::Kind::Instruction, Lowering::Targets::A5};
 }
 
 }  // namespace aicsim::isa

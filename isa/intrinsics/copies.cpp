@@ -1,8 +1,6 @@
 // The intrinsics that copy bursts of bytes or fill L1.
 #include "isa/intrinsics/arguments.hpp"
 #include "isa/numbers/values.hpp"
-#include "isa/registry.hpp"
-#include "isa/transfer/layout.hpp"
 #include "isa/transfer/rejection.hpp"
 #include "isa/transfer/transfer.hpp"
 
@@ -189,31 +187,27 @@ void set_pad_value(Call& call) {
     call.core().state<PadRegister>().bits = call.scalar(0).bits;
 }
 
-constexpr auto kInstruction = Lowering::Kind::Instruction;
-constexpr auto kA2A3 = Lowering::Targets::A2A3;
-constexpr auto kA5 = Lowering::Targets::A5;
-
 const Registration kRegistered{
     {"copy_gm_to_ubuf", copy_blocks<Space::Gm, Space::Ub, Pipe::Mte2>},
     {"copy_ubuf_to_gm", copy_blocks<Space::Ub, Space::Gm, Pipe::Mte3>},
     {"copy_ubuf_to_ubuf", copy_within_ub},
     {"copy_gm_to_cbuf", copy_gm_to_l1},
     {"copy_cbuf_to_fbuf", copy_l1_to_scaling},
-    {"copy_cbuf_to_gm", copy_blocks<Space::L1, Space::Gm, Pipe::Mte3>, kInstruction, kA2A3},
-    {"copy_gm_to_ubuf_align_b8", load_with_gaps<Type::U8>, kInstruction, kA2A3},
-    {"copy_gm_to_ubuf_align_b16", load_with_gaps<Type::U16>, kInstruction, kA2A3},
-    {"copy_gm_to_ubuf_align_b32", load_with_gaps<Type::U32>, kInstruction, kA2A3},
-    {"copy_ubuf_to_gm_align_b8", store_with_gaps, kInstruction, kA2A3},
-    {"copy_ubuf_to_gm_align_b16", store_with_gaps, kInstruction, kA2A3},
-    {"copy_ubuf_to_gm_align_b32", store_with_gaps, kInstruction, kA2A3},
-    {"copy_gm_to_cbuf_multi_nd2nz_b8", load_into_fractals<Type::U8>, kInstruction, kA2A3},
-    {"copy_gm_to_cbuf_multi_nd2nz_b16", load_into_fractals<Type::U16>, kInstruction, kA2A3},
-    {"copy_gm_to_cbuf_multi_nd2nz_b32s", load_into_fractals<Type::U32>, kInstruction, kA2A3},
-    {"copy_ubuf_to_cbuf", copy_blocks<Space::Ub, Space::L1, Pipe::Mte3>, kInstruction, kA5},
-    {"copy_cbuf_to_ubuf", copy_l1_to_ub, kInstruction, kA5},
-    {"copy_gm_to_ubuf_align_v2", load_with_strides<Space::Ub>, kInstruction, kA5},
-    {"copy_gm_to_cbuf_align_v2", load_with_strides<Space::L1>, kInstruction, kA5},
-    {"copy_ubuf_to_gm_align_v2", store_with_strides, kInstruction, kA5},
+    on_a2a3("copy_cbuf_to_gm", copy_blocks<Space::L1, Space::Gm, Pipe::Mte3>),
+    on_a2a3("copy_gm_to_ubuf_align_b8", load_with_gaps<Type::U8>),
+    on_a2a3("copy_gm_to_ubuf_align_b16", load_with_gaps<Type::U16>),
+    on_a2a3("copy_gm_to_ubuf_align_b32", load_with_gaps<Type::U32>),
+    on_a2a3("copy_ubuf_to_gm_align_b8", store_with_gaps),
+    on_a2a3("copy_ubuf_to_gm_align_b16", store_with_gaps),
+    on_a2a3("copy_ubuf_to_gm_align_b32", store_with_gaps),
+    on_a2a3("copy_gm_to_cbuf_multi_nd2nz_b8", load_into_fractals<Type::U8>),
+    on_a2a3("copy_gm_to_cbuf_multi_nd2nz_b16", load_into_fractals<Type::U16>),
+    on_a2a3("copy_gm_to_cbuf_multi_nd2nz_b32s", load_into_fractals<Type::U32>),
+    on_a5("copy_ubuf_to_cbuf", copy_blocks<Space::Ub, Space::L1, Pipe::Mte3>),
+    on_a5("copy_cbuf_to_ubuf", copy_l1_to_ub),
+    on_a5("copy_gm_to_ubuf_align_v2", load_with_strides<Space::Ub>),
+    on_a5("copy_gm_to_cbuf_align_v2", load_with_strides<Space::L1>),
+    on_a5("copy_ubuf_to_gm_align_v2", store_with_strides),
     {"create_cbuf_matrix", rejecting<fill_l1>},
     {"create_cbuf_matrix_bf16", rejecting<fill_l1>},
     {"set_mov_pad_val", set_pad_value, Lowering::Kind::Query},

@@ -5,81 +5,10 @@
 #include "aicsim/options.hpp"
 #include "isa/registry.hpp"
 #include "isa/vector/moves.hpp"
-#include "isa/vector/records.hpp"
+#include "isa/vector/sorting.hpp"
 
 namespace aicsim::isa {
 namespace {
-
-constexpr size_t kWays = 4;
-using Counts = std::array<int64_t, kWays>;
-
-struct Merge {
-    Type type;
-    uint64_t to;
-    std::array<uint64_t, kWays> lists;
-    Counts lengths;
-    bool stops_at_first_end = false;
-
-    // Calls take(to, from, taken) for each record, with how many each list has given before it.
-    template <class Take>
-    Counts run(const Memory& memory, Take take) const {
-        Counts taken{};
-        for (uint64_t next = to;; next += kRecordBytes) {
-            size_t best = kWays;
-            int64_t best_key = 0;
-            for (size_t list = 0; list < kWays; ++list) {
-                if (taken[list] >= lengths[list]) continue;
-                const int64_t key = key_at(memory, type, head(list, taken));
-                if (best == kWays || key > best_key) std::tie(best, best_key) = std::pair(list, key);
-            }
-            if (best == kWays) return taken;
-            take(next, head(best, taken), taken);
-            if (++taken[best] == lengths[best] && stops_at_first_end) return taken;
-        }
-    }
-
-    [[nodiscard]] uint64_t head(size_t list, const Counts& taken) const {
-        return lists[list] + taken[list] * kRecordBytes;
-    }
-
-    void append_moves(const Memory& memory, Moves& moves) const {
-        run(memory, [&](uint64_t next, uint64_t from, const Counts&) {
-            moves.push_back({next, from, kRecordBytes});
-        });
-    }
-
-    // The output is sound until an undefined value comes to the head of a list.
-    void spoil_rest(const Memory& memory, Definedness& definedness) const {
-        Taint taint = 0;
-        run(memory, [&](uint64_t next, uint64_t, const Counts& taken) {
-            for (size_t list = 0; list < kWays && taint == 0; ++list) {
-                if (taken[list] < lengths[list])
-                    taint = definedness.of(Space::Ub, head(list, taken), size_of(type));
-            }
-            if (taint != 0) definedness.mark(Space::Ub, next, kRecordBytes, taint);
-        });
-    }
-};
-
-// `repeats` merges, each on the records after those of the one before.
-void set_merges(Instruction& instruction, const Merge& first, int64_t repeats) {
-    const int64_t records = first.lengths[0] + first.lengths[1] + first.lengths[2] + first.lengths[3];
-    const auto nth = [=](int64_t i) {
-        Merge merge = first;
-        merge.to += i * records * kRecordBytes;
-        for (uint64_t& list : merge.lists) list += i * records * kRecordBytes;
-        return merge;
-    };
-    set_moves(instruction, first.type, [=](const Memory& memory) {
-        Moves moves;
-        for (int64_t i = 0; i < repeats; ++i) nth(i).append_moves(memory, moves);
-        return moves;
-    });
-    also_propagate(instruction, [=](const Memory& memory, Definedness& definedness) {
-        for (int64_t i = 0; i < repeats; ++i) nth(i).spoil_rest(memory, definedness);
-    });
-    add_pass(instruction, pass_over_bytes(VectorOp::Merge, repeats * records * kRecordBytes));
-}
 
 int64_t records_in(int64_t elements, const Tile& tile) {
     return std::max<int64_t>(elements, 0) * tile.element_bytes() / kRecordBytes;
@@ -102,18 +31,18 @@ void merge_blocks(const Call& call) {
                  "blocks of whole records")) {
         return;
     }
-    const int64_t repeats = std::max(src.valid_cols, 0) / (block * static_cast<int64_t>(kWays));
+    const int64_t repeats = std::max(src.valid_cols, 0) / (block * static_cast<int64_t>(kMergeWays));
     expect(call, call.arch() == Arch::A5 || block % 64 == 0, "a block length that is a multiple of 64");
-    expect(call, src.valid_cols % (block * static_cast<int64_t>(kWays)) == 0,
+    expect(call, src.valid_cols % (block * static_cast<int64_t>(kMergeWays)) == 0,
            "$1 to hold whole groups of four blocks; it leaves out the rest");
     require(call, repeats <= 255, "at most 255 groups of four blocks");
 
-    const Tile output = records_view(call.tile(0), repeats * length * static_cast<int64_t>(kWays));
+    const Tile output = records_view(call.tile(0), repeats * length * static_cast<int64_t>(kMergeWays));
     Instruction instruction = vector_instruction(src.type);
     read_list(call, instruction, run_view(src, output.valid_cols), output);
     instruction.writes(output);
     Merge merge{src.type, output.address, {}, {length, length, length, length}};
-    for (size_t list = 0; list < kWays; ++list)
+    for (size_t list = 0; list < kMergeWays; ++list)
         merge.lists[list] = src.address + list * length * kRecordBytes;
     set_merges(instruction, merge, repeats);
     call.emit(std::move(instruction));
@@ -139,7 +68,7 @@ void merge_tiles(const Call& call) {
     Merge merge{tmp.type, tmp.address, {}, {}, call.option("Exhausted", false)};
     size_t ways = 0;
     int64_t records = 0;
-    for (; ways < kWays && call.is_tile(kFirstList + ways); ++ways) {
+    for (; ways < kMergeWays && call.is_tile(kFirstList + ways); ++ways) {
         const Tile list = call.tile(kFirstList + ways);
         merge.lists[ways] = list.address;
         records += merge.lengths[ways] = records_in(list.valid_cols, list);
@@ -150,10 +79,10 @@ void merge_tiles(const Call& call) {
         read_list(call, instruction, records_view(call.tile(kFirstList + i), merge.lengths[i]), output);
     }
     set_merges(instruction, merge, 1);
-    const auto taken = std::make_shared<Counts>();
+    const auto taken = std::make_shared<MergeCounts>();
     if (merge.stops_at_first_end) {
         instruction.add_indexed_accesses = [=](const Memory& memory, Instruction& self) {
-            *taken = merge.run(memory, [](uint64_t, uint64_t, const Counts&) {});
+            *taken = merge.counts(memory);
             self.writes(records_view(tmp, (*taken)[0] + (*taken)[1] + (*taken)[2] + (*taken)[3]));
         };
     } else {

@@ -35,7 +35,6 @@ bool holds(CmpMode mode, Value a, Value b) {
     }
 }
 
-// Sets the bits of a cleared mask.
 template <class Wide, class Value = Wide>
 void compare_run(CmpMode mode, Type type, std::byte* mask, Source a, Source b, size_t count) {
     Chunk<Wide> x;
@@ -60,13 +59,10 @@ struct Comparison {
     void execute(const Memory& memory) const {
         const auto count = static_cast<size_t>(left.valid_cols);
         std::vector<std::byte> bits(static_cast<size_t>(mask.valid_cols));
-        const auto run = is_float(left.type)      ? compare_run<float>
-                         : left.type == Type::U64 ? compare_run<int64_t, uint64_t>
-                                                  : compare_run<int64_t>;
         for (int64_t row = 0; row < left.valid_rows; ++row) {
             std::fill(bits.begin(), bits.end(), std::byte{0});
-            run(mode, left.type, bits.data(), memory.at(left, row, 0),
-                right ? Source(memory.at(*right, row, 0)) : Source::constant(scalar), count);
+            compare_into_mask(mode, left.type, bits.data(), memory.at(left, row, 0),
+                              right ? Source(memory.at(*right, row, 0)) : Source::constant(scalar), count);
             std::copy(bits.begin(), bits.end(), memory.at(mask, row, 0));
         }
     }
@@ -195,4 +191,12 @@ const Registration kRegistered{
 };
 
 }  // namespace
+
+void compare_into_mask(CmpMode mode, Type type, std::byte* mask, Source a, Source b, size_t count) {
+    const auto run = is_float(type)      ? compare_run<float>
+                     : type == Type::U64 ? compare_run<int64_t, uint64_t>
+                                         : compare_run<int64_t>;
+    run(mode, type, mask, a, b, count);
+}
+
 }  // namespace aicsim::isa

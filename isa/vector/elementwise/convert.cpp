@@ -9,9 +9,6 @@ namespace {
 using namespace types;
 using enum Type;
 
-// The CTRL bit that turns saturation off.
-constexpr int kWrapBit = 59;
-
 AcceptedTypes sources_of(Type to) {
     constexpr TypeSet kToFloat{F32, F16, BF16, I16, I32, I64};
     switch (to) {
@@ -109,7 +106,8 @@ Rounding rounding_of(const Call& call, Type to, Type from) {
 bool saturates(const Call& call, const Conversion& conversion) {
     using enum pto::SaturationMode;
     if (conversion.to == F32 || kFloats8.has(conversion.to) || kFloats4.has(conversion.from)) return false;
-    if (!call.option("NeedSetCtrl", true)) return !call.core().state<Registers>().ctrl_bit(kWrapBit);
+    if (!call.option("NeedSetCtrl", true))
+        return !call.core().state<Registers>().ctrl_bit(Registers::kWrapBit);
     // Without a tmp, a2a3 wraps only those integers that wrap by default.
     if (call.arch() == Arch::A2A3 && !is_float(conversion.to) && !conversion.wraps_by_default() &&
         !call.is_tile(2)) {

@@ -1,33 +1,12 @@
 // Several operations in one instruction. Half-precision intermediates are kept in float.
 #include "isa/vector/elementwise/elementwise.hpp"
+#include "isa/vector/elementwise/formulas.hpp"
 
 namespace aicsim::isa {
 namespace {
 
 using namespace types;
 using enum VectorOp;
-
-using Formula = float (*)(float, float, float);
-
-float relu(float value) {
-    return value <= 0 ? 0 : value;
-}
-
-float multiply_add(float a, float b, float c) {
-    return a * b + c;
-}
-
-float multiply_add_relu(float a, float b, float c) {
-    return relu(a * b + c);
-}
-
-float add_relu(float a, float b, float /*unused*/) {
-    return relu(a + b);
-}
-
-float subtract_relu(float a, float b, float /*unused*/) {
-    return relu(a - b);
-}
 
 void fused(Call& call, VectorOp cost, std::initializer_list<size_t> operands, Formula formula) {
     Elementwise build(call, kReals);

@@ -1,6 +1,8 @@
 // The masks that comparisons write and selections read: one bit per element, the lowest bit first.
 #pragma once
 
+#include "aicsim/options.hpp"
+#include "isa/numbers/arithmetic.hpp"
 #include "isa/tile.hpp"
 
 namespace aicsim::isa {
@@ -17,5 +19,8 @@ inline Tile mask_bytes(Tile mask, int64_t rows, int64_t bytes) {
 }
 
 inline constexpr uint16_t kMaskAlignment = 16;
+
+// Sets the bits of a cleared mask.
+void compare_into_mask(pto::CmpMode mode, Type type, std::byte* mask, Source a, Source b, size_t count);
 
 }  // namespace aicsim::isa

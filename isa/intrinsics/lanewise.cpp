@@ -1,0 +1,71 @@
+#include "isa/intrinsics/lanewise.hpp"
+
+namespace aicsim::isa {
+namespace {
+
+void compute(const Lanewise& form, const Lanes& lanes, const Kernel& kernel, const Memory& memory) {
+    std::array<RepeatBuffer, kMostInputs> buffers{};
+    RepeatBuffer results{};
+    Inputs sources{Source::constant(0), Source::constant(0), Source::constant(0)};
+    lanes.for_each_repeat([&](int64_t repeat, const Sweep& sweep) {
+        for (size_t i = 0; i < form.inputs.size(); ++i) {
+            const Lanewise::Input& input = form.inputs[i];
+            if (input.stream) input.stream->load(memory, repeat, sweep, buffers.at(i));
+            sources.at(i) = input.stream ? Source(buffers.at(i).data()) : Source::constant(input.bits);
+        }
+        kernel(results.data(), sources, static_cast<size_t>(lanes.width));
+        form.dst.store(memory, repeat, sweep, results);
+    });
+}
+
+void propagate(const Lanewise& form, const Lanes& lanes, Definedness& definedness) {
+    lanes.for_each_lane([&](int64_t repeat, int64_t lane) {
+        Taint taint = 0;
+        for (const Lanewise::Input& input : form.inputs) {
+            if (input.stream) taint = either(taint, input.stream->taint(definedness, repeat, lane));
+        }
+        form.dst.mark(definedness, repeat, lane, taint);
+    });
+}
+
+}  // namespace
+
+Lanewise Lanewise::unary(const Call& call, size_t scalars) {
+    const size_t count = 2 + scalars;
+    return {Strided::of(call, 0, count + 1, count + 3, 16),
+            {{Strided::of(call, 1, count + 2, count + 4, 16)}},
+            field(call, count, 8)};
+}
+
+Lanewise Lanewise::binary(const Call& call) {
+    return {Strided::of(call, 0, 4, 7, 8),
+            {{Strided::of(call, 1, 5, 8, 8)}, {Strided::of(call, 2, 6, 9, 8)}},
+            field(call, 3, 8)};
+}
+
+Lanes Lanewise::lanes(const Call& call) const {
+    Type widest = dst.place.type;
+    for (const Input& input : inputs) {
+        if (input.stream && size_of(input.stream->place.type) > size_of(widest))
+            widest = input.stream->place.type;
+    }
+    return Lanes::masked(call, widest, repeats);
+}
+
+void Lanewise::emit(const Call& call, VectorOp cost, Kernel kernel) const {
+    const Lanes active = lanes(call);
+    Instruction instruction = vector_intrinsic(cost, dst.place.type, active.repeats());
+    for (const Input& input : inputs) {
+        if (input.stream) input.stream->declare(instruction, active, Access::Kind::Read);
+    }
+    dst.declare(instruction, active, Access::Kind::Write);
+    instruction.execute = [*this, active, kernel = std::move(kernel)](const Memory& memory) {
+        compute(*this, active, kernel, memory);
+    };
+    instruction.propagate = [*this, active](const Memory&, Definedness& definedness) {
+        propagate(*this, active, definedness);
+    };
+    call.emit(std::move(instruction));
+}
+
+}  // namespace aicsim::isa
