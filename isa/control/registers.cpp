@@ -1,6 +1,6 @@
 #include "isa/control/registers.hpp"
 
-#include "isa/call.hpp"
+#include "isa/control/leftovers.hpp"
 #include "isa/registry.hpp"
 
 namespace aicsim::isa {
@@ -10,6 +10,22 @@ Registers& registers(const Call& call) {
     return call.core().state<Registers>();
 }
 
+// The calls that last switched each mode on.
+struct ModeSetters {
+    struct Setter {
+        SiteId site = 0;
+        std::string_view mnemonic;
+    };
+
+    Setter count_mode, atomic_mode;
+};
+
+void set_ctrl(const Call& call, uint64_t value) {
+    const bool counted = registers(call).counts_elements();
+    registers(call).ctrl = value;
+    if (!counted) call.core().state<ModeSetters>().count_mode = {call.site(), call.mnemonic()};
+}
+
 void set_vector_mask(Call& call) {
     registers(call).mask_high = call.integer(0);
     registers(call).mask_low = call.integer(1);
@@ -17,12 +33,15 @@ void set_vector_mask(Call& call) {
 
 template <bool kCounts>
 void set_mask_mode(Call& call) {
-    registers(call).set_ctrl_bit(Registers::kCountModeBit, kCounts);
+    Registers changed = registers(call);
+    changed.set_ctrl_bit(Registers::kCountModeBit, kCounts);
+    set_ctrl(call, changed.ctrl);
 }
 
 template <Type kType>
 void set_atomic_type(Call& call) {
     registers(call).atomic_type = kType;
+    call.core().state<ModeSetters>().atomic_mode = {call.site(), call.mnemonic()};
 }
 
 template <AtomicOp kOp>
@@ -34,7 +53,7 @@ constexpr auto kQuery = Lowering::Kind::Query;
 
 const Registration kRegistered{
     {"get_ctrl", [](Call& call) { call.result = registers(call).ctrl; }, kQuery},
-    {"set_ctrl", [](Call& call) { registers(call).ctrl = call.integer(0); }, kQuery},
+    {"set_ctrl", [](Call& call) { set_ctrl(call, call.integer(0)); }, kQuery},
     {"set_vector_mask", set_vector_mask, kQuery},
     {"set_mask_norm", set_mask_mode<false>, kQuery},
     {"set_mask_count", set_mask_mode<true>, kQuery},
@@ -51,4 +70,20 @@ const Registration kRegistered{
 };
 
 }  // namespace
+
+void report_leftover_modes(Issuer& core) {
+    const auto report = [&](const ModeSetters::Setter& setter, const std::string& mode,
+                            const std::string& reset) {
+        Call(core, setter.mnemonic, {}, setter.site)
+            .object_to(rule::kEventLeak,
+                       mode + " when the kernel returns, and the next kernel on the core inherits that",
+                       "call `" + reset + "()` before returning", Severity::Warning);
+    };
+    const auto& left = core.state<Registers>();
+    const auto& setters = core.state<ModeSetters>();
+    if (left.counts_elements())
+        report(setters.count_mode, "the vector mask is still in count mode", "set_mask_norm");
+    if (left.atomic_type) report(setters.atomic_mode, "stores to GM are still atomic", "set_atomic_none");
+}
+
 }  // namespace aicsim::isa

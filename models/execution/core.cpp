@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "aicsim/ub_window.hpp"
+#include "isa/control/leftovers.hpp"
 #include "isa/registry.hpp"
 
 namespace aicsim::models {
@@ -56,6 +57,7 @@ Core* Core::current() {
 void Core::run_kernel() {
     try {
         fabric_.program.run(view_);
+        isa::report_leftover_modes(*this);
     } catch (const std::exception& error) {
         fabric_.stop(fmt::format("the kernel threw an exception: {}", error.what()), 0);
     }
