@@ -26,6 +26,7 @@ struct Location : SourceLine {
     int column = 0;    // in bytes from 1, where the call begins; 0 if unknown
     int length = 0;
     std::vector<SourceLine> callers;  // innermost first
+    std::vector<SourceLine> library;  // where the call went inside pto-isa, outermost first
 };
 
 // Names with their values, each as `--arg` takes it.

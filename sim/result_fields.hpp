@@ -38,6 +38,7 @@ void describe(auto& io, Location& location) {
     io.sparse("column", location.column);
     io.sparse("length", location.length);
     io.sparse("callers", location.callers);
+    io.sparse("library", location.library);
 }
 
 void describe(auto& io, MissingOrder& order) {

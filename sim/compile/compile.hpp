@@ -9,6 +9,7 @@ struct UserFile {
     std::string compiled_as;  // its name in the debug information
     std::string name;         // its name in reports
     std::string text;
+    bool is_library = false;  // from a checkout of pto-isa
 };
 
 struct CompiledKernel {

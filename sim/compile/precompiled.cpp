@@ -30,7 +30,7 @@ std::vector<const SourceFile::Include*> leading_includes(const SourceTree& tree)
             const auto include =
                 std::ranges::find(file.includes, at + 2, [](auto& one) { return one.operand.begin; });
             if (include == file.includes.end()) break;
-            if (include->file && !tree.files[*include->file].from_simpler) {
+            if (include->file && tree.files[*include->file].origin == Origin::Author) {
                 if (*include->file <= current) break;
                 current = *include->file;
                 at = 0;

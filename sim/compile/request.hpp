@@ -14,6 +14,7 @@ struct CompileRequest {
     isa::Arch arch = isa::Arch::A2A3;
     std::vector<std::string> include_folders;
     std::vector<std::string> defines;  // NAME or NAME=VALUE
+    std::string pto_isa;               // a checkout to use in place of the built-in headers
 };
 
 // A kernel could not be read, compiled or loaded.

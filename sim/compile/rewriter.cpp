@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "sim/compile/device_casts.hpp"
 #include "sim/compile/syntax.hpp"
 #include "sim/compile/words.hpp"
 
@@ -100,6 +101,8 @@ std::vector<Edit> edits_for_device_code(const Tokens& tokens) {
     std::vector<Edit> edits;
     for (size_t i = 0; i < tokens.size(); ++i) {
         if (tokens[i] == "asm" || tokens[i] == "__asm__") rewrite_assembly(tokens, i, edits);
+        if (tokens[i] == "__ubuf__") rewrite_ub_cast(tokens, i, edits);
+        if (tokens[i] == "__gm__") rewrite_gm_specialization(tokens, i, edits);
     }
     return edits;
 }

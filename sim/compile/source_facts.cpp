@@ -62,7 +62,7 @@ void infer_from_text(const SourceTree& tree, SourceFacts& facts) {
     own.add(tree.files[0]);
     Evidence all;
     for (const SourceFile& file : tree.files) {
-        if (!file.from_simpler) all.add(file);
+        if (file.origin == Origin::Author) all.add(file);
     }
     Signs signs = own.macros | own.tiles;
     for (const Signs fallback : {all.macros | all.tiles, all.attributes})
@@ -116,7 +116,10 @@ bool is_auto_mode(const SourceTree& tree, const CompileRequest& request) {
 }  // namespace
 
 SourceFacts inspect_source(const CompileRequest& request) {
-    const SourceTree tree = read_source_tree(request, Pass::Either);
+    // A checkout of pto-isa mentions everything, and says nothing about the kernel.
+    CompileRequest without_library = request;
+    without_library.pto_isa.clear();
+    const SourceTree tree = read_source_tree(without_library, Pass::Either);
     SourceFacts facts{.has_launches = tree.mentions("<<<")};
     if (tree.mentions("kernel_entry")) {
         facts.convention = Convention::Simpler;

@@ -9,6 +9,7 @@
 
 #include "sim/compile/files.hpp"
 #include "sim/compile/own_headers.hpp"
+#include "sim/compile/pto_isa_checkout.hpp"
 #include "sim/compile/simpler_checkout.hpp"
 
 namespace aicsim::sim {
@@ -31,10 +32,11 @@ public:
     TreeReader(const CompileRequest& request, Pass pass)
         : request_(request),
           macros_(known_macros(request, pass)),
-          simpler_(simpler_include_folders(request)) {}
+          simpler_(simpler_include_folders(request)),
+          pto_isa_(pto_isa_include_folders(request, pass)) {}
 
     SourceTree read() {
-        add(request_.file, false);
+        add(request_.file, Origin::Author);
         tree_.files[0].name = request_.file;
         // The list grows meanwhile.
         for (size_t next = 0; next < tree_.files.size();) follow_includes(tree_.files[next++]);
@@ -43,11 +45,11 @@ public:
     }
 
 private:
-    size_t add(const std::string& path, bool from_simpler) {
+    size_t add(const std::string& path, Origin origin) {
         struct stat status {};
         stat(path.c_str(), &status);
         const auto [known, is_new] = index_.try_emplace({status.st_dev, status.st_ino}, tree_.files.size());
-        if (is_new) tree_.files.emplace_back(path, read_source(path), macros_).from_simpler = from_simpler;
+        if (is_new) tree_.files.emplace_back(path, read_source(path), macros_).origin = origin;
         return known->second;
     }
 
@@ -69,20 +71,20 @@ private:
 
     // Our headers come before the -I folders, which often name a checkout of the ones that they replace.
     std::optional<size_t> resolve(const SourceFile& from, const std::string& name, bool quoted) {
-        const auto look_in = [&](const Words& folders, bool from_simpler) -> std::optional<size_t> {
+        const auto look_in = [&](const Words& folders, Origin origin) -> std::optional<size_t> {
             for (const std::string& folder : folders) {
                 const std::string path = fs::path(folder) / name;
-                if (is_regular_file(path) && !is_system_folder(folder)) return add(path, from_simpler);
+                if (is_regular_file(path) && !is_system_folder(folder)) return add(path, origin);
             }
             return std::nullopt;
         };
         if (quoted) {
-            if (const auto beside = look_in({fs::path(from.path).parent_path()}, from.from_simpler))
-                return beside;
+            if (const auto beside = look_in({fs::path(from.path).parent_path()}, from.origin)) return beside;
         }
+        if (const auto library = look_in(pto_isa_, Origin::PtoIsa)) return library;
         if (is_regular_file(own_headers() + '/' + name)) return std::nullopt;
-        if (const auto given = look_in(request_.include_folders, false)) return given;
-        return look_in(simpler_, true);
+        if (const auto given = look_in(request_.include_folders, Origin::Author)) return given;
+        return look_in(simpler_, Origin::Simpler);
     }
 
     static bool is_system_folder(const std::string& folder) {
@@ -104,6 +106,7 @@ private:
     const CompileRequest& request_;
     KnownMacros macros_;
     Words simpler_;
+    Words pto_isa_;
     SourceTree tree_;
     std::map<std::pair<dev_t, ino_t>, size_t> index_;
     bool computed_include_ = false;

@@ -7,6 +7,8 @@
 
 namespace aicsim::sim {
 
+enum class Origin : uint8_t { Author, Simpler, PtoIsa };
+
 struct SourceFile {
     struct Include {
         TokenRange operand;  // with its quotes or angles
@@ -27,7 +29,7 @@ struct SourceFile {
     Tokens tokens;
     std::vector<Presence> presence;
     std::vector<Include> includes;
-    bool from_simpler = false;  // a header of the runtime rather than of the kernel's author
+    Origin origin = Origin::Author;
 };
 
 struct SourceTree {

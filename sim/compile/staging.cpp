@@ -59,7 +59,8 @@ Staging::Staging(const SourceTree& tree, Pass pass) : tree_(tree), pass_(pass) {
 std::vector<UserFile> Staging::user_files() const {
     std::vector<UserFile> files;
     for (size_t i = 0; i < names_.size(); ++i)
-        files.push_back({names_[i], tree_.files[i].name, tree_.files[i].text});
+        files.push_back(
+            {names_[i], tree_.files[i].name, tree_.files[i].text, tree_.files[i].origin == Origin::PtoIsa});
     return files;
 }
 

@@ -16,7 +16,8 @@ using isa::CoreKind;
 using isa::LaunchKind;
 
 CompileRequest request_for(const Settings& settings, const std::string& file) {
-    return {file, settings.arch.value_or(isa::Arch::A2A3), settings.include_folders, settings.defines};
+    return {file, settings.arch.value_or(isa::Arch::A2A3), settings.include_folders, settings.defines,
+            settings.pto_isa};
 }
 
 SourceFacts inspect(const CompileRequest& request) {

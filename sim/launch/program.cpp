@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "aicsim/ub_window.hpp"
 #include "sim/source/site_table.hpp"
 
 namespace aicsim::sim {
@@ -81,8 +82,12 @@ void KernelProgram::access(const PointerAccess& access) {
     };
     if (const models::Buffer* buffer = gm_.owner(access.address)) {
         if (!gm_.is_mapped(access.address, access.bytes)) stop(fmt::format("far past `{}`", buffer->name));
-        models::running_core::access({access.address, access.bytes, access.kind, site_of_caller(access.frame)});
+        models::running_core::access(
+            {access.address, access.bytes, access.kind, site_of_caller(access.frame)});
         before_gm_access(*buffer, access);
+    } else if (abi::is_in_ub_window(access.address)) {
+        models::running_core::access(
+            {access.address, access.bytes, access.kind, site_of_caller(access.frame)});
     } else if (access.address < kOnChipAddresses) {
         stop(fmt::format("to {:#x}, which is null or an on-chip address, not GM", access.address));
     } else {

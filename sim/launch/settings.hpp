@@ -35,6 +35,7 @@ struct Settings {
     std::vector<std::pair<std::string, Range>> ranges;  // by the names that `args` takes
     std::vector<std::string> include_folders;
     std::vector<std::string> defines;
+    std::string pto_isa;
     Limits limits;
 };
 

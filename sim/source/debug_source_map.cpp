@@ -19,6 +19,13 @@ std::vector<Frame> frames_of(isa::SiteId site) {
     return frames;
 }
 
+// A report cites the user's line first. The frames inside a checkout of pto-isa come before it.
+std::span<const Frame> users_part(std::span<const Frame> frames) {
+    const auto first =
+        std::ranges::find_if(frames, [](const Frame& frame) { return !frame.file->is_library; });
+    return first == frames.end() ? frames : std::span(first, frames.end());
+}
+
 class DebugSourceMap : public SourceMap {
 public:
     explicit DebugSourceMap(std::vector<const Entry*> entries) : entries_(std::move(entries)) {}
@@ -31,7 +38,7 @@ public:
 
     std::string operand_name(isa::SiteId site, std::string_view mnemonic, int operand) override {
         const std::vector<Frame> frames = frames_of(site);
-        if (frames.empty()) return {};
+        if (frames.empty() || frames[0].file->is_library) return {};
         return text_of(*frames[0].file).operand_name({frames[0].line, frames[0].column}, mnemonic, operand);
     }
 
@@ -51,12 +58,15 @@ private:
         return text_of(*frame.file).locate({frame.line, frame.column}, mnemonic);
     }
 
-    Location find_location(const std::vector<Frame>& frames, std::string_view mnemonic) {
+    Location find_location(const std::vector<Frame>& all, std::string_view mnemonic) {
+        const std::span<const Frame> frames = users_part(all);
         if (frames.empty()) return {};
         Location location = locate(frames[0], mnemonic);
-        for (const Frame& frame : std::span(frames).subspan(1)) {
+        for (const Frame& frame : frames.subspan(1)) {
             location.callers.push_back(locate(frame, {}));
         }
+        for (size_t inner = all.size() - frames.size(); inner-- > 0;)
+            location.library.push_back({all[inner].file->name, all[inner].line});
         return location;
     }
 
@@ -66,6 +76,7 @@ private:
             if (lowering.kind == isa::Lowering::Kind::Instruction) names.insert(lowering.name);
         }
         for (const UserFile& file : kernel.compiled.files) {
+            if (file.is_library) continue;
             for (const std::string_view macro : text_of(file).macros_using(names)) names.insert(macro);
         }
         return names;
@@ -77,6 +88,7 @@ private:
         for (const Function* function :
              kernel.file->reachable_from(*kernel.file->function_at(entry - kernel.base))) {
             for (const Frame& frame : kernel.debug->frames_in(*function)) {
+                if (frame.file->is_library) continue;
                 const auto lines = text_of(*frame.file).calls_near({frame.line, frame.column}, names);
                 sites.insert(lines.begin(), lines.end());
             }

@@ -60,6 +60,9 @@ void add_launch_options(Options& options, sim::Settings& settings) {
                 Count::Any, [&](Text text) { settings.args.push_back(parse_assignment(text)); });
     options.list("-I", "DIR", "A folder to search for headers", settings.include_folders);
     options.list("-D", "NAME[=VALUE]", "A macro to define", settings.defines);
+    options.text("--pto-isa", "DIR",
+                 "Compile against this checkout of pto-isa, not the built-in headers (a2a3)",
+                 settings.pto_isa);
     options.add("--timeout", "SECONDS", "The time that one kernel may run. Default: 60", Count::Optional,
                 [&](Text text) { settings.limits.seconds = parse_positive(text); });
     options.add("--memory-limit", "MIB", "The memory that one kernel may take", Count::Optional,

@@ -114,6 +114,11 @@ private:
             page_.put(" ");
         }
         page_.put(ink, location.label).end_line();
+        if (!location.library.empty()) {
+            const sim::SourceLine& inner = location.library.back();
+            put_margin().put(indent);
+            page_.put(Ink::Faint, fmt::format("issued by {}:{}", inner.file, inner.line)).end_line();
+        }
         for (const sim::SourceLine& caller : location.callers) {
             put_margin().put(indent);
             page_.put(Ink::Faint, fmt::format("called from {}:{}", caller.file, caller.line)).end_line();
