@@ -46,8 +46,10 @@ void load_squares_transposed(Call& call) {
     const int64_t per_block = kBlock / size;
     Loops loops{{per_block, size, kBlock}, {std::min(per_block, kFractalRows), kBlock, size}};
     if (size == 1) loops.push_back({2, second, kFractalRows});
-    if (size == 4)
-        loops.insert(loops.end(), {{2, kFractalBytes / 2, kFractalBytes}, {2, second, kFractalBytes / 2}});
+    if (size == 4) {
+        loops.push_back({2, kFractalBytes / 2, kFractalBytes});
+        loops.push_back({2, second, kFractalBytes / 2});
+    }
     loops.push_back(
         {field(call, 3, 8), (1 + field(call, 5, 16)) * kFractalBytes, field(call, 4, 16) * square});
     emit_load(call, kTo, {0, field(call, 2, 16) * square, size, loops});

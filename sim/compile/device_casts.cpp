@@ -39,4 +39,9 @@ void rewrite_gm_specialization(const Tokens& tokens, size_t qualifier, std::vect
         {{qualifier, qualifier + 2}, "aicsim::Identity<" + std::string(tokens[qualifier + 1].text) + ">"});
 }
 
+void drop_redeclaration(const Tokens& tokens, size_t name, std::vector<Edit>& edits) {
+    if (tokens[name - 1].text.ends_with("_t") && tokens.text_of({name + 1, name + 4}) == "();")
+        edits.push_back({{name - 1, name + 3}, ""});
+}
+
 }  // namespace aicsim::sim

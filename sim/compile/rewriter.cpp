@@ -102,6 +102,7 @@ std::vector<Edit> edits_for_device_code(const Tokens& tokens) {
     for (size_t i = 0; i < tokens.size(); ++i) {
         if (tokens[i] == "asm" || tokens[i] == "__asm__") rewrite_assembly(tokens, i, edits);
         if (tokens[i] == "__ubuf__") rewrite_ub_cast(tokens, i, edits);
+        if (tokens[i] == "get_block_idx") drop_redeclaration(tokens, i, edits);
         if (tokens[i] == "__gm__") rewrite_gm_specialization(tokens, i, edits);
     }
     return edits;

@@ -50,6 +50,16 @@ struct BuiltIn {
 
 }  // namespace aicsim
 
+// A checkout of pto-isa calls these templates before it declares them, which g++ refuses in C++17.
+namespace pto {
+template <class>
+void GRID_TPUSH_IMPL();
+template <class>
+void GRID_TPUSH_BCAST_IMPL();
+template <class>
+void GRID_TPOP_IMPL();
+}  // namespace pto
+
 inline constexpr aicsim::BuiltIn<get_block_idx> block_idx{};
 inline constexpr aicsim::BuiltIn<get_block_num> block_num{};
 

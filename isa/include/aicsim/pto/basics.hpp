@@ -21,6 +21,13 @@
 #define PTO_CPU_ASSERT(...) ((void)0)
 #define EVENT_ID_MAX 8
 
+// These tell the device's loader which cores a kernel needs; aicsim takes that from the architecture flag.
+#define PTO_SYNCALL_AIV_KERNEL_META(kernel) static_assert(true)
+#define PTO_SYNCALL_AIC_KERNEL_META(kernel) static_assert(true)
+#define PTO_SYNCALL_MIX_AIC_KERNEL_META(kernel, cubes, vectors) \
+    static_assert((cubes) == 1 && (vectors) == 2,               \
+                  "aicsim models mixed blocks of one cube and two vector cores only")
+
 namespace pto {
 
 inline constexpr int DYNAMIC = -1;
