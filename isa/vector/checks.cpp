@@ -17,6 +17,25 @@ bool same_elements(const Tile& a, const Tile& b) {
            (a.valid_rows == 1 || a.address_of(1, 0) == b.address_of(1, 0));
 }
 
+Tile rows_from(Tile tile, int64_t first, int64_t count) {
+    tile.address = tile.address_of(first, 0);
+    tile.valid_rows = static_cast<int32_t>(count);
+    return tile;
+}
+
+// The manual's rule holds within a repeat. a2a3 goes down the rows in order only if each fits one.
+bool trails_source(Arch arch, const Tile& dst, const Tile& src) {
+    const auto row_bytes =
+        static_cast<uint64_t>(dst.valid_cols) * std::max(size_of(dst.type), size_of(src.type));
+    if ((arch == Arch::A2A3 && row_bytes > kRepeatBytes) || overlaps_later_rows(dst, src)) return false;
+    for (int64_t row = 0; row < std::min(dst.valid_rows, dst.rows); ++row) {
+        const Tile written = rows_from(dst, row, 1);
+        const Tile read = rows_from(src, row, 1);
+        if (!same_elements(written, read) && overlap(written, read)) return false;
+    }
+    return true;
+}
+
 }  // namespace
 
 std::string TypeSet::describe() const {
@@ -90,8 +109,16 @@ bool overlap(const Tile& a, const Tile& b) {
     return false;
 }
 
+bool overlaps_later_rows(const Tile& dst, const Tile& src) {
+    if (!overlap(dst, src)) return false;
+    for (int64_t row = 0; row < std::min(dst.valid_rows, dst.rows); ++row) {
+        if (overlap(rows_from(dst, row, 1), rows_from(src, row + 1, src.valid_rows - row - 1))) return true;
+    }
+    return false;
+}
+
 bool require_same_or_apart(const Call& call, const Tile& dst, const Tile& src) {
-    return same_elements(dst, src) ||
+    return same_elements(dst, src) || !overlap(dst, src) || trails_source(call.arch(), dst, src) ||
            require_apart(call, dst, src, "they must be the very same elements or have none in common");
 }
 

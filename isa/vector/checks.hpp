@@ -58,11 +58,14 @@ void expect_covering_shape(const Call& call, const Tile& src, const Tile& dst);
 
 // The rest object with operand-overlap, and judge the tiles' valid elements.
 
-// A source may be the destination itself, element for element, or lie apart from it.
+// A source may be the destination itself, element for element, or lie apart from it. Where the rows are
+// taken one after another, a row of the destination may also reuse an earlier row of the source.
 bool require_same_or_apart(const Call& call, const Tile& dst, const Tile& src);
 // `why` completes "$0 overlaps $1, but ...".
 bool require_apart(const Call& call, const Tile& written, const Tile& other, std::string_view why);
 
 bool overlap(const Tile& a, const Tile& b);
+// Whether some row of `dst` lies in a later row of `src`, so that going down the rows spoils the source.
+bool overlaps_later_rows(const Tile& dst, const Tile& src);
 
 }  // namespace aicsim::isa

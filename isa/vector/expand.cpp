@@ -100,7 +100,8 @@ void lower_column_expand(Call& call) {
     if (dst.is_empty() || (call.arch() == Arch::A2A3 && src.is_empty())) {
         return call.emit(std::move(instruction));
     }
-    expect(call, src.valid_cols >= dst.valid_cols, "a valid column in $1 for each one in $0");
+    expect(call, call.arch() == Arch::A2A3 || src.valid_cols >= dst.valid_cols,
+           "a valid column in $1 for each one in $0");
     const Tile rows = as_copied(call.arch(), valid_view(dst));
     const Tile line = view(src, 1, rows.valid_cols, 0);
     if (line.address < rows.address || (line.address - rows.address) % pitch_bytes(rows) != 0) {

@@ -27,13 +27,13 @@ struct Expansion {
     bool factor_first;
 };
 
-AcceptedTypes accepted_types(Operation operation) {
+AcceptedTypes expansion_types(Operation operation) {
     if (operation.then_exp) return {types::kFloatHalf, types::kFloatHalf};
     return {types::kFloatHalf | (operation.op == BinaryOp::Divide ? TypeSet{} : types::kSigned16And32),
             types::kFloats | types::kIntegersTo32};
 }
 
-void compute(const Memory& memory, const Expansion& e, Subnormals subnormals, Subnormals in_exp) {
+void compute_expansion(const Memory& memory, const Expansion& e, Subnormals subnormals, Subnormals in_exp) {
     const Type type = e.dst.type;
     const int64_t count = e.dst.valid_cols;
     const int64_t period = row_bytes(e.factor);
@@ -84,7 +84,7 @@ VectorPass arithmetic_pass(Arch arch, const Expansion& e) {
 }
 
 // Adds what all forms share to the accesses of the factor. `late` says that a barrier comes first.
-void finish(const Call& call, Instruction&& instruction, const Expansion& e, bool late) {
+void emit_expansion(const Call& call, Instruction&& instruction, const Expansion& e, bool late) {
     const Arch arch = call.arch();
     require_same_or_apart(call, e.dst, e.full);
     instruction.reads(e.full);
@@ -102,7 +102,7 @@ void finish(const Call& call, Instruction&& instruction, const Expansion& e, boo
         call.option("DivAlgorithm", pto::DivAlgorithm::DEFAULT) != pto::DivAlgorithm::DEFAULT;
     const Subnormals subnormals = precise ? Subnormals::Keep : usual_subnormals(arch, e.operation.op);
     instruction.execute = [=](const Memory& memory) {
-        compute(memory, e, subnormals, usual_subnormals(arch, UnaryOp::Exp));
+        compute_expansion(memory, e, subnormals, usual_subnormals(arch, UnaryOp::Exp));
     };
     instruction.propagate = [e](const Memory&, Definedness& definedness) { propagate(definedness, e); };
     call.emit(std::move(instruction));
@@ -113,7 +113,7 @@ std::optional<Expansion> sort_operands(const Call& call, Operation operation, bo
     const Tile dst = call.tile(0);
     const Tile src0 = call.tile(1);
     const Tile src1 = call.tile(2);
-    require_type(call, dst, accepted_types(operation));
+    require_type(call, dst, expansion_types(operation));
     if (!require_vec_tiles(call) || !require_same_type(call, src0, dst) ||
         !require_same_type(call, src1, dst) || !require_row_major(call, dst)) {
         return std::nullopt;
@@ -190,7 +190,7 @@ void expand_along_rows(const Call& call, Operation operation) {
     const bool spreads = a2a3 && !in_blocks;
     if (spreads) spread_column(call, instruction, *e);
     if (!spreads || rows > 255) require_rows_read_first(call, e->dst, e->factor);
-    finish(call, std::move(instruction), *e, spreads);
+    emit_expansion(call, std::move(instruction), *e, spreads);
 }
 
 void expand_down_columns(const Call& call, Operation operation) {
@@ -207,7 +207,7 @@ void expand_down_columns(const Call& call, Operation operation) {
 
     Instruction instruction = vector_instruction(given.type);
     instruction.reads(line);
-    finish(call, std::move(instruction), *e, false);
+    emit_expansion(call, std::move(instruction), *e, false);
 }
 
 template <BinaryOp kOp, bool kThenExp = false>

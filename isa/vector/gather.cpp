@@ -72,11 +72,13 @@ void gather_by_index(const Call& call) {
     const Plan plan = [=](const Memory& memory) {
         const int64_t size = dst.element_bytes();
         Moves moves;
-        moves.reserve(element_count(dst));
+        const std::vector<int64_t> chosen = integers_in(memory, indices);
+        moves.reserve(chosen.size());
         for (int64_t row = 0; row < dst.valid_rows; ++row) {
+            const uint64_t to = dst.address_of(row, 0);
             for (int64_t col = 0; col < dst.valid_cols; ++col) {
-                const int64_t offset = integer_at(memory, indices, row, col) * size;
-                moves.push_back({dst.address_of(row, col), offset_address(src, offset), size});
+                moves.push_back(
+                    {to + col * size, offset_address(src, chosen[row * dst.valid_cols + col] * size), size});
             }
         }
         return moves;

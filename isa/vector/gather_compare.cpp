@@ -87,7 +87,7 @@ void describe_a2a3(const Call& call, Instruction& instruction, const Selection& 
     require_apart(call, run_view(tmp, bytes), s.src,
                   "it is written, past its own end too, before the source is read");
     uses_temporary(instruction, run_view(tmp, bytes));
-    add_chain(instruction, pass_over_bytes(VectorOp::Compare, row_bytes(s.src)), s.src.valid_rows);
+    add_chain(instruction, pass_over_bytes(VectorOp::CompareScalar, row_bytes(s.src)), s.src.valid_rows);
     add_pass(instruction, after_barrier(pass_by_row(VectorOp::Select, retyped(s.src, Type::U32))));
     emit_scalar_interlude(call, elements);
 }

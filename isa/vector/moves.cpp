@@ -29,7 +29,7 @@ void copy_run(std::byte* to, const std::byte* from, size_t bytes) {
 
 void perform(const Memory& memory, const Moves& moves, Route route) {
     size_t total = 0;
-    for_each_run(moves, [&](uint64_t, uint64_t, size_t bytes) { total += bytes; });
+    for (const Move& move : moves) total += move.bytes > 0 && move.count > 0 ? move.bytes * move.count : 0;
     std::vector<std::byte> staged(total);
     std::byte* next = staged.data();
     for_each_run(moves, [&](uint64_t, uint64_t from, size_t bytes) {
@@ -56,20 +56,27 @@ struct Run {
     uint64_t address, bytes;
 };
 
+// Grows `run` by `other` if the two touch.
+bool absorb(Run& run, const Run& other) {
+    if (other.address > run.address + run.bytes || run.address > other.address + other.bytes) return false;
+    const uint64_t end = std::max(run.address + run.bytes, other.address + other.bytes);
+    run.address = std::min(run.address, other.address);
+    run.bytes = end - run.address;
+    return true;
+}
+
 std::vector<Run> disjoint_runs(const Moves& moves, bool targets) {
     std::vector<Run> runs;
     for_each_run(moves, [&](uint64_t to, uint64_t from, size_t bytes) {
-        if (targets || from != Move::kZeros) runs.push_back({targets ? to : from, bytes});
+        if (!targets && from == Move::kZeros) return;
+        // Real indices mostly step to a neighbour, which spares the sort nearly all its work.
+        const Run run{targets ? to : from, bytes};
+        if (runs.empty() || !absorb(runs.back(), run)) runs.push_back(run);
     });
     std::sort(runs.begin(), runs.end(), [](const Run& a, const Run& b) { return a.address < b.address; });
     std::vector<Run> joined;
     for (const Run& run : runs) {
-        if (joined.empty() || run.address - joined.back().address > joined.back().bytes) {
-            joined.push_back(run);
-        } else {
-            Run& last = joined.back();
-            last.bytes = std::max(last.bytes, run.address - last.address + run.bytes);
-        }
+        if (joined.empty() || !absorb(joined.back(), run)) joined.push_back(run);
     }
     return joined;
 }

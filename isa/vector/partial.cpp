@@ -53,14 +53,14 @@ std::optional<Partial> declare_partial(const Call& call, Instruction& instructio
     return p;
 }
 
-AcceptedTypes accepted_types(BinaryOp op) {
+AcceptedTypes partial_types(BinaryOp op) {
     return {types::kFloatHalf | types::kSigned16And32,
             types::kFloats | (op == BinaryOp::Multiply ? types::kIntegersTo32 : types::kIntegers)};
 }
 
 void combine_partly(const Call& call, BinaryOp op) {
     const Tile dst = call.tile(0);
-    require_type(call, dst, accepted_types(op));
+    require_type(call, dst, partial_types(op));
     if (!require_vec_tiles(call)) return;
     Instruction instruction = vector_instruction(dst.type);
     if (dst.is_empty()) return call.emit(std::move(instruction));

@@ -29,7 +29,7 @@ Words advanced(Words counter, uint64_t steps) {
 }
 
 // Each counter gives four adjacent elements.
-void fill(const Memory& memory, const Tile& dst, Key key, Words counter, int64_t rounds) {
+void fill_randomly(const Memory& memory, const Tile& dst, Key key, Words counter, int64_t rounds) {
     constexpr int64_t kLanes = 64;
     // A row takes 64 counters for each full step of 256 elements, and for the last as many as its last repeat
     // has elements.
@@ -58,7 +58,7 @@ void lower_random(Call& call) {
     add_pass(instruction, {VectorOp::Multiply, divide_up(repeats, 2U)});
     add_pass(instruction, {VectorOp::Add, divide_up(3 * repeats, 2U)});
     instruction.execute = [dst, rounds, key = call.object<Key>(1), counter = call.object<Words>(2)](
-                              const Memory& memory) { fill(memory, dst, key, counter, rounds); };
+                              const Memory& memory) { fill_randomly(memory, dst, key, counter, rounds); };
     call.emit(std::move(instruction));
 }
 

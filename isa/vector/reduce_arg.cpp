@@ -88,7 +88,7 @@ void describe_columns_a2a3(const Call& call, Instruction& instruction, const Sea
     add_chain(instruction, {VectorOp::Select, 2, 2}, 2 * repeats * (s.src.valid_rows - 1));
 }
 
-void describe_in_registers(const Call& call, Instruction& instruction, const Search& s) {
+void describe_search_in_registers(const Call& call, Instruction& instruction, const Search& s) {
     for (const Tile& result : {s.values, s.positions}) {
         const std::span<Access> accesses = instruction.writes(result);
         if (!s.along_rows) continue;
@@ -100,7 +100,7 @@ void describe_in_registers(const Call& call, Instruction& instruction, const Sea
     add_pass(instruction, pass_over(Arch::A5, VectorOp::Select, s.src, false));
 }
 
-AcceptedTypes accepted_types(bool along_rows) {
+AcceptedTypes searched_types(bool along_rows) {
     if (along_rows)
         return {types::kFloatHalf | types::kSigned16And32, types::kFloatHalf | types::kIntegersTo32};
     return {types::kFloatHalf | TypeSet{Type::U16, Type::U32}, types::kFloats | types::kIntegersTo32};
@@ -114,7 +114,7 @@ void search(const Call& call, bool along_rows, bool for_largest) {
     const auto require_result = along_rows ? require_result_per_row : require_result_per_column;
     const TypeSet position_types =
         types::kIntegers32 | (has_values && given.element_bytes() == 2 ? types::kIntegers16 : TypeSet{});
-    require_type(call, given, accepted_types(along_rows));
+    require_type(call, given, searched_types(along_rows));
     if (!require_vec_tiles(call) || !require_row_major(call, given) ||
         !require_type(call, positions, {position_types, position_types}) ||
         !require_result(call, positions, given) ||
@@ -137,7 +137,7 @@ void search(const Call& call, bool along_rows, bool for_largest) {
     Type compared_as = given.type;
     bool ends_on_scalar_unit = false;
     if (call.arch() == Arch::A5) {
-        describe_in_registers(call, instruction, s);
+        describe_search_in_registers(call, instruction, s);
     } else if (along_rows) {
         ends_on_scalar_unit = describe_rows_a2a3(call, instruction, s);
     } else {

@@ -11,7 +11,7 @@ struct ColumnReduction {
     Tile dst, src;  // views
 };
 
-AcceptedTypes accepted_types(BinaryOp op) {
+AcceptedTypes column_reduction_types(BinaryOp op) {
     const TypeSet integers =
         op == BinaryOp::Multiply ? types::kIntegers16 | types::kIntegers32 : types::kIntegers;
     return {types::kFloatHalf | types::kSigned16And32, types::kFloats | integers};
@@ -59,7 +59,7 @@ void describe_tree(const Call& call, Instruction& instruction, const ColumnReduc
     add_chain(instruction, pass_over_bytes(VectorOp::Copy, row_bytes(r.dst)), 1);
 }
 
-void describe_in_registers(const Call& call, Instruction& instruction, const ColumnReduction& r) {
+void describe_columns_in_registers(const Call& call, Instruction& instruction, const ColumnReduction& r) {
     instruction.reads(r.src);
     instruction.writes(r.dst);
     const VectorOp op = r.op == BinaryOp::Multiply ? VectorOp::Multiply : VectorOp::Add;
@@ -69,7 +69,7 @@ void describe_in_registers(const Call& call, Instruction& instruction, const Col
 void reduce_columns(const Call& call, BinaryOp op) {
     const Tile dst = call.tile(0);
     const Tile src = call.tile(1);
-    require_type(call, src, accepted_types(op));
+    require_type(call, src, column_reduction_types(op));
     if (!require_vec_tiles(call) || !require_same_type(call, dst, src) || !require_row_major(call, src) ||
         !require_result_per_column(call, dst, src)) {
         return;
@@ -87,7 +87,7 @@ void reduce_columns(const Call& call, BinaryOp op) {
         order = a5 ? ColumnOrder::TreeOddToLast : ColumnOrder::TreeOddToFirst;
         describe_tree(call, instruction, r);
     } else if (a5) {
-        describe_in_registers(call, instruction, r);
+        describe_columns_in_registers(call, instruction, r);
     } else {
         describe_row_by_row(call, instruction, r);
     }

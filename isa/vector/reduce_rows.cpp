@@ -14,7 +14,7 @@ struct RowReduction {
     bool by_blocks;      // one of the shapes for which a2a3 has a faster routine
 };
 
-AcceptedTypes accepted_types(BinaryOp op) {
+AcceptedTypes row_reduction_types(BinaryOp op) {
     constexpr TypeSet kCommon = types::kFloatHalf | types::kSigned16And32;
     if (op == BinaryOp::Multiply) return {kCommon, kCommon};
     return {kCommon, kCommon | types::kIntegers64 | (op == BinaryOp::Add ? TypeSet{} : types::kIntegers8)};
@@ -45,7 +45,7 @@ void use_partials(const Call& call, Instruction& instruction, const Tile& partia
     uses_temporary(instruction, partials);
 }
 
-void describe_in_registers(const Call& call, Instruction& instruction, const RowReduction& r) {
+void describe_rows_in_registers(const Call& call, Instruction& instruction, const RowReduction& r) {
     require_rows_read_first(call, r.dst, r.src);
     instruction.reads(r.src);
     element_aligned(instruction.writes(r.dst));
@@ -116,7 +116,7 @@ void describe_by_repeats(const Call& call, Instruction& instruction, const RowRe
 void reduce_rows(const Call& call, BinaryOp op) {
     const Tile dst = call.tile(0);
     const Tile src = call.tile(1);
-    require_type(call, src, accepted_types(op));
+    require_type(call, src, row_reduction_types(op));
     if (!require_vec_tiles(call) || !require_same_type(call, dst, src) || !require_row_major(call, src) ||
         !require_result_per_row(call, dst, src)) {
         return;
@@ -129,7 +129,7 @@ void reduce_rows(const Call& call, BinaryOp op) {
 
     Instruction instruction = vector_instruction(src.type);
     if (a5) {
-        describe_in_registers(call, instruction, r);
+        describe_rows_in_registers(call, instruction, r);
     } else if (uses_scalar_unit) {
         describe_with_scalar_unit(call, instruction, r);
     } else if (r.by_blocks) {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "isa/numbers/values.hpp"
+#include "isa/numbers/runs.hpp"
 
 namespace aicsim::isa {
 namespace {
@@ -14,7 +14,7 @@ uint32_t bounded(int64_t count) {
     return static_cast<uint32_t>(std::clamp<int64_t>(count, 0, kMostElements));
 }
 
-bool check(const Call& call, bool holds, std::string_view needs, Severity severity) {
+bool object_unless(const Call& call, bool holds, std::string_view needs, Severity severity) {
     if (!holds) {
         call.object_to(rule::kInvalidInstruction,
                        fmt::format("`{}` on {} needs {}", call.mnemonic(), name(call.arch()), needs), {},
@@ -74,17 +74,21 @@ std::vector<int64_t> read_on_scalar_unit(const Call& call, const Tile& integers)
     Instruction loop = scalar_loop(element_count(integers));
     loop.hidden = true;
     for (Access& access : element_aligned(loop.reads(integers))) access.cached = integers.space == Space::Gm;
-    loop.execute = [&](const Memory& memory) {
-        for (int64_t i = 0; i < std::ssize(values); ++i) {
-            values[i] = integer_at(memory, integers, i / integers.valid_cols, i % integers.valid_cols);
-        }
-    };
+    loop.execute = [&](const Memory& memory) { values = integers_in(memory, integers); };
     call.emit(std::move(loop));
     return values;
 }
 
 int64_t integer_at(const Memory& memory, const Tile& tile, int64_t row, int64_t col) {
     return decode_integer(tile.type, load_element(tile.type, memory.at(tile, row, col)));
+}
+
+std::vector<int64_t> integers_in(const Memory& memory, const Tile& rows) {
+    std::vector<int64_t> values(element_count(rows));
+    for (int64_t row = 0; row < rows.valid_rows; ++row) {
+        widen(rows.type, memory.at(rows, row, 0), &values[row * rows.valid_cols], rows.valid_cols);
+    }
+    return values;
 }
 
 void also_propagate(Instruction& instruction, std::function<void(const Memory&, Definedness&)> more) {
@@ -96,21 +100,16 @@ void also_propagate(Instruction& instruction, std::function<void(const Memory&, 
 }
 
 bool require(const Call& call, bool holds, std::string_view needs) {
-    return check(call, holds, needs, Severity::Error);
+    return object_unless(call, holds, needs, Severity::Error);
 }
 
 bool expect(const Call& call, bool holds, std::string_view needs) {
-    return check(call, holds, needs, Severity::Warning);
+    return object_unless(call, holds, needs, Severity::Warning);
 }
 
 void require_rows_read_first(const Call& call, const Tile& dst, const Tile& src) {
-    if (!overlap(dst, src)) return;
-    for (int64_t row = 0; row < bounded(dst.valid_rows); ++row) {
-        const Tile unread = shifted(view(src, src.valid_rows - row - 1, src.valid_cols), row + 1, 0);
-        if (overlap(shifted(view(dst, 1, dst.valid_cols), row, 0), unread)) {
-            require_apart(call, dst, src, "its first rows are written before the other's last rows are read");
-            return;
-        }
+    if (overlaps_later_rows(dst, src)) {
+        require_apart(call, dst, src, "its first rows are written before the other's last rows are read");
     }
 }
 

@@ -36,6 +36,7 @@ void emit_scalar_interlude(const Call& call, int64_t elements);
 std::vector<int64_t> read_on_scalar_unit(const Call& call, const Tile& integers);
 
 int64_t integer_at(const Memory& memory, const Tile& tile, int64_t row, int64_t col);
+std::vector<int64_t> integers_in(const Memory& memory, const Tile& rows);
 
 // Adds to what the instruction's `propagate` marks.
 void also_propagate(Instruction& instruction, std::function<void(const Memory&, Definedness&)> more);

@@ -8,20 +8,20 @@
 namespace aicsim::isa {
 namespace {
 
-Tile whole(const Tile& tile) {
+Tile as_one_run(const Tile& tile) {
     return run_view(tile, int64_t{tile.rows} * tile.cols);
 }
 
 // Emits the clearing, and returns the instruction that is to place the elements of `src`. On a2a3 that is
 // a scalar loop, unless it copies whole rows.
 Instruction clear_then_place(const Call& call, const Tile& dst, const Tile& src, bool whole_rows) {
-    require_apart(call, whole(dst), src, "it is cleared before the source is read");
+    require_apart(call, as_one_run(dst), src, "it is cleared before the source is read");
     const bool a5 = call.arch() == Arch::A5;
     Instruction clear = vector_instruction(dst.type);
     clear.hidden = true;
-    clear.writes(whole(dst));
-    set_moves(clear, dst.type, Moves{{dst.address, Move::kZeros, row_bytes(whole(dst))}});
-    add_pass(clear, pass_over_bytes(VectorOp::Fill, row_bytes(whole(dst))));
+    clear.writes(as_one_run(dst));
+    set_moves(clear, dst.type, Moves{{dst.address, Move::kZeros, row_bytes(as_one_run(dst))}});
+    add_pass(clear, pass_over_bytes(VectorOp::Fill, row_bytes(as_one_run(dst))));
     call.emit(std::move(clear));
     if (!a5) call.emit_hidden_flag_pair(Pipe::V, Pipe::S);
 
@@ -37,7 +37,7 @@ Instruction clear_then_place(const Call& call, const Tile& dst, const Tile& src,
     return place;
 }
 
-void finish(const Call& call, Instruction&& place) {
+void emit_placement(const Call& call, Instruction&& place) {
     call.emit(std::move(place));
     if (call.arch() == Arch::A2A3) call.emit_hidden_flag_pair(Pipe::S, Pipe::V);
 }
@@ -51,7 +51,7 @@ void scatter_by_index(const Call& call, const Tile& dst) {
     if (call.arch() == Arch::A5) indices.type = indices.element_bytes() == 2 ? Type::U16 : Type::U32;
     const Tile src = view(call.tile(1), indices.valid_rows, indices.valid_cols);
     expect_covering_shape(call, call.tile(1), indices);
-    require_apart(call, whole(dst), indices, "it is cleared before the indices are read");
+    require_apart(call, as_one_run(dst), indices, "it is cleared before the indices are read");
 
     Instruction place = clear_then_place(call, dst, src, false);
     const std::span<Access> read = place.reads(indices);
@@ -78,7 +78,7 @@ void scatter_by_index(const Call& call, const Tile& dst) {
             ++i;
         }
     });
-    finish(call, std::move(place));
+    emit_placement(call, std::move(place));
 }
 
 void scatter_by_pattern(const Call& call, const Tile& dst) {
@@ -110,7 +110,7 @@ void scatter_by_pattern(const Call& call, const Tile& dst) {
         }
         return moves;
     });
-    finish(call, std::move(place));
+    emit_placement(call, std::move(place));
 }
 
 void lower_scatter(Call& call) {

@@ -8,8 +8,6 @@
 namespace aicsim::isa {
 namespace {
 
-using enum Pipe;
-
 // The intra-block flag by which a5's first vector core hands the scratch to the cube.
 constexpr int kScratchReadyId = 2;
 
@@ -21,10 +19,10 @@ Move clearing(const Tile& tile) {
     return {tile.address, Move::kZeros, int64_t{tile.rows} * tile.cols * tile.element_bytes()};
 }
 
-void copy_rows(const Call& call, const TableLookup& lookup) {
+void load_rows(const Call& call, const TableLookup& lookup) {
     const Tile& dst = lookup.tile;
     Moves moves = lookup.moves(read_on_scalar_unit(call, lookup.indices));
-    Instruction copy{.pipe = Mte2, .work = row_transfers(lookup, Space::Gm, dst.space)};
+    Instruction copy{.pipe = Pipe::Mte2, .work = row_transfers(lookup, Space::Gm, dst.space)};
     declare_moves(copy, moves, access_to(as_tile(lookup.table), Access::Kind::Read));
     if (dst.is_fractal() && lookup.past_end == PastEnd::Dropped) {
         moves.insert(moves.begin(), clearing(dst));
@@ -42,10 +40,11 @@ void copy_rows(const Call& call, const TableLookup& lookup) {
 // Reads the indices as it runs, on S or on V.
 Instruction gather_directly(const TableLookup& lookup, Pipe pipe, bool clears) {
     const Tile& dst = lookup.tile;
-    Instruction instruction = pipe == S ? scalar_loop(3 * element_count(dst)) : vector_instruction(dst.type);
-    if (pipe == V) add_pass(instruction, pass_over(Arch::A5, VectorOp::Gather, valid_view(dst), false));
+    Instruction instruction =
+        pipe == Pipe::S ? scalar_loop(3 * element_count(dst)) : vector_instruction(dst.type);
+    if (pipe == Pipe::V) add_pass(instruction, pass_over(Arch::A5, VectorOp::Gather, valid_view(dst), false));
     for (Access& access : element_aligned(instruction.reads(lookup.indices))) {
-        access.cached = pipe == S && lookup.indices.space == Space::Gm;
+        access.cached = pipe == Pipe::S && lookup.indices.space == Space::Gm;
     }
     element_aligned(instruction.writes(clears ? whole(dst) : dst));
     const Plan plan = [=](const Memory& memory) {
@@ -54,7 +53,7 @@ Instruction gather_directly(const TableLookup& lookup, Pipe pipe, bool clears) {
         return moves;
     };
     Access table = access_to(as_tile(lookup.table), Access::Kind::Read);
-    table.cached = pipe == S;
+    table.cached = pipe == Pipe::S;
     declare_indexed(instruction, plan, table);
     set_moves(instruction, dst.type, plan, {dst.space, Space::Gm});
     also_propagate(instruction, [=](const Memory&, Definedness& definedness) {
@@ -71,18 +70,22 @@ Instruction gather_directly(const TableLookup& lookup, Pipe pipe, bool clears) {
 
 void gather_to_ub(const Call& call, const TableLookup& lookup) {
     if (call.arch() == Arch::A5) {
-        if (!lookup.is_one_element()) return call.emit(gather_directly(lookup, V, false));
-        call.emit_hidden_flag_pair(V, S);
-        call.emit(gather_directly(lookup, S, false));
-        call.emit_hidden_flag_pair(S, V);
+        if (!lookup.is_one_element()) return call.emit(gather_directly(lookup, Pipe::V, false));
+        call.emit_hidden_flag_pair(Pipe::V, Pipe::S);
+        call.emit(gather_directly(lookup, Pipe::S, false));
+        call.emit_hidden_flag_pair(Pipe::S, Pipe::V);
     } else if (lookup.by_rows) {
-        emit_hidden_flags(call, {{V, S}, {Mte3, S}});
-        copy_rows(call, lookup);
-        emit_hidden_flags(call, {{S, Mte2}, {Mte2, V}, {Mte2, Mte3}, {S, V}, {S, Mte3}});
+        emit_hidden_flags(call, {{Pipe::V, Pipe::S}, {Pipe::Mte3, Pipe::S}});
+        load_rows(call, lookup);
+        emit_hidden_flags(call, {{Pipe::S, Pipe::Mte2},
+                                 {Pipe::Mte2, Pipe::V},
+                                 {Pipe::Mte2, Pipe::Mte3},
+                                 {Pipe::S, Pipe::V},
+                                 {Pipe::S, Pipe::Mte3}});
     } else {
-        emit_hidden_flags(call, {{V, S}, {Mte3, S}, {Mte2, S}});
-        call.emit(gather_directly(lookup, S, false));
-        emit_hidden_flags(call, {{S, V}, {S, Mte2}, {S, Mte3}});
+        emit_hidden_flags(call, {{Pipe::V, Pipe::S}, {Pipe::Mte3, Pipe::S}, {Pipe::Mte2, Pipe::S}});
+        call.emit(gather_directly(lookup, Pipe::S, false));
+        emit_hidden_flags(call, {{Pipe::S, Pipe::V}, {Pipe::S, Pipe::Mte2}, {Pipe::S, Pipe::Mte3}});
     }
 }
 
@@ -98,21 +101,23 @@ void gather_through_scratch(const Call& call, const TableLookup& lookup) {
     const CoreInfo& core = call.core().info();
     if (core.kind == CoreKind::Vector) {
         if (!by_threads || core.subblock != 0) return;
-        call.emit(gather_directly(staging, V, true));
-        call.emit_hidden_flag_pair(V, S);
-        return call.emit({.opcode = Opcode::IntraBlockSet, .pipe = S, .hidden = true, .id = kScratchReadyId});
+        call.emit(gather_directly(staging, Pipe::V, true));
+        call.emit_hidden_flag_pair(Pipe::V, Pipe::S);
+        return call.emit(
+            {.opcode = Opcode::IntraBlockSet, .pipe = Pipe::S, .hidden = true, .id = kScratchReadyId});
     }
     if (by_threads) {
-        call.emit({.opcode = Opcode::IntraBlockWait, .pipe = Mte2, .hidden = true, .id = kScratchReadyId});
+        call.emit(
+            {.opcode = Opcode::IntraBlockWait, .pipe = Pipe::Mte2, .hidden = true, .id = kScratchReadyId});
     } else {
-        Instruction loop = gather_directly(staging, S, true);
+        Instruction loop = gather_directly(staging, Pipe::S, true);
         loop.hidden = true;
         call.emit(std::move(loop));
-        call.emit_hidden_flag_pair(S, Mte2);
+        call.emit_hidden_flag_pair(Pipe::S, Pipe::Mte2);
     }
     Move move = clearing(dst);
     move.from = scratch.address;
-    Instruction copy{.pipe = Mte2,
+    Instruction copy{.pipe = Pipe::Mte2,
                      .work = TransferWork{Space::Gm, Space::L1, static_cast<uint64_t>(move.bytes)}};
     element_aligned(copy.reads(whole(staging.tile)));
     copy.writes(dst);
@@ -134,8 +139,8 @@ void lower_table_gather(Call& call) {
     if (has_scratch) return gather_through_scratch(call, *lookup);
     // The library compiles this form for the cube alone.
     if (call.core().info().kind != CoreKind::Cube) return;
-    copy_rows(call, *lookup);
-    call.emit_hidden_flag_pair(S, Mte2);
+    load_rows(call, *lookup);
+    call.emit_hidden_flag_pair(Pipe::S, Pipe::Mte2);
 }
 
 const Registration kRegistered{{"MGATHER", lower_table_gather}};

@@ -8,7 +8,6 @@
 namespace aicsim::isa {
 namespace {
 
-using enum Pipe;
 using pto::ScatterAtomicOp;
 
 bool require_atomic_type(const Call& call, const Tile& src, ScatterAtomicOp atomic) {
@@ -40,33 +39,34 @@ Access table_access(const TableLookup& lookup, bool atomic) {
     return access_to(as_tile(lookup.table), atomic ? Access::Kind::Atomic : Access::Kind::Write);
 }
 
-void copy_rows(const Call& call, const TableLookup& lookup, ScatterAtomicOp atomic) {
+void store_rows(const Call& call, const TableLookup& lookup, ScatterAtomicOp atomic) {
     const bool adds = atomic != ScatterAtomicOp::None;
-    emit_hidden_flags(call, {{V, S}, {Mte2, S}, {S, Mte3}});
+    emit_hidden_flags(call, {{Pipe::V, Pipe::S}, {Pipe::Mte2, Pipe::S}, {Pipe::S, Pipe::Mte3}});
     const Moves moves = reversed(lookup.moves(read_on_scalar_unit(call, lookup.indices)));
-    Instruction copy{.pipe = Mte3, .work = row_transfers(lookup, Space::Ub, Space::Gm)};
+    Instruction copy{.pipe = Pipe::Mte3, .work = row_transfers(lookup, Space::Ub, Space::Gm)};
     copy.reads(lookup.tile);
     declare_moves(copy, moves, table_access(lookup, adds));
     set_stores(
         copy, lookup.tile.type, [moves](const Memory&) { return moves; }, atomic);
     call.emit(std::move(copy));
-    if (adds || !moves.empty()) call.emit_hidden_flag_pair(Mte3, S);
-    if (adds) emit_hidden_flags(call, {{S, V}, {S, Mte2}});
-    emit_hidden_flags(call, {{Mte3, V}, {Mte3, Mte2}});
+    if (adds || !moves.empty()) call.emit_hidden_flag_pair(Pipe::Mte3, Pipe::S);
+    if (adds) emit_hidden_flags(call, {{Pipe::S, Pipe::V}, {Pipe::S, Pipe::Mte2}});
+    emit_hidden_flags(call, {{Pipe::Mte3, Pipe::V}, {Pipe::Mte3, Pipe::Mte2}});
 }
 
 // Reads the indices as it runs, on S or on V. a2a3's scalar unit adds with a plain load and store.
 Instruction scatter_directly(Arch arch, const TableLookup& lookup, Pipe pipe, ScatterAtomicOp atomic) {
     const Tile& src = lookup.tile;
-    Instruction instruction = pipe == S ? scalar_loop(3 * element_count(src)) : vector_instruction(src.type);
-    if (pipe == V) add_pass(instruction, pass_over(Arch::A5, VectorOp::Gather, valid_view(src), false));
+    Instruction instruction =
+        pipe == Pipe::S ? scalar_loop(3 * element_count(src)) : vector_instruction(src.type);
+    if (pipe == Pipe::V) add_pass(instruction, pass_over(Arch::A5, VectorOp::Gather, valid_view(src), false));
     element_aligned(instruction.reads(src));
     element_aligned(instruction.reads(lookup.indices));
     const Plan plan = [lookup](const Memory& memory) {
         return reversed(lookup.moves(lookup.read_indices(memory)));
     };
     Access table = table_access(lookup, arch == Arch::A5 && atomic != ScatterAtomicOp::None);
-    table.cached = pipe == S && table.kind == Access::Kind::Write;
+    table.cached = pipe == Pipe::S && table.kind == Access::Kind::Write;
     declare_indexed(instruction, plan, table);
     set_stores(instruction, src.type, plan, atomic);
     also_propagate(instruction, [=](const Memory& memory, Definedness& definedness) {
@@ -93,21 +93,21 @@ void lower_table_scatter(Call& call) {
     if (!lookup || !require_atomic_type(call, lookup->tile, atomic)) return;
 
     if (call.arch() == Arch::A2A3) {
-        if (by_rows) return copy_rows(call, *lookup, atomic);
-        emit_hidden_flags(call, {{V, S}, {Mte2, S}, {Mte3, S}});
-        call.emit(scatter_directly(Arch::A2A3, *lookup, S, atomic));
-        emit_hidden_flags(call, {{S, V}, {S, Mte2}, {S, Mte3}});
+        if (by_rows) return store_rows(call, *lookup, atomic);
+        emit_hidden_flags(call, {{Pipe::V, Pipe::S}, {Pipe::Mte2, Pipe::S}, {Pipe::Mte3, Pipe::S}});
+        call.emit(scatter_directly(Arch::A2A3, *lookup, Pipe::S, atomic));
+        emit_hidden_flags(call, {{Pipe::S, Pipe::V}, {Pipe::S, Pipe::Mte2}, {Pipe::S, Pipe::Mte3}});
     } else if (lookup->is_one_element()) {
-        call.emit_hidden_flag_pair(V, S);
-        call.emit(scatter_directly(Arch::A5, *lookup, S, atomic));
-        call.emit_hidden_flag_pair(S, V);
+        call.emit_hidden_flag_pair(Pipe::V, Pipe::S);
+        call.emit(scatter_directly(Arch::A5, *lookup, Pipe::S, atomic));
+        call.emit_hidden_flag_pair(Pipe::S, Pipe::V);
     } else {
         // To let the last store win, the threads go through the table's places, and so never leave it.
         const bool last_wins =
             atomic == ScatterAtomicOp::None &&
             call.option("ScatterConflict", pto::ScatterConflict::Last) == pto::ScatterConflict::Last;
         if (last_wins && lookup->past_end == PastEnd::Used) lookup->past_end = PastEnd::Dropped;
-        call.emit(scatter_directly(Arch::A5, *lookup, V, atomic));
+        call.emit(scatter_directly(Arch::A5, *lookup, Pipe::V, atomic));
     }
 }
 

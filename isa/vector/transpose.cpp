@@ -50,7 +50,7 @@ void transpose_on_scalar_unit(const Call& call, const Tile& dst, const Tile& src
 
 // Whole steps go to tmp, and after a barrier from there to dst, so dst may be the source.
 void transpose_through_tmp(const Call& call, const Tile& dst, const Tile& src) {
-    expect(call, !src.is_empty(), "a source that is not empty: an empty one has hung devices");
+    require(call, !src.is_empty(), "a source that is not empty: an empty one has hung devices");
     const int64_t block = elements_per_block(src);
     const int64_t height = round_up<int64_t>(src.valid_rows, rows_per_step(src));
     const int64_t width = round_up<int64_t>(src.valid_cols, block);

@@ -9,7 +9,6 @@
 namespace aicsim::isa {
 namespace {
 
-using enum Pipe;
 using pto::Layout;
 
 struct Axis {
@@ -77,10 +76,11 @@ Instruction permute(const Call& call, const Conversion& c, Pipe pipe, std::vecto
     // Only the first byte of each tile has to start a block.
     for (Access& access : instruction.accesses) {
         const uint64_t begin = access.region.begin();
-        if (pipe == S || (begin != c.src.address && begin != c.dst.address)) element_aligned({&access, 1});
+        if (pipe == Pipe::S || (begin != c.src.address && begin != c.dst.address))
+            element_aligned({&access, 1});
     }
-    if (pipe == S) {
-        instruction.pipe = S;
+    if (pipe == Pipe::S) {
+        instruction.pipe = Pipe::S;
         instruction.work = scalar_loop(2 * elements).work;
     }
     set_moves(instruction, c.src.type, [=, parts = std::move(parts)](const Memory&) {
@@ -92,17 +92,17 @@ Instruction permute(const Call& call, const Conversion& c, Pipe pipe, std::vecto
 }
 
 void emit_fenced_on_a2a3(const Call& call, Instruction&& instruction) {
-    const bool fenced = call.arch() == Arch::A2A3 && instruction.pipe == S;
-    if (fenced) call.emit_hidden_flag_pair(V, S);
+    const bool fenced = call.arch() == Arch::A2A3 && instruction.pipe == Pipe::S;
+    if (fenced) call.emit_hidden_flag_pair(Pipe::V, Pipe::S);
     call.emit(std::move(instruction));
-    if (fenced) call.emit_hidden_flag_pair(S, V);
+    if (fenced) call.emit_hidden_flag_pair(Pipe::S, Pipe::V);
 }
 
 void transpose_planes(const Call& call, const Conversion& c, int64_t planes, int64_t rows, int64_t cols) {
     const bool on_vector_unit = c.transposes_on_vector_unit(call.arch(), rows, cols);
     const std::vector<Axis> axes{{planes, rows * cols, rows * cols}, {rows, 1, cols}, {cols, rows, 1}};
     Instruction instruction =
-        permute(call, c, on_vector_unit ? V : S, {{c.dst.address, c.src.address, axes}});
+        permute(call, c, on_vector_unit ? Pipe::V : Pipe::S, {{c.dst.address, c.src.address, axes}});
     if (on_vector_unit && call.arch() == Arch::A2A3) {
         uses_temporary(instruction,
                        run_view(retyped(call.tile(2), c.src.type), c.transposition_tmp(rows, cols)));
@@ -127,12 +127,13 @@ void to_fractal_z(const Call& call, const Conversion& c, bool grouped) {
             {groups, group, group}, {count, c0, inner * c0}, {inner, padded_n * c0, c0}, {c0, 1, 1}};
     };
     Instruction copy =
-        permute(call, c, c.fills_blocks(c0) ? V : S, {{c.dst.address, c.src.address, axes(n)}});
+        permute(call, c, c.fills_blocks(c0) ? Pipe::V : Pipe::S, {{c.dst.address, c.src.address, axes(n)}});
     if (!grouped) return emit_fenced_on_a2a3(call, std::move(copy));
     call.emit(std::move(copy));
     if (padded_n <= n) return;
-    Instruction pad = permute(
-        call, c, S, {{c.dst.address + n * c0 * c.dst.element_bytes(), Move::kZeros, axes(padded_n - n)}});
+    Instruction pad =
+        permute(call, c, Pipe::S,
+                {{c.dst.address + n * c0 * c.dst.element_bytes(), Move::kZeros, axes(padded_n - n)}});
     pad.hidden = true;
     call.emit(std::move(pad));
 }
@@ -155,7 +156,7 @@ void to_fractal_z_3d(const Call& call, const Conversion& c) {
     const Axis over_n{n, c0, channels * volume};
     const int64_t whole = channels / c0;
     Instruction instruction =
-        permute(call, c, V,
+        permute(call, c, Pipe::V,
                 {{c.dst.address, Move::kZeros, {{depth * c1 * area * line, 1, 0}}},
                  {c.dst.address,
                   c.src.address,
@@ -167,9 +168,9 @@ void to_fractal_z_3d(const Call& call, const Conversion& c) {
     const int64_t more =
         c.transposes_on_vector_unit(Arch::A2A3, c0, area) ? c.transposition_tmp(c0, area) : plane;
     uses_temporary(instruction, run_view(retyped(call.tile(2), c.src.type), plane + more));
-    emit_hidden_flags(call, {{Mte3, V}, {Mte3, S}, {S, V}});
+    emit_hidden_flags(call, {{Pipe::Mte3, Pipe::V}, {Pipe::Mte3, Pipe::S}, {Pipe::S, Pipe::V}});
     call.emit(std::move(instruction));
-    emit_hidden_flags(call, {{V, Mte3}});
+    emit_hidden_flags(call, {{Pipe::V, Pipe::Mte3}});
 }
 
 void lower_convolution_transpose(Call& call) {

@@ -46,11 +46,19 @@ def arithmetic_cases(arch):
     for dtype in (F32, F16):
         lanes = 32 // dtype.itemsize
         tiles = {"a": full(dtype), "c": column(dtype), "b": Tile(random(dtype, 16, lanes), (ROWS, lanes)),
-                 "r": Tile(numbers(dtype, 1, 96), (1, COLS)), "t": Tile(random(dtype, 16, lanes), scratch=True)}
+                 "r": Tile(numbers(dtype, 1, 96), (1, COLS)),
+                 "t": Tile(random(dtype, 16, lanes), scratch=True)}
         a, c, b, r = (values(tiles[key]) for key in "acbr")
         yield Case("TROWEXPANDSUB(a, c, a, t)", tiles, {"a": c - a})
         yield Case("TROWEXPANDSUB(a, a, b)", tiles, {"a": a - np.tile(b, 12)[:, :COLS]})
         yield Case("TCOLEXPANDDIV(a, a, r)", tiles, {"a": a / r})
+    # Memory planners put a result over rows of a wider source that have been read by then.
+    wide_rows = random(F32, 8, 128)
+    tiles = {"w": Tile(wide_rows), "a": Tile(wide_rows[:7], (7, 64), at=("w", 256)),
+             "d": Tile(wide_rows[:7, :64], at=("w", 0)), "c": column(F32)}
+    packed = wide_rows.copy()
+    packed.ravel()[:7 * 64] = (wide_rows[:7, 64:] * tiles["c"].data[:7]).ravel()
+    yield Case("TROWEXPANDMUL(d, a, c)", tiles, {"w": packed})
     tall = {"a": Tile(random(F32, 304, 8), (300, 7)), "c": Tile(random(F32, 304, 1), (300, 1), "ColMajor")}
     yield Case("TROWEXPANDMUL(a, a, c)", tall, {"a": values(tall["a"]) * values(tall["c"])})
 
@@ -84,7 +92,8 @@ def partial_cases():
         second = np.zeros(a.shape, bool)
         second[:4, :50] = wins(b, a)[:4, :50]
         chosen = {"d": np.where(second, b, a), "k": np.where(second, tiles["j"].data, tiles["i"].data)}
-        yield Case(f"TPARTARG{name}(d, a, b, k, i, j)", tiles, {k: v[:ROWS, :COLS] for k, v in chosen.items()})
+        yield Case(f"TPARTARG{name}(d, a, b, k, i, j)", tiles,
+                   {k: v[:ROWS, :COLS] for k, v in chosen.items()})
 
 
 @pytest.mark.parametrize("arch", ["a2a3", "a5"])

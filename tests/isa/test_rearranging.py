@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from tile_cases import BF16, F16, F32, I8, I16, I32, I64, RNG, U16, U32, Case, Tile, cast, check, random
+from tile_cases import BF16, F16, F32, I8, I16, I32, I64, U8, U16, U32, Case, Tile, cast, check, random
 
 PATTERNS = {"P0101": (0, 2), "P1010": (1, 2), "P0001": (0, 4), "P0100": (2, 4), "P1000": (3, 4)}
 
@@ -37,8 +37,8 @@ def gather_cases(arch):
 def comparing_gather_cases(arch):
     for mode, compare, dtype, kind in (("GT", np.greater, F32, U32), ("EQ", np.equal, F16, U16)):
         a, limits = cast(random(I8, 2, 128, 0, 9), dtype), random(kind, 1, 16, 2, 7)
-        tiles = {"d": tile(U32, shape=(2, 128)), "a": Tile(a), "k": Tile(limits), "n": tile(U32, shape=(1, 8)),
-                 "t": tile(np.dtype(np.uint8), shape=(2, 32), undefined=True)}
+        tiles = {"d": tile(U32, shape=(2, 128)), "a": Tile(a), "k": Tile(limits),
+                 "n": tile(U32, shape=(1, 8)), "t": tile(U8, shape=(2, 32), undefined=True)}
         positions, counts = tiles["d"].data.copy(), []
         for row in range(2):
             found = np.flatnonzero(compare(a[row], limits[0, row]))
@@ -68,7 +68,8 @@ def records(values, indices):
     """Each row sorted, as pairs of value and index seen in the values' type."""
     order = np.argsort(-values, 1, kind="stable")
     bits = np.take_along_axis(values, order, 1).view(f"u{values.itemsize}").astype(U32)
-    return np.stack([bits, np.take_along_axis(indices, order, 1)], 2).reshape(len(values), -1).view(values.dtype)
+    pairs = np.stack([bits, np.take_along_axis(indices, order, 1)], 2)
+    return pairs.reshape(len(values), -1).view(values.dtype)
 
 
 def sort_cases():
@@ -95,11 +96,12 @@ def sort_cases():
 
     keys = np.array([[9, 7, 6, 5], [8, 5.5, 2, 1]], F32)
     lists = records(keys, np.arange(8, dtype=U32).reshape(2, 4))
-    tiles = {"d": tile(F32, (1, 8), (1, 16)), "t": tile(F32, shape=(1, 16), scratch=True), "a": Tile(lists[:1]),
-             "b": Tile(lists[1:]), "k": tile(I32, shape=(1, 8))}
+    tiles = {"d": tile(F32, (1, 8), (1, 16)), "t": tile(F32, shape=(1, 16), scratch=True),
+             "a": Tile(lists[:1]), "b": Tile(lists[1:]), "k": tile(I32, shape=(1, 8))}
     yield Case(f"MrgSortExecutedNumList n; TMRGSORT<{types(*'dtab')}, true>(d, n, t, a, b); "
                "k.SetValue(0, n.mrgSortList0); k.SetValue(1, n.mrgSortList1)", tiles,
-               {"d": records(keys.reshape(1, 8), np.arange(8, dtype=U32)[None])[:, :8], "k": np.array([[4, 2]])})
+               {"d": records(keys.reshape(1, 8), np.arange(8, dtype=U32)[None])[:, :8],
+                "k": np.array([[4, 2]])})
 
 
 def transpose_cases(arch):
@@ -116,7 +118,8 @@ def transpose_cases(arch):
         declare = "ConvTile<TileType::Vec, float, 4096, Layout::{}, ConvTileShape<{}>> {}; TASSIGN({}, {}); "
         code = declare.format(source, str(shape)[1:-1], "x", "x", 0)
         code += declare.format(target, str(result.shape)[1:-1], "y", "y", 4096) + "TTRANS(y, x, t)"
-        tiles = {"a": Tile(data), "d": tile(F32, shape=(1, 1024)), "t": tile(F32, shape=(8, 256), scratch=True)}
+        tiles = {"a": Tile(data), "d": tile(F32, shape=(1, 1024)),
+                 "t": tile(F32, shape=(8, 256), scratch=True)}
         return Case(code, tiles, {"d": result.reshape(1, -1)})
 
     data = random(F32, 1, 1024)
@@ -127,7 +130,8 @@ def transpose_cases(arch):
                       data.reshape(4, 2, 2, 8, 8).transpose(0, 1, 4, 2, 3).reshape(4, 16, 2, 8))
         padded = np.zeros((16, 8, 2, 4), F32)
         padded[:3, :5] = data[0, :120].reshape(3, 5, 2, 4)
-        yield convert("NCDHW", (3, 5, 2, 2, 2), "FRACTAL_Z_3D", padded.transpose(2, 3, 0, 1).reshape(8, 1, 16, 8))
+        yield convert("NCDHW", (3, 5, 2, 2, 2), "FRACTAL_Z_3D",
+                      padded.transpose(2, 3, 0, 1).reshape(8, 1, 16, 8))
 
 
 def concat_cases():
@@ -141,9 +145,11 @@ def concat_cases():
     for row in range(8):
         both = np.hstack([a.data[row, :first[row, 0]], b.data[row, :second[row, 0]]])[:64]
         joined[row, :len(both)] = both
-    tiles = {"d": d, "a": a, "b": b, "n": tile(I32, (8, 1), (8, 8)), "i": Tile(4 * first), "j": Tile(4 * second)}
+    tiles = {"d": d, "a": a, "b": b, "n": tile(I32, (8, 1), (8, 8)),
+             "i": Tile(4 * first), "j": Tile(4 * second)}
     yield Case("TCONCAT(d, a, b, i, j)", tiles, {"d": joined})
-    yield Case("TCONCAT(d, a, b, n, i, j)", tiles, {"d": joined, "n": 4 * np.minimum(first + second, 64)[:, :1]})
+    totals = 4 * np.minimum(first + second, 64)[:, :1]
+    yield Case("TCONCAT(d, a, b, n, i, j)", tiles, {"d": joined, "n": totals})
 
 
 def generating_cases():
@@ -156,7 +162,8 @@ def generating_cases():
     for dtype, diagonal in ((F32, 0), (F16, -3), (I32, 58)):
         ones = np.ones((7, 61))
         for upper, expected in enumerate((np.tril(ones, diagonal), np.triu(ones, diagonal))):
-            yield Case(f"TTRI<decltype(d), {upper}>(d, {diagonal})", {"d": tile(dtype, (7, 61))}, {"d": expected})
+            yield Case(f"TTRI<decltype(d), {upper}>(d, {diagonal})", {"d": tile(dtype, (7, 61))},
+                       {"d": expected})
 
 
 def a5_cases():
@@ -171,9 +178,10 @@ def a5_cases():
     code = "TRandomKey k = {{{0}, {0}}}; TRandomCounter c = {{~0u, ~0u, ~0u, ~0u}}; TRANDOM(d, k, c)"
     yield Case(code.format("~0u"), {"d": tile(U32, (1, 4))},
                {"d": np.array([[0x408F276D, 0x41C83B0E, 0xA20BC7C6, 0x6D5451FD]], U32)})
-    d = Tile(RNG.integers(0, 9, (1, 8), U32))
-    yield Case(code.format("0") + "; for (int i = 0; i < 4; ++i) { pipe_barrier(PIPE_ALL); d.SetValue(i, 0); }",
-               {"d": d}, {"d": np.array([[0, 0, 0, 0, 0x6627E8D5, 0xE169C58D, 0xBC57AC4C, 0x9B00DBD8]], U32)})
+    d = tile(U32, shape=(1, 8))
+    forget_first = "; pipe_barrier(PIPE_ALL); for (int i = 0; i < 4; ++i) d.SetValue(i, 0)"
+    yield Case(code.format("0") + forget_first, {"d": d},
+               {"d": np.array([[0, 0, 0, 0, 0x6627E8D5, 0xE169C58D, 0xBC57AC4C, 0x9B00DBD8]], U32)})
 
 
 @pytest.mark.parametrize("arch", ["a2a3", "a5"])

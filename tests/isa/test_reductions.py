@@ -2,7 +2,8 @@
 
 import numpy as np
 import pytest
-from tile_cases import BF16, F16, F32, I8, I16, I32, I64, U8, U16, U32, U64, Case, Tile, cast, check, random, wide
+from tile_cases import BF16, F16, F32, I8, I16, I32, I64, U8, U16, U32, U64
+from tile_cases import Case, Tile, cast, check, random, wide
 
 ARCHES = ("a2a3", "a5")
 EXACT = {"SUM": np.add, "PROD": np.multiply, "MAX": np.maximum, "MIN": np.minimum}
@@ -103,7 +104,7 @@ def column_cases(arch):
     for name, operation in EXACT.items():
         for dtype in [I16, I32] + ([U16, U32] if arch == "a5" else []):
             a = random(dtype, 16, 128)
-            yield column_case(f"TCOL{name}(d, a)", a, 7, operation.reduce(a[:7, :96], 0, dtype, keepdims=True))
+            yield column_case(f"TCOL{name}(d, a)", a, 7, operation.reduce(a[:7, :96], 0, dtype)[None])
     a = random(F32, 16, 128)
     ragged = column_case("TCOLMIN(d, a)", a, 7, a[:7, :93].min(0, keepdims=True), cols=93)
     # a2a3 fills the last block of the result, and the test stores it.

@@ -73,6 +73,7 @@ def differing(a2a3):
     yield case("TROWSUM(c, a, t)" + reading("t", 0), on_a2a3(UNDEFINED), **wide)
     yield case("TROWSUM(c, a, t)" + reading("t", 64), **wide)
     yield case("TROWMAX(c, a, t)", on_a2a3(INVALID), a=tile((8, 128)), t=tile((8, 8)))
+    yield case("TTRANS(f, a, t)", on_a2a3(INVALID), a=tile(valid=(0, 64)), f=tile((64, 16)))
     yield case("TROWMAX(c, a, f)", on_a2a3(OVERLAP), **wide, f=tile((8, 128), at=("a", 512)))
 
     at_scratch = f"TASSIGN(b, 184 * 1024); TEXPANDS(b, 1.0f); {BARRIER}; "
@@ -82,7 +83,7 @@ def differing(a2a3):
     yield case(at_scratch + "TROWEXPANDMUL(b, b, c)", on_a2a3(OVERLAP))
     yield case("TROWEXPANDMUL(a, a, c); TROWEXPANDMUL(b, b, c)")
 
-    # A row reduction ends with a barrier. A broadcast has one after it has read the column, and none at its end.
+    # A row reduction ends with a barrier. A broadcast has its only one after it has read the column.
     yield case("TROWMAX(c, a, t); TROWEXPANDSUB(a, a, c)")
     yield case("TADD(a, b, b); TROWEXPANDSUB(a, a, c)")
     yield case("TROWEXPANDSUB(a, a, c); TROWSUM(c, a, t)", on_a2a3(RACE))
