@@ -173,7 +173,7 @@ void Core::notify(isa::SiteId site, std::string_view mnemonic, const isa::Notice
 // Turns end before an instruction, never after: a plain-pointer store happens once its hook has returned.
 // They seldom end within scalar code, where a store and its dcci belong together.
 void Core::share_the_machine(Instruction& instruction) {
-    const bool spins = polls_.inspect(instruction, fabric_.publications);
+    const bool spins = std::exchange(has_spun_, polls_.inspect(instruction, fabric_.publications));
     const uint64_t length = instruction.pipe == isa::Pipe::S ? kLongestTurn : kTurnLength;
     if (spins || ++issued_in_turn_ > length || pipes_.queued() >= queue_bound_) fiber_.suspend();
 }

@@ -55,6 +55,7 @@ private:
     size_t queue_bound_;
     uint64_t issued_in_turn_ = 0;
     mutable uint64_t ticks_ = 0;
+    bool has_spun_ = false;
     bool ended_ = false;
 };
 

@@ -11,6 +11,9 @@ Place place_of(const Finding& finding) {
     const size_t cited = std::min<size_t>(finding.locations.size(), 2);
     Place place{{finding.locations.begin(), finding.locations.begin() + static_cast<ptrdiff_t>(cited)},
                 finding.rule};
+    // In a loop, two lines race both ways round.
+    if (finding.rule == isa::rule::kRace || finding.rule == isa::rule::kCrossCoreRace)
+        std::ranges::sort(place.first);
     // One line may break these rules in several ways, each with its own remedy.
     if (finding.rule == isa::rule::kInvalidInstruction || finding.rule == isa::rule::kFifoProtocol) {
         place.second += finding.message;

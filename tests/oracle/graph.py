@@ -31,6 +31,7 @@ class Graph:
             raise NotImplementedError("the oracle knows no polls, locks or unit flags")
         self.cores = cores
         self.before = defaultdict(set)
+        self.signals = []
         self._order_pipes(arch)
         self._match_signals()
         self._close()
@@ -83,6 +84,7 @@ class Graph:
                     sent = sets.get((channel, sender), [])
                     signal = moment(sent[turn], DRAINED) if turn < len(sent) else NEVER
                     self.before[moment(wait, START)].add(signal)
+                    self.signals += [(op, wait) for op in sent[turn : turn + 1]]
 
     def _group(self, op):
         """The cores that must all set a cross-core flag, and the cores that then receive it."""

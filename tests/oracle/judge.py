@@ -115,13 +115,12 @@ class Judge:
         return "error"
 
     def _fenced(self, write, later):
-        fences = ("set", "barrier-all", "intra-set")
+        drains = [(op, op) for op in self.graph.ops if op["op"] == "barrier-all"]
         return any(
-            op["core"] == write["core"]
-            and op["pipe"] == "S"
-            and op["op"] in fences
-            and self.graph.precedes(moment(op, END), moment(later, START))
-            for op in self.graph.ops[write["number"] : later["number"]]
+            (fence["core"], fence["pipe"]) == (write["core"], "S")
+            and fence["order"] > write["order"]
+            and self.graph.precedes(moment(wait, START), moment(later, START))
+            for fence, wait in self.graph.signals + drains
         )
 
     @staticmethod
