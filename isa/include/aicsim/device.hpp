@@ -64,12 +64,12 @@ inline constexpr aicsim::BuiltIn<get_block_idx> block_idx{};
 inline constexpr aicsim::BuiltIn<get_block_num> block_num{};
 
 // Two type parameters make these lose to std::min and to the kernel's own templates.
-template <class A, class B>
-constexpr auto min(A a, B b) -> decltype(a + b) {
+template <class First, class Second>
+constexpr auto min(First a, Second b) -> decltype(a + b) {
     return b < a ? b : a;
 }
 
-template <class A, class B>
-constexpr auto max(A a, B b) -> decltype(a + b) {
+template <class First, class Second>
+constexpr auto max(First a, Second b) -> decltype(a + b) {
     return a < b ? b : a;
 }

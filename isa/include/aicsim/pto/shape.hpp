@@ -87,21 +87,21 @@ constexpr Dimensions matrix_strides(pto::Layout layout, int64_t element_bytes, i
 
 }  // namespace aicsim
 
-#define AICSIM_DIMENSIONS_CONSTRUCTOR(Name, values, fixed, count, parameters, given)                 \
-    AICSIM_UNTRACED Name parameters {                                                                \
-        static_assert(                                                                               \
-            count == aicsim::kRank || count == (N0 < 0) + (N1 < 0) + (N2 < 0) + (N3 < 0) + (N4 < 0), \
-            "give a value for each DYNAMIC dimension, or all five");                                 \
-        const int64_t list[] = {AICSIM_LIST given};                                                  \
-        aicsim::fill_dimensions(values, fixed, aicsim::kRank, list, count);                          \
+#define AICSIM_DIMENSIONS_CONSTRUCTOR(Name, values, fixed, count, parameters, given)                      \
+    AICSIM_UNTRACED Name parameters {                                                                     \
+        static_assert(                                                                                    \
+            count == aicsim::kRank || count == (kN0 < 0) + (kN1 < 0) + (kN2 < 0) + (kN3 < 0) + (kN4 < 0), \
+            "give a value for each DYNAMIC dimension, or all five");                                      \
+        const int64_t list[] = {AICSIM_LIST given};                                                       \
+        aicsim::fill_dimensions(values, fixed, aicsim::kRank, list, count);                               \
     }
 
 // Shape and Stride differ only in their names, and so do TileShape2D and BaseShape2D.
 #define AICSIM_DIMENSIONS(Name, values, fixed, Matrix, of_matrix)                                           \
-    template <int64_t N0 = DYNAMIC, int64_t N1 = DYNAMIC, int64_t N2 = DYNAMIC, int64_t N3 = DYNAMIC,       \
-              int64_t N4 = DYNAMIC>                                                                         \
+    template <int64_t kN0 = DYNAMIC, int64_t kN1 = DYNAMIC, int64_t kN2 = DYNAMIC, int64_t kN3 = DYNAMIC,   \
+              int64_t kN4 = DYNAMIC>                                                                        \
     struct Name {                                                                                           \
-        static constexpr int64_t fixed[aicsim::kRank] = {N0, N1, N2, N3, N4};                               \
+        static constexpr int64_t fixed[aicsim::kRank] = {kN0, kN1, kN2, kN3, kN4};                          \
         int64_t values[aicsim::kRank];                                                                      \
         AICSIM_UNTRACED Name() { aicsim::fill_dimensions(values, fixed, aicsim::kRank, nullptr, 0); }       \
         AICSIM_DIMENSIONS_CONSTRUCTOR(Name, values, fixed, 1, (int64_t a), (a))                             \
