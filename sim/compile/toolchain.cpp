@@ -48,15 +48,17 @@ Compiler describe(const Words& command) {
     return compiler;
 }
 
-// The hooks of ThreadSanitizer show us each plain access before it happens.
+// The hooks of ThreadSanitizer show us each plain access before it happens, and those made for fuzzers
+// each comparison.
 Words instrumentation_flags() {
     if (!host_compiler().is_clang) {
         return {"-fsanitize=thread", "--param=tsan-instrument-func-entry-exit=0",
-                "--param=tsan-distinguish-volatile=1"};
+                "--param=tsan-distinguish-volatile=1", "-fsanitize-coverage=trace-cmp"};
     }
     return {"-fsanitize=thread",
             "-fno-sanitize-thread-func-entry-exit",
             "-fno-sanitize-blacklist",
+            "-fsanitize-coverage=func,trace-pc,trace-cmp,no-prune",
             "-mllvm",
             "-tsan-distinguish-volatile",
             "-mllvm",

@@ -57,7 +57,8 @@ const models::Buffer& Binding::load(size_t slot, const std::string& path) {
 
 const models::Buffer& Binding::invent(size_t slot) {
     const auto filler = [this, slot](Type type, uint64_t offset, std::span<std::byte> bytes) {
-        if (isa::is_integer(type)) consult({slot, Field::Fill});
+        // Bytes that only tiles read are quantised data, and steer nothing.
+        if (isa::is_integer(type) && isa::size_of(type) > 1) consult({slot, Field::Fill});
         invent_bytes(inputs_, slot, type, offset, bytes);
     };
     const Number* bytes = inputs_.find({slot, Field::Bytes});
@@ -94,6 +95,7 @@ std::optional<size_t> Binding::slot_of(const models::Buffer& buffer) const {
 void Binding::consult_element(size_t slot, const models::Buffer& buffer, uint64_t address) {
     if (elements_consulted_[slot] == kElementsPerBuffer || !buffer.type || !isa::is_integer(*buffer.type))
         return;
+    consult({slot, Field::Fill});
     const uint64_t index = (address - buffer.address) / isa::size_of(*buffer.type);
     if (index <= UINT32_MAX && consulted_.insert({slot, Field::Element, index}).second)
         ++elements_consulted_[slot];

@@ -127,9 +127,18 @@ std::string key_name(const Signature& signature, const InputKey& key) {
     return name;
 }
 
+std::optional<std::string> applicable_name(const Signature& signature, std::string name) {
+    if (!name.ends_with('?')) return name;
+    name.pop_back();
+    return signature.position(name.substr(0, name.find_first_of(".["))) ? std::optional(name) : std::nullopt;
+}
+
 Inputs Inputs::parse(const Signature& signature, const Arguments& arguments) {
     Inputs inputs;
-    for (const auto& [name, value] : arguments) assign(inputs, signature, parse_key(signature, name), value);
+    for (const auto& [written, value] : arguments) {
+        if (const auto name = applicable_name(signature, written))
+            assign(inputs, signature, parse_key(signature, *name), value);
+    }
     return inputs;
 }
 

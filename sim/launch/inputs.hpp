@@ -34,6 +34,9 @@ inline constexpr std::string_view kNullPointer = "null";
 InputKey parse_key(const Signature& signature, std::string_view name);
 std::string key_name(const Signature& signature, const InputKey& key);
 
+// A name that ends in `?` applies only to the kernels that have it. Gives the name without the mark.
+std::optional<std::string> applicable_name(const Signature& signature, std::string name);
+
 struct Inputs {
     std::map<InputKey, Number> numbers;
     std::map<size_t, std::string> files;  // by slot: a .npy file, or kNullPointer

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <set>
 
-#include "sim/compile/files.hpp"
 #include "sim/compile/source_facts.hpp"
 #include "sim/source/debug_source_map.hpp"
 
@@ -94,7 +93,7 @@ std::vector<std::string> read_sources(const std::vector<CompiledKernel>& objects
     std::set<std::string> seen;
     for (const CompiledKernel& object : objects) {
         for (const UserFile& file : object.files) {
-            if (seen.insert(file.name).second) texts.push_back(read_file(file.name).value_or(""));
+            if (seen.insert(file.name).second) texts.push_back(file.text);
         }
     }
     return texts;
@@ -153,6 +152,10 @@ Kernel::Kernel(const KernelFile& compiled, CoreEntries selected)
     const std::vector<std::string> texts = read_sources(file.objects);
     signature = entry.name == "kernel_entry" && entry.parameters.size() == 1 ? simpler_signature(entry, texts)
                                                                              : global_signature(entry, texts);
+}
+
+bool holds_kernel(const Settings& settings) {
+    return inspect_source(request_for(settings, settings.file)).convention != Convention::None;
 }
 
 std::string list_names(const std::vector<CoreEntries>& entries) {

@@ -34,6 +34,9 @@ struct Kernel {
     std::unique_ptr<SourceMap> sources;
 };
 
+// Tells kernels from host code without compiling. Throws CompileError if the file cannot be read.
+bool holds_kernel(const Settings& settings);
+
 // The entries' names, for a message.
 std::string list_names(const std::vector<CoreEntries>& entries);
 

@@ -24,7 +24,6 @@ void identify(KernelResult& result, const KernelResult& blank) {
     result.arch_reason = blank.arch_reason;
     result.chip = blank.chip;
     result.core = blank.core;
-    result.blocks = blank.blocks;
 }
 
 }  // namespace
@@ -32,6 +31,7 @@ void identify(KernelResult& result, const KernelResult& blank) {
 Launched launch(const Kernel& kernel, const Inputs& inputs, const LaunchOptions& options) {
     const Signature& signature = kernel.signature;
     const Settings& settings = kernel.file.settings;
+    const int blocks = options.blocks.value_or(settings.blocks.value_or(1));
     models::GlobalMemory gm;
     gm.limit_filled_bytes(std::min(options.filled_bytes_limit, settings.limits.mebibytes << 20U));
     Binding binding(signature, inputs, gm);
@@ -40,9 +40,7 @@ Launched launch(const Kernel& kernel, const Inputs& inputs, const LaunchOptions&
         (signature.is_simpler ? make_simpler_program : make_global_program)(kernel.entries, binding);
 
     KernelResult result = simulate({.chip = kernel.file.chip,
-                                    .launch = {.kind = kernel.file.kind,
-                                               .blocks = settings.blocks.value_or(1),
-                                               .instruction_limit = options.instruction_limit},
+                                    .launch = {.kind = kernel.file.kind, .blocks = blocks},
                                     .gm = gm,
                                     .program = *program,
                                     .sources = *kernel.sources,
@@ -52,6 +50,7 @@ Launched launch(const Kernel& kernel, const Inputs& inputs, const LaunchOptions&
                                     .observers = options.observers});
     identify(result, kernel.file.blank_result(kernel.entries));
     for (Finding& finding : program->findings(*kernel.sources)) result.findings.push_back(std::move(finding));
+    result.blocks = blocks;
     result.args = arguments_used(binding);
     for (Finding& finding : result.findings) finding.args = result.args;
     if (!result.obstacle) {

@@ -9,11 +9,12 @@
 namespace aicsim::sim {
 
 struct LaunchOptions {
-    bool timed = true;  // possible once in a process
+    std::optional<int> blocks;  // instead of the settings'
+    bool timed = true;
     models::Timeline* timeline = nullptr;
     std::vector<models::Observer*> observers;
     Arguments saves;  // buffers, and the files to write them to
-    uint64_t instruction_limit = models::Launch().instruction_limit;
+
     uint64_t filled_bytes_limit = UINT64_MAX;
 };
 

@@ -10,10 +10,15 @@
 namespace aicsim::sim {
 
 inline constexpr int kMostBlocks = 65535;
+inline constexpr int kDefaultBudget = 200;
+inline constexpr int kLargestBudget = 100'000;
 
 struct Limits {
-    double seconds = 60;  // compiling has an allowance of its own
+    std::optional<double> timeout;
     uint64_t mebibytes = 4096;
+
+    // Compiling does not count.
+    [[nodiscard]] double seconds() const { return timeout.value_or(60); }
 };
 
 // The values that an input can take in real use.
@@ -22,6 +27,7 @@ struct Range {
     int64_t step = 1;  // from `min`
 };
 
+// A setting that can change a result also belongs in run_command, which keys the cache of results.
 struct Settings {
     std::string file;
     std::string partner;  // the other half of a mixed kernel
@@ -31,12 +37,17 @@ struct Settings {
     std::string entry;
     std::optional<isa::LaunchKind> core;
     std::optional<int> blocks;
+    std::vector<int> other_blocks;  // that `check` tries as well
     Arguments args;
     std::vector<std::pair<std::string, Range>> ranges;  // by the names that `args` takes
     std::vector<std::string> include_folders;
     std::vector<std::string> defines;
     std::string pto_isa;
     Limits limits;
+    std::optional<int> budget;
+    std::string launch_file;  // if one was named
+
+    [[nodiscard]] int launches() const { return budget.value_or(kDefaultBudget); }
 };
 
 // Both throw std::runtime_error that lists the choices.

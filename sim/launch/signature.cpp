@@ -44,13 +44,20 @@ bool is_peer_context_type(std::string_view name) {
     return name.ends_with("Context") && (holds("Comm") || holds("Hccl")) && !holds("Common");
 }
 
-size_t Signature::find(std::string_view name) const {
+std::optional<size_t> Signature::position(std::string_view name) const {
     const auto named = std::ranges::find(slots, name, &Slot::name);
     if (named != slots.end()) return named - slots.begin();
+    for (size_t i = 0; i < slots.size(); ++i) {
+        if (name == std::to_string(i) || std::ranges::count(slots[i].aliases, name) > 0) return i;
+    }
+    return std::nullopt;
+}
+
+size_t Signature::find(std::string_view name) const {
+    if (const auto found = position(name)) return *found;
     std::string known;
     for (size_t i = 0; i < slots.size(); ++i) {
         const Slot& slot = slots[i];
-        if (name == std::to_string(i) || std::ranges::count(slot.aliases, name) > 0) return i;
         if (slot.kind == Slot::Kind::Unseen) continue;
         known += fmt::format("{}{} ({})", known.empty() ? "" : ", ", slot.name, i);
     }

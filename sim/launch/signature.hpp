@@ -26,7 +26,9 @@ struct Signature {
     std::vector<Slot> slots;
     bool is_simpler = false;
 
-    // By name or by position. Throws std::runtime_error that lists the names.
+    // By name or by position.
+    [[nodiscard]] std::optional<size_t> position(std::string_view name) const;
+    // Throws std::runtime_error that lists the names.
     [[nodiscard]] size_t find(std::string_view name) const;
 };
 

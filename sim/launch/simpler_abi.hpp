@@ -31,23 +31,12 @@ inline constexpr std::array kDtypes{isa::Type::F32, isa::Type::F16, isa::Type::I
                                     isa::Type::I8,  isa::Type::U8,  isa::Type::BF16, isa::Type::I64,
                                     isa::Type::U64, isa::Type::U16, isa::Type::U32,  isa::Type::Bool};
 
-// Where a kernel lists the transfers that its task must outlast.
-struct alignas(64) Completions {
-    static constexpr uint32_t kCapacity = 64;
-
-    uint32_t count;
-    int32_t error;
-    std::array<std::array<uint64_t, 4>, kCapacity> entries;
-};
-
 struct LocalContext {
     int32_t block;
     int32_t blocks;
-    uint32_t* completion_count;
-    int32_t* completion_error;
-    void* completion_entries;
-    uint32_t completion_capacity;
-    uint64_t task;
+    // With no list of completions and no task, a kernel waits for its own transfers.
+    std::array<uint64_t, 4> completions{};
+    uint64_t task = UINT64_MAX;
 };
 
 struct GlobalContext {

@@ -73,16 +73,14 @@ private:
         simpler::Payload payload;
         simpler::LocalContext local;
         simpler::GlobalContext global;
-        simpler::Completions completions;
     };
 
     void call(const Entry& entry, const isa::CoreInfo& core) override {
         arch_ = core.arch;
         CoreRecords& records = records_[core.index];
-        simpler::Completions& completions = records.completions;
+
         records.payload = {words_, &records.local, &records.global};
-        records.local = {core.block,         core.blocks,          &completions.count,
-                         &completions.error, &completions.entries, simpler::Completions::kCapacity};
+        records.local = {core.block, core.blocks};
         records.global = {core.subblock, sdma_workspace_};
         reinterpret_cast<void (*)(void*)>(entry.address)(&records.payload);
         records_.erase(core.index);

@@ -105,7 +105,7 @@ void on_crash(int signal, siginfo_t* info, void* context) {
 }
 
 int exceeded_limit() {
-    if (std::chrono::duration<double>(Clock::now() - started).count() > watched_limits.seconds)
+    if (std::chrono::duration<double>(Clock::now() - started).count() > watched_limits.seconds())
         return kTimeLimitStatus;
     rusage usage{};
     getrusage(RUSAGE_SELF, &usage);
@@ -167,7 +167,7 @@ std::string limit_reason(int status, const Limits& limits) {
     if (status == kMemoryLimitStatus) {
         return fmt::format("memory limit: the run took over {} MiB (--memory-limit)", limits.mebibytes);
     }
-    return fmt::format("time limit: the kernel was still running after {:g} s (--timeout)", limits.seconds);
+    return fmt::format("time limit: the kernel was still running after {:g} s (--timeout)", limits.seconds());
 }
 
 void stop_at_limit(isa::SiteId site) {

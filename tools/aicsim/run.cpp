@@ -1,7 +1,9 @@
 // aicsim run: one launch.
 #include <unistd.h>
 
+#include "sim/explore/check.hpp"
 #include "sim/launch/launch.hpp"
+#include "sim/launch/launch_file.hpp"
 #include "sim/launch/watchdog.hpp"
 #include "sim/launch/worker.hpp"
 #include "tools/aicsim/shared_options.hpp"
@@ -33,7 +35,10 @@ public:
 
     int execute() override {
         traces::check_paths(publication_);
-        settings_ = sim::with_defaults(settings_);
+        const std::vector<sim::Settings> choices = sim::SettingsResolver(settings_).resolve(settings_.file);
+        settings_ = choices.front();
+        // With several in the launch file, the user is asked to choose as if it named none.
+        if (choices.size() > 1) settings_.entry.clear();
         sim::Worker worker([this] { return run_file(); }, sim::blank_result(settings_), settings_.limits);
         return traces::publish({worker.finish()}, traces::Layout::Run, publication_);
     }
@@ -52,11 +57,13 @@ private:
     }
 
     [[nodiscard]] sim::KernelResult run_entry(const sim::Kernel& kernel) const {
-        const sim::Inputs inputs = sim::Inputs::parse(kernel.signature, settings_.args);
+        const sim::Space space(kernel.signature, settings_);
         const auto trace = trace_.empty()
                                ? nullptr
                                : traces::open_trace(trace_, *kernel.sources, kernel.file.chip.clock_mhz);
-        sim::Launched launched = sim::launch(kernel, inputs, {.timeline = trace.get(), .saves = saves_});
+        sim::Launched launched =
+            sim::launch(kernel, space.inputs({}), {.timeline = trace.get(), .saves = saves_});
+        sim::weigh_findings(kernel, space, launched.result);
         sim::stop_watchdog();
         if (trace) trace->finish(launched.result);
         return std::move(launched.result);

@@ -58,13 +58,15 @@ void add_launch_options(Options& options, sim::Settings& settings) {
                 "A number or a .npy file for a parameter, by name or position. For an invented buffer x: "
                 "x.fill=N, x.step=N, x[I]=N, x.bytes=N, x.shape[I]=N, x=null",
                 Count::Any, [&](Text text) { settings.args.push_back(parse_assignment(text)); });
+    options.text("--launch", "FILE.json",
+                 "Settings for each kernel. Default: the nearest aicsim.json above it", settings.launch_file);
     options.list("-I", "DIR", "A folder to search for headers", settings.include_folders);
     options.list("-D", "NAME[=VALUE]", "A macro to define", settings.defines);
     options.text("--pto-isa", "DIR",
                  "Compile against this checkout of pto-isa, not the built-in headers (a2a3)",
                  settings.pto_isa);
     options.add("--timeout", "SECONDS", "The time that one kernel may run. Default: 60", Count::Optional,
-                [&](Text text) { settings.limits.seconds = parse_positive(text); });
+                [&](Text text) { settings.limits.timeout = parse_positive(text); });
     options.add("--memory-limit", "MIB", "The memory that one kernel may take", Count::Optional,
                 [&](Text text) { settings.limits.mebibytes = parse_integer(text, 1, kMostMebibytes); });
 }

@@ -9,7 +9,7 @@ namespace {
 using isa::Severity;
 namespace rule = isa::rule;
 
-constexpr std::array<RuleEntry, 17> kRules{{
+constexpr std::array<RuleEntry, 18> kRules{{
     {rule::kRace, Severity::Error, "Two accesses of one core overlap, one writes, and nothing orders them.",
      "The scalar unit only issues instructions; each pipe then runs its own queue at its own pace. Program "
      "order therefore orders nothing between pipes, and a pipe may even start an instruction before its "
@@ -227,6 +227,16 @@ constexpr std::array<RuleEntry, 17> kRules{{
  if (workspace == nullptr) return;
  TLOAD(a, src);)",
      "Ask for the SDMA workspace, or test the other path on a device."},
+
+    {"failed-launch", Severity::Warning, "With some invented inputs the kernel crashes or does not end.",
+     "`aicsim check` launches a kernel with many invented sizes and indices. If one launch divides by zero, "
+     "follows a wild pointer or runs on without end, while others run the same lines to the finish, the "
+     "input may be one that never occurs. The finding names it.",
+     R"( // n may be 0.
++if (n == 0) return;
+ TLOAD(a, src);
+ TASSIGN(b, 4096 * (16 / n > 1));)",
+     "Guard against the input, or declare the range of real inputs in aicsim.json."},
 }};
 
 }  // namespace

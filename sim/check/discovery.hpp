@@ -1,0 +1,20 @@
+// From the paths that a user names to the files that may be kernels.
+#pragma once
+
+#include "sim/launch/launch_file.hpp"
+
+namespace aicsim::sim {
+
+struct Task {
+    Settings settings;
+    bool is_named = false;  // so it is an error if it is no kernel
+};
+
+// In order of path, each file once and each pair once. Throws std::runtime_error for a mistake in a launch
+// file or a folder that cannot be read.
+std::vector<Task> discover(const std::vector<std::string>& paths, SettingsResolver& resolver);
+
+// Every `count`-th task.
+std::vector<Task> share_of(std::vector<Task> tasks, const Shard& shard);
+
+}  // namespace aicsim::sim

@@ -1,0 +1,37 @@
+// Ways in which a comparison has yet to come out, and the input values that should bring them about.
+#pragma once
+
+#include <compare>
+#include <vector>
+
+#include "sim/explore/comparisons.hpp"
+
+namespace aicsim::sim {
+
+struct Goal {
+    enum class Outcome : uint8_t { Less, Equal, Greater, ManyTrips };
+
+    uint64_t place = 0;
+    uint8_t occurrence = 0;
+    Outcome outcome = Outcome::Less;
+
+    auto operator<=>(const Goal&) const = default;
+};
+
+std::vector<Goal> goals_met(const ComparisonLog& log);
+
+// A launch, with the value that it gave to the one input in question.
+struct Sample {
+    const ComparisonLog& log;
+    int64_t value;
+};
+
+struct Aim {
+    Goal goal;
+    int64_t value;
+};
+
+// Takes each comparison that the input moved between two launches for a linear function of it.
+std::vector<Aim> aims_between(const Sample& before, const Sample& after);
+
+}  // namespace aicsim::sim

@@ -1,0 +1,41 @@
+#include "sim/explore/run_command.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+namespace aicsim::sim {
+namespace {
+
+std::string quoted(const std::string& word) {
+    const auto is_plain = [](char c) {
+        return std::isalnum(static_cast<unsigned char>(c)) != 0 ||
+               std::string_view("_-+=./:,@%").find(c) != std::string_view::npos;
+    };
+    if (std::ranges::all_of(word, is_plain)) return word;
+    std::string text = "'";
+    for (const char c : word) text += c == '\'' ? "'\\''" : std::string(1, c);
+    return text + "'";
+}
+
+}  // namespace
+
+std::string run_command(const Settings& settings) {
+    std::string command =
+        "aicsim run " + quoted((settings.file.starts_with('-') ? "./" : "") + settings.file);
+    const auto add = [&](std::string_view option, std::string_view value) {
+        if (!value.empty()) command += " " + std::string(option) + " " + quoted(std::string(value));
+    };
+    add("--launch", settings.launch_file);
+    if (settings.arch != with_defaults({.file = settings.file}).arch)
+        add("--arch", isa::name(*settings.arch));
+    add("--chip", settings.chip);
+    add("--entry", settings.entry);
+    if (settings.core) add("--core", isa::name(*settings.core));
+    if (settings.blocks) add("--blocks", std::to_string(*settings.blocks));
+    for (const std::string& folder : settings.include_folders) add("-I", folder);
+    for (const std::string& define : settings.defines) add("-D", define);
+    for (const auto& [name, value] : settings.args) add("--arg", name + "=" + value);
+    return command;
+}
+
+}  // namespace aicsim::sim

@@ -1,0 +1,48 @@
+// The inputs that may be varied, and how far.
+#pragma once
+
+#include "sim/launch/inputs.hpp"
+#include "sim/launch/settings.hpp"
+
+namespace aicsim::sim {
+
+// How a launch differs from the first.
+struct Choice {
+    std::map<InputKey, int64_t> values;
+    std::optional<int> blocks;
+    std::optional<size_t> null_pointer;
+
+    auto operator<=>(const Choice&) const = default;
+};
+
+class Space {
+public:
+    // Throws std::runtime_error for an argument or a range that the kernel cannot take.
+    Space(const Signature& signature, const Settings& settings);
+
+    [[nodiscard]] Inputs inputs(const Choice& choice) const;
+    [[nodiscard]] int64_t value(const Choice& choice, const InputKey& key) const;
+
+    [[nodiscard]] bool is_free(const InputKey& key) const;
+    // Null unless the user declared one.
+    [[nodiscard]] const Range* range(const InputKey& key) const;
+    // The choice with the nearest value that the input can take.
+    [[nodiscard]] Choice with(Choice choice, const InputKey& key, int64_t value) const;
+    [[nodiscard]] bool may_be_negative(const InputKey& key) const;
+    [[nodiscard]] bool may_be_null(size_t slot) const;
+
+    // The space in which the declared inputs are held as the choice has them.
+    [[nodiscard]] Space holding_declared(const Choice& choice) const;
+    [[nodiscard]] bool has_ranges() const { return !ranges_.empty(); }
+
+private:
+    [[nodiscard]] Range limits(const InputKey& key) const;
+    [[nodiscard]] bool is_given(const InputKey& key) const;
+
+    const Signature* signature_;
+    Inputs given_;
+    Inputs first_;  // also what a range moves off its invented value
+    std::map<InputKey, Range> ranges_;
+};
+
+}  // namespace aicsim::sim

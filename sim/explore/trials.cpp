@@ -1,0 +1,85 @@
+#include "sim/explore/trials.hpp"
+
+#include <algorithm>
+
+#include "sim/launch/launch.hpp"
+#include "sim/launch/watchdog.hpp"
+
+namespace aicsim::sim {
+namespace {
+
+constexpr Effort kPerLaunch = 500'000;
+// Comparisons cost nothing, as compilers differ in how many they make. Their limit only ends an empty loop.
+constexpr Effort kPerComparison = 20;
+
+Trial::Ending ending_of(const KernelResult& result, bool past_budget) {
+    using Ending = Trial::Ending;
+    if (!result.obstacle) return Ending::Finished;
+    const std::string& reason = result.obstacle->reason;
+    if (limit_reached != 0) return Ending::OutOfTime;
+    if (past_budget || reason == kPastBudget) return Ending::PastBudget;
+    if (reason.starts_with("needs a peer device")) return Ending::NeedsPeer;
+    return reason.starts_with("no instruction ran") ? Ending::Idle : Ending::Failed;
+}
+
+Finding failure_of(const KernelResult& result) {
+    Finding finding{.rule = std::string(kFailedLaunch),
+                    .severity = Severity::Warning,
+                    .message = result.obstacle->reason,
+                    .args = result.args};
+    if (result.obstacle->location) finding.locations.push_back(*result.obstacle->location);
+    return finding;
+}
+
+}  // namespace
+
+const Trial* Trials::find(const Choice& choice) const {
+    const auto found = index_.find(choice);
+    return found != index_.end() ? &trials_[found->second] : nullptr;
+}
+
+const Trial& Trials::run(const Choice& choice, Effort limit) {
+    const Trial* known = find(choice);
+    return known != nullptr ? *known : launch_anew(choice, limit, false);
+}
+
+const Trial& Trials::run_timed(const Choice& choice, Effort limit) {
+    return launch_anew(choice, limit, true);
+}
+
+bool Trials::is_guess(const Choice& choice) const {
+    const auto is_stray = [&](const auto& entry) {
+        return entry.second < 0 && space_.range(entry.first) == nullptr;
+    };
+    return choice.null_pointer || (choice.blocks && !kernel_.file.settings.blocks) ||
+           std::ranges::any_of(choice.values, is_stray);
+}
+
+const Trial& Trials::launch_anew(const Choice& choice, Effort limit, bool timed) {
+    Trial trial{.choice = choice, .is_guess = is_guess(choice)};
+    Meter meter(limit);
+    const ComparisonRecorder recorder(trial.comparisons, limit / kPerComparison, kPastBudget);
+    Launched launched =
+        launch(kernel_, space_.inputs(choice),
+               {.blocks = choice.blocks, .timed = timed, .observers = {&meter}, .filled_bytes_limit = limit});
+    trial.result = std::move(launched.result);
+    trial.ending = ending_of(trial.result, launched.filled_bytes > limit);
+    if (trial.ending == Trial::Ending::Failed || trial.ending == Trial::Ending::PastBudget) {
+        trial.result.findings.push_back(failure_of(trial.result));
+    }
+    trial.effort = kPerLaunch + meter.effort() + launched.filled_bytes;
+    if (trial.ending == Trial::Ending::PastBudget) trial.effort = std::max(trial.effort, limit);
+    std::ranges::copy_if(launched.consulted, std::back_inserter(trial.knobs),
+                         [&](const InputKey& key) { return space_.is_free(key); });
+    for (const auto& [site, visits] : meter.visits()) {
+        const auto [line, is_new] = lines_.try_emplace(site);
+        if (is_new) line->second = kernel_.sources->locate(site, visits.mnemonic);
+        trial.visits[line->second] += visits.count;
+    }
+    effort_ += trial.effort;
+    out_of_time_ |= trial.ending == Trial::Ending::OutOfTime;
+    const auto [place, is_new] = index_.try_emplace(choice, trials_.size());
+    return (is_new ? trials_.emplace_back() : trials_[place->second]) = std::move(trial);
+}
+
+}  // namespace aicsim::sim

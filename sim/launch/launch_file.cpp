@@ -1,0 +1,231 @@
+#include "sim/launch/launch_file.hpp"
+
+#include <fmt/core.h>
+
+#include <cstring>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "sim/compile/files.hpp"
+#include "sim/launch/number.hpp"
+
+namespace aicsim::sim {
+namespace {
+
+namespace fs = std::filesystem;
+using Json = nlohmann::ordered_json;
+
+constexpr int kVersion = 1;
+constexpr int kDeepestNesting = 16;
+constexpr int64_t kLargestCount = 1 << 30;
+
+// A value, and where it stands in the file.
+class Node {
+public:
+    Node(const Json& json, std::string place) : json_(json), place_(std::move(place)) {}
+
+    [[noreturn]] void reject(std::string_view cause) const {
+        throw std::runtime_error(place_.empty() ? std::string(cause) : fmt::format("{}: {}", place_, cause));
+    }
+
+    [[nodiscard]] const Json& json() const { return json_; }
+
+    [[nodiscard]] std::optional<Node> operator[](const std::string& key) const {
+        if (!json_.contains(key)) return std::nullopt;
+        return Node(json_[key], place_.empty() ? key : place_ + "." + key);
+    }
+
+    [[nodiscard]] Node required(const std::string& key) const {
+        const std::optional<Node> node = (*this)[key];
+        if (!node) reject(fmt::format("`{}` is missing", key));
+        return *node;
+    }
+
+    [[nodiscard]] std::vector<std::string> keys() const {
+        if (!json_.is_object()) expected("an object");
+        std::vector<std::string> all;
+        for (const auto& item : json_.items()) all.push_back(item.key());
+        return all;
+    }
+
+    void allow_only(std::initializer_list<std::string_view> known) const {
+        std::string choices;
+        for (const std::string_view key : known)
+            choices += fmt::format("{}{}", choices.empty() ? "" : ", ", key);
+        for (const std::string& key : keys()) {
+            if (std::ranges::find(known, key) == known.end())
+                reject(fmt::format("unknown key `{}`; the keys are {}", key, choices));
+        }
+    }
+
+    // A lone value stands for a list of one.
+    [[nodiscard]] std::vector<Node> items() const {
+        if (!json_.is_array()) return {*this};
+        std::vector<Node> all;
+        for (const Json& item : json_) all.emplace_back(item, fmt::format("{}[{}]", place_, all.size()));
+        return all;
+    }
+
+    [[nodiscard]] std::string text() const {
+        if (!json_.is_string() || json_.get_ref<const std::string&>().empty())
+            expected("a string that is not empty");
+        return json_.get<std::string>();
+    }
+
+    [[nodiscard]] int64_t integer(int64_t min = INT64_MIN, int64_t max = INT64_MAX) const {
+        const auto number = json_.is_number() ? Number::parse(json_.dump()) : std::nullopt;
+        if (!number || !number->fits(isa::Type::I64)) expected("a whole number");
+        if (*number->integer < min || *number->integer > max)
+            expected(fmt::format("a number from {} to {}", min, max));
+        return *number->integer;
+    }
+
+    template <class Parse>
+    auto parsed(Parse parse) const {
+        const std::string word = text();
+        try {
+            return parse(word);
+        } catch (const std::runtime_error& error) {
+            reject(error.what());
+        }
+    }
+
+    [[noreturn]] void expected(std::string_view what) const {
+        reject(fmt::format("expected {}, found {}", what,
+                           json_.is_structured() ? fmt::format("an {}", json_.type_name()) : json_.dump()));
+    }
+
+private:
+    const Json& json_;
+    std::string place_;
+};
+
+// The parser would keep the last of two equal keys without a word.
+Json parse_strictly(const std::string& text) {
+    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF") ||
+        text.find('\0') != std::string::npos) {
+        throw std::runtime_error("it is UTF-16 or binary; save it as UTF-8");
+    }
+    std::vector<std::set<std::string>> keys;
+    const auto watch = [&](int depth, Json::parse_event_t event, const Json& value) {
+        if (depth > kDeepestNesting) throw std::runtime_error("it is nested too deeply");
+        if (event == Json::parse_event_t::object_start) keys.emplace_back();
+        if (event == Json::parse_event_t::object_end) keys.pop_back();
+        if (event == Json::parse_event_t::key && !keys.back().insert(value.get<std::string>()).second) {
+            throw std::runtime_error(fmt::format("the key {} stands twice in one object", value.dump()));
+        }
+        return true;
+    };
+    try {
+        return Json::parse(text, watch, true, true);
+    } catch (const Json::exception& error) {
+        const std::string_view message = error.what();
+        throw std::runtime_error(std::string(message.substr(message.find("] ") + 2)));
+    }
+}
+
+std::string beside(const fs::path& folder, const Node& node) {
+    std::string path = node.text();
+    std::ranges::replace(path, '\\', '/');
+    return (folder / path).lexically_normal();
+}
+
+std::vector<std::string> read_globs(const Node& node) {
+    std::vector<std::string> globs;
+    for (const Node& item : node.items()) globs.push_back(beside({}, item));
+    return globs;
+}
+
+Range read_range(const Node& node) {
+    node.allow_only({"min", "max", "step"});
+    Range range{node.required("min").integer()};
+    range.max = node.required("max").integer(range.min);
+    if (const auto step = node["step"]) range.step = step->integer(1);
+    return range;
+}
+
+void read_argument(const fs::path& folder, const std::string& name, const Node& node, Settings& settings) {
+    const Json& value = node.json();
+    if (value.is_object()) {
+        settings.ranges.emplace_back(name, read_range(node));
+    } else if (value.is_array()) {
+        node.expected("a number, a .npy file, null or a range such as {\"min\": 1, \"max\": 64}");
+    } else if (!value.is_string()) {
+        settings.args.emplace_back(name, value.dump());
+    } else {
+        settings.args.emplace_back(
+            name, Number::parse(node.text()) || node.text() == "null" ? node.text() : beside(folder, node));
+    }
+}
+
+void read_blocks(const Node& node, Settings& settings) {
+    for (const Node& item : node.items()) settings.other_blocks.push_back(item.integer(1, kMostBlocks));
+    if (settings.other_blocks.empty()) node.reject("the list is empty");
+    settings.blocks = settings.other_blocks.front();
+    settings.other_blocks.erase(settings.other_blocks.begin());
+}
+
+LaunchFile::Section read_section(const std::string& path, const Node& node) {
+    node.allow_only({"files", "entry", "arch", "chip", "core", "partner", "blocks", "args", "include",
+                     "define", "timeout", "budget"});
+    const fs::path folder = fs::path(path).parent_path();
+    Settings settings;
+    if (const auto entry = node["entry"]) settings.entry = entry->text();
+    if (const auto arch = node["arch"]) {
+        settings.arch = arch->parsed(parse_arch);
+        settings.arch_reason = "given in " + path;
+    }
+    if (const auto chip = node["chip"])
+        settings.chip = chip->text().ends_with(".json") ? beside(folder, *chip) : chip->text();
+    if (const auto core = node["core"]) settings.core = core->parsed(parse_core);
+    if (const auto partner = node["partner"]) settings.partner = beside(folder, *partner);
+    if (const auto blocks = node["blocks"]) read_blocks(*blocks, settings);
+    if (const auto args = node["args"]) {
+        for (const std::string& name : args->keys())
+            read_argument(folder, name, args->required(name), settings);
+    }
+    if (const auto include = node["include"]) {
+        for (const Node& item : include->items()) settings.include_folders.push_back(beside(folder, item));
+    }
+    if (const auto define = node["define"]) {
+        for (const Node& item : define->items()) settings.defines.push_back(item.text());
+    }
+    if (const auto timeout = node["timeout"])
+        settings.limits.timeout = static_cast<double>(timeout->integer(1, kLargestCount));
+    if (const auto budget = node["budget"]) settings.budget = budget->integer(1, kLargestBudget);
+    const Node files = node.required("files");
+    LaunchFile::Section section{read_globs(files), std::move(settings)};
+    for (const std::string& glob : section.globs) {
+        std::error_code error;
+        if (glob.find_first_of("*?[") == std::string::npos && !fs::exists(folder / glob, error)) {
+            files.reject(fmt::format("there is no file {}", (folder / glob).string()));
+        }
+    }
+    return section;
+}
+
+}  // namespace
+
+LaunchFile LaunchFile::read(const std::string& path) {
+    const std::optional<std::string> text = read_file(path);
+    if (!text) throw std::runtime_error(fmt::format("cannot read {}: {}", path, std::strerror(errno)));
+    try {
+        const Json json = parse_strictly(*text);
+        const Node root(json, "");
+        if (!json.is_object()) root.expected("an object");
+        if (const Node version = root.required("version"); version.integer() != kVersion) {
+            version.reject(fmt::format("this aicsim reads version {}, not {}", kVersion, version.integer()));
+        }
+        root.allow_only({"$schema", "version", "exclude", "kernels"});
+        LaunchFile file{fs::absolute(path).lexically_normal().parent_path()};
+        if (const auto excluded = root["exclude"]) file.excluded = read_globs(*excluded);
+        if (const auto kernels = root["kernels"]) {
+            for (const Node& section : kernels->items()) file.sections.push_back(read_section(path, section));
+        }
+        return file;
+    } catch (const std::runtime_error& error) {
+        throw std::runtime_error(fmt::format("{}: {}", path, error.what()));
+    }
+}
+
+}  // namespace aicsim::sim

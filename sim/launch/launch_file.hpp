@@ -1,0 +1,42 @@
+// aicsim.json: settings for each kernel or glob. docs/aicsim.schema.json describes it.
+#pragma once
+
+#include <filesystem>
+#include <map>
+
+#include "sim/launch/settings.hpp"
+
+namespace aicsim::sim {
+
+struct LaunchFile {
+    struct Section {
+        std::vector<std::string> globs;
+        Settings settings;  // only what it states; paths are already relative to the working folder
+    };
+
+    std::filesystem::path folder;  // what the globs are relative to
+    std::vector<std::string> excluded;
+    std::vector<Section> sections;
+
+    // Throws std::runtime_error that names the mistake and its place.
+    static LaunchFile read(const std::string& path);
+};
+
+// Applies launch files beneath what the command line says. Each is read once.
+class SettingsResolver {
+public:
+    explicit SettingsResolver(Settings command_line);
+
+    // With their defaults: one for each entry that sections name, or else one for the whole file.
+    std::vector<Settings> resolve(const std::string& kernel);
+    bool is_excluded(const std::string& path);
+
+private:
+    const LaunchFile* file_above(const std::filesystem::path& path);
+
+    Settings command_line_;
+    std::optional<LaunchFile> named_;
+    std::map<std::filesystem::path, std::optional<LaunchFile>> by_folder_;
+};
+
+}  // namespace aicsim::sim

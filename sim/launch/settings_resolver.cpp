@@ -1,0 +1,138 @@
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <span>
+
+#include "sim/launch/launch_file.hpp"
+
+namespace aicsim::sim {
+namespace {
+
+namespace fs = std::filesystem;
+using Parts = std::span<const std::string>;
+
+constexpr std::string_view kFoundUnasked = "aicsim.json";
+
+// A glob that matches a folder matches all that is in it.
+bool matches(Parts glob, Parts path) {
+    if (glob.empty()) return true;
+    if (glob.front() == "**")
+        return matches(glob.subspan(1), path) || (!path.empty() && matches(glob, path.subspan(1)));
+    return !path.empty() && fnmatch(glob.front().c_str(), path.front().c_str(), 0) == 0 &&
+           matches(glob.subspan(1), path.subspan(1));
+}
+
+std::vector<std::string> parts_of(const fs::path& path) {
+    std::vector<std::string> parts(path.begin(), path.end());
+    std::erase_if(parts, [](const std::string& part) { return part.empty() || part == "."; });
+    return parts;
+}
+
+// As in .gitignore, a glob with no slash matches at any depth.
+bool matches_any(const LaunchFile& file, const std::vector<std::string>& globs, const std::string& path) {
+    const fs::path absolute = fs::absolute(path).lexically_normal();
+    return std::ranges::any_of(globs, [&](const std::string& glob) {
+        return matches(parts_of(glob.find('/') == std::string::npos ? "**/" + glob : glob),
+                       parts_of(glob.starts_with('/') ? absolute : absolute.lexically_relative(file.folder)));
+    });
+}
+
+template <class Value>
+void override_with(Value& value, const Value& newer) {
+    if (newer != Value()) value = newer;
+}
+
+// What comes later wins.
+void overlay(Settings& settings, const Settings& newer) {
+    override_with(settings.partner, newer.partner);
+    override_with(settings.arch, newer.arch);
+    override_with(settings.arch_reason, newer.arch_reason);
+    override_with(settings.chip, newer.chip);
+    override_with(settings.entry, newer.entry);
+    override_with(settings.core, newer.core);
+    override_with(settings.limits.timeout, newer.limits.timeout);
+    override_with(settings.budget, newer.budget);
+    if (newer.blocks) {
+        settings.blocks = newer.blocks;
+        settings.other_blocks = newer.other_blocks;
+    }
+    for (const auto& range : newer.ranges) {
+        std::erase_if(settings.args, [&](const auto& fixed) { return fixed.first == range.first; });
+        settings.ranges.push_back(range);
+    }
+    settings.args.insert(settings.args.end(), newer.args.begin(), newer.args.end());
+    for (const std::string& define : newer.defines) {
+        const auto name = [](std::string_view text) { return text.substr(0, text.find('=')); };
+        std::erase_if(settings.defines,
+                      [&](const std::string& older) { return name(older) == name(define); });
+        settings.defines.push_back(define);
+    }
+    // The first folder that holds a header supplies it.
+    settings.include_folders.insert(settings.include_folders.begin(), newer.include_folders.begin(),
+                                    newer.include_folders.end());
+}
+
+// The command line, with all that a section can state taken out of it.
+Settings beneath_sections(Settings settings) {
+    settings.args.clear();
+    settings.defines.clear();
+    settings.include_folders.clear();
+    return settings;
+}
+
+}  // namespace
+
+SettingsResolver::SettingsResolver(Settings command_line) : command_line_(std::move(command_line)) {
+    if (!command_line_.launch_file.empty()) named_ = LaunchFile::read(command_line_.launch_file);
+}
+
+const LaunchFile* SettingsResolver::file_above(const fs::path& path) {
+    if (named_) return &*named_;
+    const fs::path kernel = fs::absolute(path).lexically_normal();
+    for (fs::path folder = kernel.parent_path();; folder = folder.parent_path()) {
+        if (!by_folder_.contains(folder)) {
+            const fs::path candidate = folder / kFoundUnasked;
+            std::error_code error;
+            // Reports name it as the kernel was named: relative to the working folder, or absolute.
+            const fs::path name =
+                path.is_absolute() ? candidate : candidate.lexically_relative(fs::current_path());
+            by_folder_[folder] =
+                fs::exists(candidate, error) ? std::optional(LaunchFile::read(name)) : std::nullopt;
+        }
+        if (const auto& file = by_folder_[folder]) return &*file;
+        if (folder == folder.parent_path()) return nullptr;
+    }
+}
+
+bool SettingsResolver::is_excluded(const std::string& path) {
+    const LaunchFile* file = file_above(path);
+    return file != nullptr && matches_any(*file, file->excluded, path);
+}
+
+std::vector<Settings> SettingsResolver::resolve(const std::string& kernel) {
+    std::vector<const Settings*> sections;
+    std::vector<std::string> entries;
+    if (const LaunchFile* file = file_above(kernel)) {
+        for (const LaunchFile::Section& section : file->sections) {
+            const std::string& entry = section.settings.entry;
+            if (!matches_any(*file, section.globs, kernel)) continue;
+            sections.push_back(&section.settings);
+            if (!entry.empty() && std::ranges::count(entries, entry) == 0) entries.push_back(entry);
+        }
+    }
+    if (entries.empty() || !command_line_.entry.empty()) entries = {command_line_.entry};
+
+    std::vector<Settings> all;
+    for (const std::string& entry : entries) {
+        Settings settings = beneath_sections(command_line_);
+        settings.file = kernel;
+        for (const Settings* section : sections) {
+            if (section->entry.empty() || section->entry == entry) overlay(settings, *section);
+        }
+        overlay(settings, command_line_);
+        all.push_back(with_defaults(std::move(settings)));
+    }
+    return all;
+}
+
+}  // namespace aicsim::sim
