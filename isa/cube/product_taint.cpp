@@ -58,9 +58,7 @@ void Product::propagate(Definedness& definedness) const {
             mark_row(definedness, column.plus(row * kSumRowBytes), of_rows[static_cast<size_t>(row)],
                      std::span(of_cols).subspan(static_cast<size_t>(across * kFractalRows), kFractalRows));
         }
-        if (!accumulates) continue;
-        copy_definedness(definedness, column.space, column.address, column.space, column.address,
-                         static_cast<uint64_t>(rows * kSumRowBytes), kSumBytes);
+        if (accumulates) copy_definedness(definedness, {.bytes = rows * kSumRowBytes}, column, column);
     }
 }
 

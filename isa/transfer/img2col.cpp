@@ -139,9 +139,7 @@ struct Unfolding {
 
     void propagate(Definedness& definedness) const {
         for (const Block& block : blocks) {
-            if (!block.from) continue;
-            copy_definedness(definedness, to.space, to.plus(block.to).address, from.space,
-                             from.plus(*block.from).address, kBlock, size_of(to.type));
+            if (block.from) copy_definedness(definedness, {block.to, *block.from, kBlock}, to, from);
         }
     }
 };

@@ -24,7 +24,6 @@ void load_unchanged(const Call& call, const Tile& tile, const Tensor& tensor) {
 void require_matrix(const Tensor& tensor) {
     require(tensor.shape[0] <= 1 && tensor.shape[1] <= 1 && tensor.shape[2] <= 1,
             "changes the layout of a matrix only, so the first three dimensions of $1 must be 1");
-    require(size_of(tensor.type) <= 4, "cannot change the layout of {} elements", name(tensor.type));
 }
 
 void load_blocks(const Call& call, const Tile& tile, const Tensor& tensor, const Blocking& blocking) {
@@ -75,6 +74,7 @@ void load_to_mat(const Call& call, const Tile& tile, const Tensor& tensor) {
         const bool is_line = !tile.is_fractal() && (tile.is_row_major() ? tile.rows : tile.cols) == 1;
         return is_line && !is_a5 ? load_lines(call, tile, tensor) : load_unchanged(call, tile, tensor);
     }
+    require(tile.element_bytes() <= 4, "cannot change the layout of {} elements", name(tile.type));
     require(tile.fractal_bytes == kFractalBytes, "changes the layout only to fractals of 512 bytes");
     if ((from == pto::Layout::ND && to == TileLayout::Nz) ||
         (from == pto::Layout::DN && to == TileLayout::Zn)) {

@@ -23,6 +23,12 @@ void copy_short_runs(const Runs& runs, std::byte* to, const std::byte* from) {
         2);
 }
 
+// How many of the bytes, from the first on, are known to have its taint.
+uint64_t alike_bytes(Definedness& definedness, Space space, uint64_t address, uint64_t bytes) {
+    while (bytes > 1 && definedness.of(space, address, bytes) != 0) bytes /= 2;
+    return bytes;
+}
+
 }  // namespace
 
 bool Runs::empty() const {
@@ -81,14 +87,31 @@ void copy_runs(const Runs& runs, std::byte* to, const std::byte* from) {
     }
 }
 
-void copy_definedness(Definedness& definedness, Space to_space, uint64_t to, Space from_space, uint64_t from,
-                      uint64_t bytes, uint64_t element_bytes) {
-    const Taint taint = definedness.of(from_space, from, bytes);
-    if (taint == 0) return;
-    if (bytes <= element_bytes) return definedness.mark(to_space, to, bytes, taint);
-    const uint64_t half = round_up(bytes / 2, element_bytes);
-    copy_definedness(definedness, to_space, to, from_space, from, half, element_bytes);
-    copy_definedness(definedness, to_space, to + half, from_space, from + half, bytes - half, element_bytes);
+// Undefined bytes come in long stretches, so it halts at the first level of the loops that reads only one.
+void copy_definedness(Definedness& definedness, const Runs& runs, const Place& to, const Place& from) {
+    const Region source = runs.read(from.space, from.address);
+    const uint64_t extent = source.end() - source.begin();
+    const uint64_t alike = alike_bytes(definedness, from.space, source.begin(), extent);
+    if (alike == extent) {
+        const Taint taint = definedness.of(from.space, source.begin(), 1);
+        if (taint == 0) return;
+        runs.written(to.space, to.address).for_each_run([&](uint64_t address, uint64_t bytes) {
+            definedness.mark(to.space, address, bytes, taint);
+        });
+    } else if (!runs.loops.empty()) {
+        Runs slice = runs;
+        slice.loops.pop_back();
+        const Loop& outer = runs.loops.back();
+        for (int64_t i = 0; i < outer.count; ++i, slice.to += outer.to_step, slice.from += outer.from_step) {
+            copy_definedness(definedness, slice, to, from);
+        }
+    } else {
+        for (uint64_t done = 0, length = 0; done < extent; done += length) {
+            length = alike_bytes(definedness, from.space, source.begin() + done, extent - done);
+            const Taint taint = definedness.of(from.space, source.begin() + done, length);
+            if (taint != 0) definedness.mark(to.space, to.plus(runs.to).address + done, length, taint);
+        }
+    }
 }
 
 }  // namespace aicsim::isa

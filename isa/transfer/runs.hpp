@@ -3,7 +3,7 @@
 
 #include <boost/container/static_vector.hpp>
 
-#include "isa/memory.hpp"
+#include "isa/transfer/place.hpp"
 
 namespace aicsim::isa {
 
@@ -57,8 +57,7 @@ private:
 
 void copy_runs(const Runs& runs, std::byte* to, const std::byte* from);
 
-// Gives each element at `to` the definedness of the one at `from`.
-void copy_definedness(Definedness& definedness, Space to_space, uint64_t to, Space from_space, uint64_t from,
-                      uint64_t bytes, uint64_t element_bytes);
+// Gives each byte that the runs write the definedness of the one that they read.
+void copy_definedness(Definedness& definedness, const Runs& runs, const Place& to, const Place& from);
 
 }  // namespace aicsim::isa

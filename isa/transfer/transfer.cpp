@@ -82,12 +82,7 @@ void Transfer::execute(const Memory& memory) const {
 
 void Transfer::propagate(Definedness& definedness) const {
     for (const Step& step : steps_) {
-        if (step.kind != Step::Kind::Copy) continue;
-        step.runs.for_each([&](int64_t to, int64_t from) {
-            copy_definedness(definedness, to_.space, to_.plus(to).address, from_.space,
-                             from_.plus(from).address, static_cast<uint64_t>(step.runs.bytes),
-                             size_of(to_.type));
-        });
+        if (step.kind == Step::Kind::Copy) copy_definedness(definedness, step.runs, to_, from_);
     }
 }
 

@@ -177,7 +177,7 @@ def _value_faults(program, output):
             yield f"{case}: {len(wrong)} wrong; {name}{list(at)} is {wide(got)[at]}, not {wide(wanted)[at]}"
 
 
-def _finding_faults(program, findings):
+def finding_faults(program, findings):
     found = {line: set() for line in program.case_at_line}
     for finding in findings:
         lines = [place["line"] for place in finding["locations"] if place["line"] in found]
@@ -198,6 +198,6 @@ def check(aicsim, arch, cases):
     run = aicsim.run("\n".join(program.lines), "--arch", arch, "--core", "vector",
                      args={"in": data, "out": np.zeros_like(data)}, save=["out"])
     assert run.status in (0, 1) and "out" in run.saved, run.output
-    faults = [*_finding_faults(program, run.findings), *_value_faults(program, run.saved["out"].tobytes())]
+    faults = [*finding_faults(program, run.findings), *_value_faults(program, run.saved["out"].tobytes())]
     assert not faults, "\n".join(faults)
     return run
