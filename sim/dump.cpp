@@ -1,5 +1,6 @@
 #include "sim/dump.hpp"
 
+#include <fstream>
 #include <nlohmann/json.hpp>
 
 namespace aicsim::sim {
@@ -89,6 +90,13 @@ void Dump::write(const models::CoreView& core, const isa::Instruction& instructi
     for (const isa::Access& access : instruction.accesses)
         record["accesses"].push_back(describe(access, core, gm_));
     out_ << record.dump(-1, ' ', false, Json::error_handler_t::replace) << '\n';
+}
+
+std::unique_ptr<std::ostream> open_dump(const std::string& path) {
+    if (path.empty()) return nullptr;
+    auto file = std::make_unique<std::ofstream>(path);
+    if (!*file) throw std::runtime_error("cannot write " + path + ": " + std::strerror(errno));
+    return file;
 }
 
 }  // namespace aicsim::sim

@@ -27,4 +27,7 @@ private:
     std::map<isa::SiteId, SourceLine> lines_;
 };
 
+// Null for an empty path. Throws std::runtime_error if the file cannot be written.
+std::unique_ptr<std::ostream> open_dump(const std::string& path);
+
 }  // namespace aicsim::sim

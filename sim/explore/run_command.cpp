@@ -29,6 +29,7 @@ std::string run_command(const Settings& settings) {
     if (settings.arch != with_defaults({.file = settings.file}).arch)
         add("--arch", isa::name(*settings.arch));
     add("--chip", settings.chip);
+    add("--pto-isa", settings.pto_isa);
     add("--entry", settings.entry);
     if (settings.core) add("--core", isa::name(*settings.core));
     if (settings.blocks) add("--blocks", std::to_string(*settings.blocks));

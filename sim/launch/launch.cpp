@@ -1,5 +1,6 @@
 #include "sim/launch/launch.hpp"
 
+#include "sim/dump.hpp"
 #include "sim/launch/bound_program.hpp"
 #include "sim/simulate.hpp"
 
@@ -39,6 +40,9 @@ Launched launch(const Kernel& kernel, const Inputs& inputs, const LaunchOptions&
     const auto program =
         (signature.is_simpler ? make_simpler_program : make_global_program)(kernel.entries, binding);
 
+    std::vector<models::Observer*> observers = options.observers;
+    std::optional<Dump> dump;
+    if (options.dump != nullptr) observers.push_back(&dump.emplace(*options.dump, *kernel.sources, gm));
     KernelResult result = simulate({.chip = kernel.file.chip,
                                     .launch = {.kind = kernel.file.kind, .blocks = blocks},
                                     .gm = gm,
@@ -47,7 +51,7 @@ Launched launch(const Kernel& kernel, const Inputs& inputs, const LaunchOptions&
                                     .runtime_drains = !signature.is_simpler,
                                     .timed = options.timed,
                                     .timeline = options.timeline,
-                                    .observers = options.observers});
+                                    .observers = observers});
     identify(result, kernel.file.blank_result(kernel.entries));
     for (Finding& finding : program->findings(*kernel.sources)) result.findings.push_back(std::move(finding));
     result.blocks = blocks;

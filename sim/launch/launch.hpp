@@ -13,7 +13,8 @@ struct LaunchOptions {
     bool timed = true;
     models::Timeline* timeline = nullptr;
     std::vector<models::Observer*> observers;
-    Arguments saves;  // buffers, and the files to write them to
+    std::ostream* dump = nullptr;  // for sim::Dump
+    Arguments saves;               // buffers, and the files to write them to
 
     uint64_t filled_bytes_limit = UINT64_MAX;
 };

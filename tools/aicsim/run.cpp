@@ -1,6 +1,7 @@
 // aicsim run: one launch.
 #include <unistd.h>
 
+#include "sim/dump.hpp"
 #include "sim/explore/check.hpp"
 #include "sim/launch/launch.hpp"
 #include "sim/launch/launch_file.hpp"
@@ -30,6 +31,8 @@ public:
         options.add("--save", "NAME=FILE.npy", "Write a buffer after the run", Options::Count::Any,
                     [&](const std::string& text) { saves_.push_back(parse_assignment(text)); });
         options.text("--trace", "FILE", "Write a Perfetto trace: FILE.json or FILE.pftrace", trace_);
+        options.text("--dump", "FILE", "Write each instruction's line, pipe, flags and bytes as JSON lines",
+                     dump_);
         add_report_options(options, publication_);
     }
 
@@ -61,8 +64,9 @@ private:
         const auto trace = trace_.empty()
                                ? nullptr
                                : traces::open_trace(trace_, *kernel.sources, kernel.file.chip.clock_mhz);
-        sim::Launched launched =
-            sim::launch(kernel, space.inputs({}), {.timeline = trace.get(), .saves = saves_});
+        const auto dump = sim::open_dump(dump_);
+        sim::Launched launched = sim::launch(kernel, space.inputs({}),
+                                             {.timeline = trace.get(), .dump = dump.get(), .saves = saves_});
         sim::weigh_findings(kernel, space, launched.result);
         sim::stop_watchdog();
         if (trace) trace->finish(launched.result);
@@ -72,6 +76,7 @@ private:
     sim::Settings settings_;
     sim::Arguments saves_;
     std::string trace_;
+    std::string dump_;
     traces::Publication publication_;
 };
 
