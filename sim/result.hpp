@@ -9,6 +9,7 @@
 
 #include "isa/rule.hpp"
 #include "models/timing/timing.hpp"
+#include "sim/analysis/explanation.hpp"
 
 namespace aicsim::sim {
 
@@ -89,6 +90,7 @@ struct KernelResult {
     std::vector<Finding> silenced;  // by a comment in the source
     std::vector<EventUse> events;
     std::optional<models::Timing> timing;
+    std::optional<Explanation> explanation;
 
     [[nodiscard]] Verdict verdict() const {
         for (const Finding& finding : findings) {

@@ -8,6 +8,7 @@
 
 #include <span>
 
+#include "sim/analysis/explanation_fields.hpp"
 #include "sim/result.hpp"
 
 namespace aicsim::sim::fields {
@@ -126,6 +127,7 @@ void describe(auto& io, KernelResult& kernel) {
     io.sparse("silenced", kernel.silenced);
     io.field("events", kernel.events);
     io.sparse("timing", kernel.timing);
+    io.sparse("explanation", kernel.explanation);
 }
 
 void describe(auto& io, Shard& shard) {

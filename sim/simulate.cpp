@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "sim/analysis/explain_time.hpp"
 #include "sim/checkers/checker.hpp"
 
 namespace aicsim::sim {
@@ -71,6 +72,10 @@ KernelResult simulate(const Simulation& simulation) {
     if (result.timing && outcome.kind == Outcome::Kind::Finished)
         warn_of_jammed_queues(*result.timing, outcome, context);
     if (!result.obstacle) result.obstacle = find_obstacle(outcome, context);
+    if (result.timing && outcome.kind == Outcome::Kind::Finished && outcome.did_work) {
+        const auto mnemonic = [&](isa::SiteId site) { return mnemonic_at(outcome, site); };
+        result.explanation = explain_time(*result.timing, simulation.chip, mnemonic, simulation.sources);
+    }
     result.instructions = outcome.instructions;
     result.coverage = measure_coverage(outcome, simulation.sources);
     result.findings = context.log.take();

@@ -31,11 +31,6 @@ private:
     std::unique_ptr<sc_core::sc_simcontext> own_ = std::make_unique<sc_core::sc_simcontext>();
 };
 
-std::string_view label_of(const Activity& activity) {
-    if (activity.kind == Activity::Kind::Launch) return "launch";
-    return activity.kind == Activity::Kind::Issue ? "issue" : activity.mnemonic;
-}
-
 }  // namespace
 
 UnitModule::UnitModule(const sc_core::sc_module_name& name, Unit& unit, std::exception_ptr& failure)
@@ -87,6 +82,12 @@ CoreTime CoreModule::finish() {
     return time;
 }
 
+CoreLoad CoreModule::load() const {
+    CoreLoad load{seat_.kind, scalar_.end().cycle, {scalar_.occupied()}};
+    for (const PipeUnit& pipe : pipes_) load.occupied[isa::index_of(pipe.pipe())] = pipe.occupied();
+    return load;
+}
+
 ChipModule::ChipModule(const sc_core::sc_module_name& name, const Chip& chip, Recorder& recorder,
                        Timeline* timeline)
     : sc_module(name),
@@ -135,21 +136,24 @@ std::optional<isa::SiteId> ChipModule::lift_jam() {
 
 void ChipModule::collect(Timing& timing) {
     Moment end;
+    std::vector<CoreLoad> loads;
     for (CoreModule& core : cores_) {
         CoreTime time = core.finish();
         if (time.name.empty()) continue;  // the run stopped before a block reached it
         timing.cores.push_back(std::move(time));
+        loads.push_back(core.load());
         delay_until(end, core.scalar().end());
     }
     timing.cycles = end.cycle;
     timing.microseconds = static_cast<double>(end.cycle) / chip_.clock_mhz;
-    timing.profile = std::make_shared<Profile>(Profile{CriticalPath::totals(end), std::move(replay_.stalls),
-                                                       memory_.finish(), replay_.recorder.demand()});
+    timing.profile =
+        std::make_shared<Profile>(Profile{CriticalPath::totals(end), std::move(replay_.stalls),
+                                          memory_.finish(), replay_.recorder.demand(), std::move(loads)});
     if (replay_.timeline == nullptr) return;
     replay_.path.for_each_stretch(end, [&](const CriticalPath::Stretch& stretch) {
         const Activity& activity = stretch.activity;
         replay_.timeline->add_critical(
-            {label_of(activity), activity.pipe, activity.site, stretch.begin, stretch.end});
+            {activity.label(), activity.pipe, activity.site, stretch.begin, stretch.end});
     });
 }
 

@@ -29,6 +29,7 @@ public:
 
     [[nodiscard]] ScalarUnit& scalar() { return scalar_; }
     CoreTime finish();
+    [[nodiscard]] CoreLoad load() const;
 
 private:
     const Seat& seat_;

@@ -107,7 +107,7 @@ void MemorySystem::move_chunk(Flight& flight) {
     const double alone = begin + std::max({flight.core_cycles, flight.l2_cycles, flight.hbm_cycles});
     flight.cycle =
         std::max({alone, l2_port_.serve(begin, flight.l2_cycles), hbm_port_.serve(begin, flight.hbm_cycles)});
-    contended_ += flight.cycle - alone;
+
     --flight.chunks;
     if (gm_gauge_) gm_gauge_->add(begin, flight.cycle, flight.bytes);
     if (hbm_gauge_) hbm_gauge_->add(begin, flight.cycle, flight.hbm_bytes);
@@ -116,7 +116,7 @@ void MemorySystem::move_chunk(Flight& flight) {
 Traffic MemorySystem::finish() {
     if (gm_gauge_) gm_gauge_->finish();
     if (hbm_gauge_) hbm_gauge_->finish();
-    traffic_.contended = static_cast<uint64_t>(contended_);
+
     return traffic_;
 }
 

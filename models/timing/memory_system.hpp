@@ -73,7 +73,7 @@ private:
     LineCache in_flight_;  // sectors lately read past L2
     Port l2_port_, hbm_port_;
     Traffic traffic_;
-    double contended_ = 0;
+
     std::optional<BandwidthGauge> gm_gauge_, hbm_gauge_;
 };
 

@@ -77,6 +77,7 @@ void PipeUnit::finish(Job& job) {
         latency = flight->latency;
     }
     free_ = start + occupancy;
+    occupied_ += occupancy;
     retire(job, start, std::max<uint64_t>(occupancy + job.price.drain, job.price.minimum) + latency);
     queue_.pop_front();
     if (queue_.empty()) scalar_.wake();

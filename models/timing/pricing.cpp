@@ -104,7 +104,6 @@ struct Pricer {
             occupancy +=
                 std::max(streaming + pass.issues * op.setup, pass.issues * costs.vector.issue_minimum);
             drain = op.drain;
-            demand.vector_repeats += pass.repeats;
         }
         return {whole_cycles(std::max(1.0, occupancy)), whole_cycles(drain)};
     }
@@ -125,7 +124,6 @@ struct Pricer {
         double occupancy = static_cast<double>(bytes) / route.bytes_per_cycle + work.issues * route.setup;
         if (work.from == Space::Gm || work.to == Space::Gm) {
             occupancy = std::max(occupancy, work.issues * costs.memory.issue_minimum);
-            ++demand.transfers;
         }
         return {whole_cycles(std::max(1.0, occupancy)), whole_cycles(route.drain),
                 whole_cycles(route.minimum)};

@@ -5,6 +5,7 @@
 #include <compare>
 #include <map>
 #include <string_view>
+#include <vector>
 
 #include "isa/vocabulary.hpp"
 
@@ -19,6 +20,9 @@ struct Activity {
     isa::Pipe pipe = isa::Pipe::S;
     std::string_view mnemonic;
 
+    [[nodiscard]] std::string_view label() const {
+        return kind == Kind::Launch ? "launch" : kind == Kind::Issue ? "issue" : mnemonic;
+    }
     auto operator<=>(const Activity&) const = default;
 };
 
@@ -32,7 +36,6 @@ struct Stall {
     isa::CoreKind core = isa::CoreKind::Vector;
     isa::Pipe pipe = isa::Pipe::S;
     isa::Pipe awaited = isa::Pipe::S;
-    std::string_view mnemonic;
 
     auto operator<=>(const Stall&) const = default;
 };
@@ -42,17 +45,24 @@ struct Traffic {
     uint64_t hbm = 0;                // bytes of misses and write-backs
     uint64_t lines_read = 0, lines_hit = 0;
     uint64_t bursts = 0, unaligned_bursts = 0;
-    uint64_t contended = 0;  // cycles that transfers lost to those of other cores
 };
 
 // What the instructions ask for, whenever they run.
 struct Demand {
     uint64_t cube_flops = 0;
     double cube_cycles_at_peak = 0;
-    uint64_t vector_repeats = 0;
+
     uint64_t bank_conflict_cycles = 0;
-    uint64_t transfers = 0;                           // to or from GM
+
     std::array<uint64_t, isa::kSpaceCount> extent{};  // one past the highest byte used on any core
+};
+
+struct CoreLoad {
+    isa::CoreKind kind = isa::CoreKind::Vector;
+    uint64_t finished = 0;
+    // The cycles in which each pipe could start nothing else. Unlike `busy`, it leaves out what could
+    // overlap.
+    std::array<uint64_t, isa::kPipeCount> occupied{};
 };
 
 struct Profile {
@@ -60,6 +70,7 @@ struct Profile {
     std::map<Stall, uint64_t> stalls;  // summed over cores
     Traffic traffic;
     Demand demand;
+    std::vector<CoreLoad> cores;
 };
 
 }  // namespace aicsim::models

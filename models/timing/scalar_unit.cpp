@@ -45,6 +45,7 @@ bool ScalarUnit::issue(const Issue& issue) {
     pipe.accept(cursor_ + std::min(issue.cycles, whole_cycles(replay_.costs.scalar.issue)));
     cursor_.cycle += issue.cycles;
     time_.issuing += issue.cycles;
+    occupied_ += issue.cycles;
     return true;
 }
 
@@ -56,10 +57,10 @@ bool ScalarUnit::execute() {
     if (job->opcode == isa::Opcode::BarrierAll && !drain(start, last, false)) return false;
     const uint64_t drained = start.cycle;
     if (!await_signals(*job, start)) return false;
-    stall({job->site, 0, Stall::Cause::Barrier, seat_.kind, Pipe::S, last, job->mnemonic}, cursor_.cycle,
-          drained);
+    stall({job->site, 0, Stall::Cause::Barrier, seat_.kind, Pipe::S, last}, cursor_.cycle, drained);
     const auto kind = job->opcode == isa::Opcode::Data ? Activity::Kind::Work : Activity::Kind::Sync;
     start = replay_.path.begin(start, activity(kind, *job));
+    occupied_ += job->price.occupancy;
     retire(*job, start, std::max(job->price.occupancy + job->price.drain, job->price.minimum));
     cursor_ = done();
     return true;

@@ -34,7 +34,7 @@ bool Unit::await_signals(const Job& job, Moment& start) {
     }
     if (last == nullptr) return true;
     const auto cause = last->core == stream().index ? Stall::Cause::Flag : Stall::Cause::OtherCore;
-    stall({job.site, last->site, cause, seat_.kind, pipe_, last->pipe, job.mnemonic}, start.cycle, arrival);
+    stall({job.site, last->site, cause, seat_.kind, pipe_, last->pipe}, start.cycle, arrival);
     start = replay_.path.begin(sent, activity(Activity::Kind::Sync, job)) + (arrival - sent.cycle);
     return true;
 }

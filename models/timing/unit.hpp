@@ -38,6 +38,7 @@ public:
 
     [[nodiscard]] isa::Pipe pipe() const { return pipe_; }
     [[nodiscard]] const PipeTime& time() const { return time_; }
+    [[nodiscard]] uint64_t occupied() const { return occupied_; }
     // When all that it has started is complete.
     [[nodiscard]] const Moment& done() const { return done_; }
 
@@ -59,6 +60,7 @@ protected:
     Replay& replay_;
     Seat& seat_;
     PipeTime time_;
+    uint64_t occupied_ = 0;
 
 private:
     void report(const Job& job, uint64_t begin) const;

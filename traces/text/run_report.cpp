@@ -1,6 +1,7 @@
 // The text report on one launch.
 #include "traces/text.hpp"
 #include "traces/text/diagnostic.hpp"
+#include "traces/text/explanation.hpp"
 #include "traces/text/pipe_table.hpp"
 #include "traces/text/tally.hpp"
 
@@ -82,6 +83,8 @@ std::string render_run(const sim::KernelResult& kernel, TextStyle style) {
     if (kernel.obstacle) put_obstacle(page, *kernel.obstacle);
     put_facts(page, kernel);
     if (kernel.timing) put_pipe_table(page, *kernel.timing);
+    if (kernel.timing && kernel.explanation)
+        put_explanation(page, *kernel.explanation, kernel.timing->cycles);
     put_verdict(page, kernel);
     return page.take();
 }

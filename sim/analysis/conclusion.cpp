@@ -1,0 +1,167 @@
+// The sentences with which an explanation opens.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "models/timing/profile.hpp"
+#include "sim/analysis/explain_time.hpp"
+
+namespace aicsim::sim {
+namespace {
+
+// A resource that is in use for this share of the time is what bounds the launch.
+constexpr double kBounding = 0.75;
+// Smaller gains are not worth a hint.
+constexpr double kWorthwhile = 0.05;
+constexpr uint64_t kEfficientBurstBytes = 512;
+
+template <class Number>
+double ratio(Number part, Number whole) {
+    return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
+}
+
+std::string percent(double share) {
+    return fmt::format("{:.0f}%", 100 * share);
+}
+
+template <class Line>
+std::string place_of(const Line& line) {
+    return fmt::format("{}:{}", std::filesystem::path(line.file).filename().string(), line.line);
+}
+
+class Conclusion {
+public:
+    Conclusion(const Explanation& explanation, const models::Timing& timing)
+        : facts_(explanation), profile_(*timing.profile), cycles_(timing.cycles) {
+        const auto launch = std::ranges::find(facts_.critical_path, "launch", &Explanation::PathLine::what);
+        launch_ = launch == facts_.critical_path.end() ? 0 : launch->cycles;
+    }
+
+    [[nodiscard]] std::string verdict() const { return limit() + longest_line(); }
+
+    [[nodiscard]] std::vector<std::string> hints() const {
+        std::vector<std::string> all{overlap(),        more_cores(), imbalance(),
+                                     bank_conflicts(), bursts(),     alignment()};
+        std::erase(all, "");
+        return all;
+    }
+
+private:
+    [[nodiscard]] double share(uint64_t cycles) const { return ratio(cycles, cycles_); }
+    [[nodiscard]] double hbm_share() const {
+        return ratio(facts_.rates.hbm_gb_per_s, facts_.rates.hbm_peak_gb_per_s);
+    }
+    [[nodiscard]] double l2_share() const {
+        return ratio(facts_.rates.gm_gb_per_s, facts_.rates.l2_peak_gb_per_s);
+    }
+    [[nodiscard]] bool is_bound_by_bandwidth() const {
+        return std::max(hbm_share(), l2_share()) >= kBounding;
+    }
+    [[nodiscard]] bool is_bound_by_pipe() const {
+        return ratio(facts_.bound.cycles, cycles_ - launch_) >= kBounding;
+    }
+    [[nodiscard]] std::string bound() const { return facts_.bound.core + " " + facts_.bound.pipe; }
+
+    [[nodiscard]] std::string limit() const {
+        if (2 * launch_ > cycles_) {
+            return fmt::format("The launch itself takes {} of the time: there is too little work for it.",
+                               percent(share(launch_)));
+        }
+        if (is_bound_by_bandwidth()) {
+            return fmt::format("Bound by the bandwidth of {}, at {} of its peak.",
+                               hbm_share() >= l2_share() ? "HBM" : "L2",
+                               percent(std::max(hbm_share(), l2_share())));
+        }
+        if (is_bound_by_pipe()) {
+            return fmt::format("Bound by {}, which has work for {} of the time.", bound(),
+                               percent(share(facts_.bound.cycles)));
+        }
+        return fmt::format(
+            "Bound by waiting: the pipes take turns, and the fullest, {}, has work for only {} of the time.",
+            bound(), percent(share(facts_.bound.cycles)));
+    }
+
+    [[nodiscard]] std::string longest_line() const {
+        const auto line =
+            std::ranges::find_if(facts_.critical_path, [](const auto& l) { return !l.file.empty(); });
+        if (line == facts_.critical_path.end()) return {};
+        return fmt::format(" `{}` at {} is {} of the critical path.", line->what, place_of(*line),
+                           percent(share(line->cycles)));
+    }
+
+    [[nodiscard]] std::string overlap() const {
+        const double shared = std::max(hbm_share(), l2_share()) * static_cast<double>(cycles_);
+        const uint64_t floor = launch_ + std::max(facts_.bound.cycles, static_cast<uint64_t>(shared));
+        if (is_bound_by_pipe() || share(floor) > 1 - 2 * kWorthwhile) return {};
+        return fmt::format(
+            "Overlap the pipes, with more buffers and narrower synchronisation (--advise): at best {} "
+            "cycles.",
+            floor);
+    }
+
+    [[nodiscard]] std::string more_cores() const {
+        const Explanation::Balance& cores = facts_.balance.front();
+        if (cores.used == cores.available || is_bound_by_bandwidth() || 2 * launch_ > cycles_) return {};
+        return fmt::format("Only {} of the chip's {} {} cores {} used: split the work over more blocks.",
+                           cores.used, cores.available, cores.core, cores.used == 1 ? "is" : "are");
+    }
+
+    [[nodiscard]] std::string imbalance() const {
+        const auto cores = std::ranges::max_element(facts_.balance, {}, &Explanation::Balance::last);
+        if (share(cores->last - cores->mean) < 2 * kWorthwhile) return {};
+        return fmt::format(
+            "The {} cores finish between cycles {} and {}: even shares would save up to {} cycles.",
+            cores->core, cores->first, cores->last, cores->last - cores->mean);
+    }
+
+    [[nodiscard]] std::string bank_conflicts() const {
+        const uint64_t lost = profile_.demand.bank_conflict_cycles / facts_.balance.back().used;
+        uint64_t critical = 0;
+        for (const auto& line : facts_.critical_path) critical += line.pipe == "V" ? line.cycles : 0;
+        if (share(std::min(lost, critical)) < kWorthwhile) return {};
+        return fmt::format(
+            "Sources in the same UB bank groups cost V {} cycles: place the two sources of an instruction an "
+            "odd multiple of 256 bytes apart.",
+            lost);
+    }
+
+    [[nodiscard]] bool transfers_matter() const {
+        uint64_t critical = 0;
+        for (const auto& line : facts_.critical_path) {
+            if (line.pipe == "MTE2" || line.pipe == "MTE3" || line.pipe == "FIX") critical += line.cycles;
+        }
+        return profile_.traffic.bursts > 0 && 2 * critical > cycles_;
+    }
+
+    [[nodiscard]] std::string bursts() const {
+        if (!transfers_matter()) return {};
+        const uint64_t mean = facts_.rates.gm_bytes / profile_.traffic.bursts;
+        if (mean >= kEfficientBurstBytes) return {};
+        return fmt::format(
+            "Transfers move {} contiguous bytes at a time on average: make rows {} bytes or longer.", mean,
+            kEfficientBurstBytes);
+    }
+
+    [[nodiscard]] std::string alignment() const {
+        const double unaligned = ratio(profile_.traffic.unaligned_bursts, profile_.traffic.bursts);
+        if (!transfers_matter() || unaligned < 0.25) return {};
+        return fmt::format("{} of the rows that transfers move are unaligned in GM: pad them to {} bytes.",
+                           percent(unaligned), kEfficientBurstBytes);
+    }
+
+    const Explanation& facts_;
+    const models::Profile& profile_;
+    uint64_t cycles_;
+    uint64_t launch_ = 0;
+};
+
+}  // namespace
+
+void conclude(Explanation& explanation, const models::Timing& timing) {
+    const Conclusion conclusion(explanation, timing);
+    explanation.verdict = conclusion.verdict();
+    explanation.hints = conclusion.hints();
+}
+
+}  // namespace aicsim::sim

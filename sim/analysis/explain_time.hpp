@@ -1,0 +1,19 @@
+// From the timing model's profile to an explanation by source line.
+#pragma once
+
+#include <functional>
+
+#include "sim/source_map.hpp"
+
+namespace aicsim::sim {
+
+using MnemonicAt = std::function<std::string_view(isa::SiteId)>;
+
+// For a launch that ran to its end.
+Explanation explain_time(const models::Timing& timing, const models::Chip& chip,
+                         const MnemonicAt& mnemonic_at, SourceMap& sources);
+
+// Adds the verdict and the hints to an explanation that has its figures.
+void conclude(Explanation& explanation, const models::Timing& timing);
+
+}  // namespace aicsim::sim
