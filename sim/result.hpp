@@ -50,7 +50,8 @@ struct Finding {
     // It turns on GM addresses or values, so invented inputs may be to blame.
     bool depends_on_data = false;
     std::optional<MissingOrder> missing_order;
-    std::string command;  // an `aicsim run` that shows it, for a finding of `check`
+    std::optional<int64_t> cycles_saved;  // by following a note's advice
+    std::string command;                  // an `aicsim run` that shows it, for a finding of `check`
     bool in_baseline = false;
 };
 

@@ -56,6 +56,7 @@ void describe(auto& io, Finding& finding) {
     io.field("args", finding.args);
     io.field("count", finding.count);
     io.field("fix", finding.fix);
+    io.sparse("cycles_saved", finding.cycles_saved);
     io.sparse("command", finding.command);
     io.sparse("depends_on_data", finding.depends_on_data);
     io.sparse("missing_order", finding.missing_order);

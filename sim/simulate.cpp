@@ -54,7 +54,9 @@ std::optional<Obstacle> find_obstacle(const Outcome& outcome, const CheckContext
 
 KernelResult simulate(const Simulation& simulation) {
     KernelResult result;
-    const models::Target& target = simulation.chip.target;
+    models::Target target = simulation.chip.target;
+    // That long vector instructions keep their order is no promise, so no edit may come to rely on it.
+    if (simulation.launch.edits != nullptr) target.streaming_repeats = UINT32_MAX;
     CheckContext context{
         target, simulation.gm, simulation.runtime_drains, {simulation.sources, simulation.gm}, result};
     models::Machine machine(target, simulation.launch, simulation.gm, simulation.program);

@@ -179,6 +179,26 @@ void Core::share_the_machine(Instruction& instruction) {
 }
 
 void Core::issue(Instruction&& instruction) {
+    const SyncEdits* edits = fabric_.launch.edits;
+    if (edits == nullptr || instruction.hidden) return issue_as_is(std::move(instruction));
+    const auto edit = edits->find({instruction.site, instruction.opcode, instruction.pipe, instruction.peer});
+    if (edit == edits->end()) return issue_as_is(std::move(instruction));
+
+    const auto issue_instead = [&](Opcode opcode, isa::Pipe pipe, isa::Pipe peer, int id) {
+        issue_as_is({.opcode = opcode,
+                     .pipe = pipe,
+                     .peer = peer,
+                     .id = id,
+                     .mnemonic = instruction.mnemonic,
+                     .site = instruction.site});
+    };
+    for (const auto& [from, to, id] : edit->second) {
+        issue_instead(from == to ? Opcode::Barrier : Opcode::SetFlag, from, to, id);
+        if (from != to) issue_instead(Opcode::WaitFlag, to, from, id);
+    }
+}
+
+void Core::issue_as_is(Instruction&& instruction) {
     share_the_machine(instruction);
     ++ticks_;
     if (!only_fences(instruction.opcode)) fabric_.outcome.did_work = true;

@@ -37,6 +37,7 @@ public:
 
 private:
     void run_kernel();
+    void issue_as_is(isa::Instruction&& instruction);
     void access_ub(isa::Access& access);
     void count(std::string_view mnemonic, isa::SiteId site);
     void share_the_machine(isa::Instruction& instruction);

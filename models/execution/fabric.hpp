@@ -4,6 +4,7 @@
 #include "models/execution/cross_core.hpp"
 #include "models/execution/machine.hpp"
 #include "models/execution/publications.hpp"
+#include "models/execution/uncomputed.hpp"
 
 namespace aicsim::models {
 
@@ -16,6 +17,7 @@ struct Fabric {
     std::vector<Observer*> observers;
     CrossCoreCounters counters{observers};
     Publications publications;
+    Uncomputed uncomputed;
     Outcome outcome;
     // Steps so far, and those among them that a spinning core would not make.
     uint64_t steps = 0;

@@ -45,6 +45,7 @@ private:
         const int number = seats_[seat]->number();
         for (const auto& core : seats_[seat]->cores()) {
             for (Observer* observer : fabric.observers) observer->on_core_gone(core->view());
+            fabric.uncomputed.forget(core->view());
             fabric.counters.remove_core(core->view());
             fabric.publications.forget(core->view().index);
         }

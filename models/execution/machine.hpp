@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "models/execution/observer.hpp"
+#include "models/execution/sync_edits.hpp"
 #include "models/global_memory.hpp"
 #include "models/target.hpp"
 
@@ -29,6 +30,7 @@ struct Launch {
     int blocks = 1;
     uint64_t instruction_limit = 2'000'000'000;
     bool compute_values = true;
+    const SyncEdits* edits = nullptr;
 };
 
 inline constexpr std::string_view kNeedsPeerDevice =

@@ -56,6 +56,7 @@ struct Step {
     std::span<const SignalPtr> awaited;  // any opcode may wait: unit flags and polls do
     SignalPtr raised;                    // by the step's completion; may be null
     bool skipped;                        // an access is out of bounds, so no data moves
+    bool uncomputed;                     // values are off, and this step goes without them
 };
 
 struct BlockedPipe {

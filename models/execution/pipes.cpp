@@ -92,16 +92,17 @@ void Pipes::run(Instruction& instruction, const Ticket& ticket) try {
     State& own = state(pipe);
     learn_from_issue(pipe, ticket);
     const bool in_bounds = prepare_accesses(instruction);
+    const bool computes =
+        in_bounds && (fabric_.launch.compute_values || fabric_.uncomputed.admit(core_, instruction));
     const Signals awaited = acquire(instruction);
     own.epoch += instruction.inner_barrier ? 2 : 1;
     const SignalPtr raised = signal_for(instruction);
 
-    const Step step{core_,  instruction, ticket.order, own.epoch, own.known, {awaited.data(), awaited.size()},
-                    raised, !in_bounds};
+    const Step step{core_,     instruction, ticket.order,
+                    own.epoch, own.known,   {awaited.data(), awaited.size()},
+                    raised,    !in_bounds,  in_bounds && !computes};
     for (Observer* observer : fabric_.observers) observer->on_step(step);
-    if (in_bounds && instruction.execute && (fabric_.launch.compute_values || pipe == Pipe::S)) {
-        instruction.execute(core_.memory);
-    }
+    if (computes && instruction.execute) instruction.execute(core_.memory);
 
     release(instruction, raised);
     if (instruction.inner_barrier) complete_through(pipe, own.epoch - 1);
@@ -226,16 +227,21 @@ void Pipes::release(const Instruction& instruction, const SignalPtr& signal) {
 
 bool Pipes::prepare_accesses(Instruction& instruction) {
     const size_t declared = instruction.accesses.size();
-    if (!prepare({instruction.accesses.data(), declared})) return false;
+    const bool with_values = fabric_.launch.compute_values || Uncomputed::is_worth_computing(instruction);
+    if (!prepare({instruction.accesses.data(), declared}, with_values)) return false;
     if (!instruction.add_indexed_accesses) return true;
+    if (!fabric_.launch.compute_values && fabric_.uncomputed.feeds(core_, instruction))
+        Uncomputed::refuse(instruction);
     instruction.add_indexed_accesses(core_.memory, instruction);
     return prepare({instruction.accesses.data() + declared, instruction.accesses.size() - declared});
 }
 
-bool Pipes::prepare(std::span<const Access> accesses) const {
-    return std::ranges::all_of(accesses, [this](const Access& access) {
+bool Pipes::prepare(std::span<const Access> accesses, bool with_values) const {
+    return std::ranges::all_of(accesses, [&](const Access& access) {
         if (!can_touch(core_, fabric_.target, fabric_.gm, access.region)) return false;
-        if (access.region.space() == isa::Space::Gm && !access.region.empty())
+        if (access.region.space() != isa::Space::Gm || access.region.empty()) return true;
+        // Even without values, the first access gives an invented buffer its type.
+        if (with_values || !fabric_.gm.owner(access.region.begin())->type)
             fabric_.gm.touch(access.region, access.type);
         return true;
     });

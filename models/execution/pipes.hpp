@@ -55,7 +55,7 @@ private:
     SignalPtr signal_for(const isa::Instruction& instruction);
     void release(const isa::Instruction& instruction, const SignalPtr& signal);
     bool prepare_accesses(isa::Instruction& instruction);
-    [[nodiscard]] bool prepare(std::span<const isa::Access> accesses) const;
+    [[nodiscard]] bool prepare(std::span<const isa::Access> accesses, bool with_values = true) const;
 
     Fabric& fabric_;
     const CoreView& core_;

@@ -1,6 +1,7 @@
 // uninitialized-read: follows undefined on-chip bytes through instructions, until they reach GM or a scalar.
 #include <fmt/core.h>
 
+#include "models/execution/uncomputed.hpp"
 #include "sim/checkers/checker.hpp"
 #include "sim/checkers/taint_map.hpp"
 
@@ -28,6 +29,13 @@ struct Escape {
     std::string core;
     uint64_t count = 0;
 };
+
+// Which bytes a selection taints depends on the values of its mask.
+bool selects(const isa::Instruction& instruction) {
+    const auto* work = std::get_if<isa::VectorWork>(&instruction.work);
+    return work != nullptr &&
+           std::ranges::count(work->passes, isa::VectorOp::Select, &isa::VectorPass::op) > 0;
+}
 
 class UninitializedChecker : public Checker, private isa::Definedness {
 public:
@@ -90,6 +98,7 @@ private:
 
     void propagate(Taint taint) {
         const isa::Instruction& instruction = step_->instruction;
+        if (step_->uncomputed && selects(instruction)) models::Uncomputed::refuse(instruction);
         if (instruction.propagate) return instruction.propagate(step_->core.memory, *this);
         bool writes = false;
         for (const Access& access : instruction.accesses) {

@@ -33,6 +33,8 @@ Launched launch(const Kernel& kernel, const Inputs& inputs, const LaunchOptions&
     const Signature& signature = kernel.signature;
     const Settings& settings = kernel.file.settings;
     const int blocks = options.blocks.value_or(settings.blocks.value_or(1));
+    if (!settings.compute_values && !options.saves.empty())
+        throw std::runtime_error("--save needs --values on");
     models::GlobalMemory gm;
     gm.limit_filled_bytes(std::min(options.filled_bytes_limit, settings.limits.mebibytes << 20U));
     Binding binding(signature, inputs, gm);
@@ -44,7 +46,11 @@ Launched launch(const Kernel& kernel, const Inputs& inputs, const LaunchOptions&
     std::optional<Dump> dump;
     if (options.dump != nullptr) observers.push_back(&dump.emplace(*options.dump, *kernel.sources, gm));
     KernelResult result = simulate({.chip = kernel.file.chip,
-                                    .launch = {.kind = kernel.file.kind, .blocks = blocks},
+
+                                    .launch = {.kind = kernel.file.kind,
+                                               .blocks = blocks,
+                                               .compute_values = settings.compute_values,
+                                               .edits = options.edits},
                                     .gm = gm,
                                     .program = *program,
                                     .sources = *kernel.sources,

@@ -17,6 +17,7 @@ struct LaunchOptions {
     Arguments saves;               // buffers, and the files to write them to
 
     uint64_t filled_bytes_limit = UINT64_MAX;
+    const models::SyncEdits* edits = nullptr;
 };
 
 struct Launched {

@@ -44,6 +44,8 @@ struct Settings {
     std::vector<std::string> defines;
     std::string pto_isa;
     Limits limits;
+    bool compute_values = true;
+    bool advise = false;
     std::optional<int> budget;
     std::string launch_file;  // if one was named
 

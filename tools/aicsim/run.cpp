@@ -1,6 +1,7 @@
 // aicsim run: one launch.
 #include <unistd.h>
 
+#include "sim/analysis/advice.hpp"
 #include "sim/dump.hpp"
 #include "sim/explore/check.hpp"
 #include "sim/launch/launch.hpp"
@@ -65,9 +66,12 @@ private:
                                ? nullptr
                                : traces::open_trace(trace_, *kernel.sources, kernel.file.chip.clock_mhz);
         const auto dump = sim::open_dump(dump_);
-        sim::Launched launched = sim::launch(kernel, space.inputs({}),
-                                             {.timeline = trace.get(), .dump = dump.get(), .saves = saves_});
+        const sim::Inputs inputs = space.inputs({});
+        sim::Launched launched =
+            sim::launch(kernel, inputs, {.timeline = trace.get(), .dump = dump.get(), .saves = saves_});
         sim::weigh_findings(kernel, space, launched.result);
+
+        if (settings_.advise) sim::add_advice(launched.result, kernel, {&inputs, 1});
         sim::stop_watchdog();
         if (trace) trace->finish(launched.result);
         return std::move(launched.result);

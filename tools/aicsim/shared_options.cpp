@@ -65,6 +65,13 @@ void add_launch_options(Options& options, sim::Settings& settings) {
     options.text("--pto-isa", "DIR",
                  "Compile against this checkout of pto-isa, not the built-in headers (a2a3)",
                  settings.pto_isa);
+    options.add("--values", "on|off", "Off skips the arithmetic that no branch or address depends on",
+                Count::Optional, [&](Text text) {
+                    if (text != "on" && text != "off")
+                        throw std::runtime_error(fmt::format("`{}` is neither on nor off", text));
+                    settings.compute_values = text == "on";
+                });
+    options.flag("--advise", "Also look for flags and barriers that can go or be narrowed", settings.advise);
     options.add("--timeout", "SECONDS", "The time that one kernel may run. Default: 60", Count::Optional,
                 [&](Text text) { settings.limits.timeout = parse_positive(text); });
     options.add("--memory-limit", "MIB", "The memory that one kernel may take", Count::Optional,

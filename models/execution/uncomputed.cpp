@@ -1,0 +1,87 @@
+#include "models/execution/uncomputed.hpp"
+
+#include <fmt/core.h>
+
+#include <boost/icl/interval_set.hpp>
+
+namespace aicsim::models {
+namespace {
+
+using isa::Access;
+using isa::Space;
+using Span = boost::icl::right_open_interval<uint64_t>;
+
+// On-chip memories get addresses above those of the host, so that one set holds them all.
+uint64_t base_of(int core, Space space) {
+    return uint64_t{1} << 63U | static_cast<uint64_t>(core) << 40U | uint64_t{isa::index_of(space)} << 32U;
+}
+
+uint64_t base_of(const CoreView& core, Space space) {
+    if (space == Space::Gm) return 0;
+    return base_of(core.owner[isa::index_of(space)], space == Space::SecondUb ? Space::Ub : space);
+}
+
+Span span_of(const CoreView& core, const isa::Region& region) {
+    const uint64_t base = base_of(core, region.space());
+    return {base + region.begin(), base + region.end()};
+}
+
+// What such an instruction computes goes to the kernel's code, not only to memory.
+bool answers_the_kernel(const isa::Instruction& instruction) {
+    return instruction.pipe == isa::Pipe::S || std::ranges::none_of(instruction.accesses, &Access::writes);
+}
+
+}  // namespace
+
+struct Uncomputed::Bytes {
+    boost::icl::interval_set<uint64_t, std::less, Span> set;
+};
+
+Uncomputed::Uncomputed() : bytes_(std::make_unique<Bytes>()) {}
+Uncomputed::~Uncomputed() = default;
+
+bool Uncomputed::is_worth_computing(const isa::Instruction& instruction) {
+    if (answers_the_kernel(instruction) || instruction.add_indexed_accesses) return true;
+    return std::ranges::all_of(instruction.accesses, [](const Access& access) {
+        const bool holds_indices = isa::is_integer(access.type) && isa::size_of(access.type) >= 4 &&
+                                   access.region.space() != Space::L0C;
+        return holds_indices || access.role != Access::Role::Data ||
+               access.region.bytes() <= isa::kRepeatBytes;
+    });
+}
+
+void Uncomputed::refuse(const isa::Instruction& instruction) {
+    throw isa::Unsupported(fmt::format("`{}` needs a value that --values off skipped: run with --values on",
+                                       instruction.mnemonic));
+}
+
+bool Uncomputed::feeds(const CoreView& core, const isa::Instruction& instruction) const {
+    return std::ranges::any_of(instruction.accesses, [&](const Access& access) {
+        return access.kind != Access::Kind::Write && access.role == Access::Role::Data &&
+               !access.region.empty() && boost::icl::intersects(bytes_->set, span_of(core, access.region));
+    });
+}
+
+bool Uncomputed::admit(const CoreView& core, const isa::Instruction& instruction) {
+    const bool computes = is_worth_computing(instruction) && !feeds(core, instruction);
+    if (!computes && answers_the_kernel(instruction)) refuse(instruction);
+    for (const Access& access : instruction.accesses) {
+        if (!access.writes() || access.region.empty()) continue;
+        const Span span = span_of(core, access.region);
+        if (!computes) {
+            if (!boost::icl::contains(bytes_->set, span)) bytes_->set.add(span);
+        } else if (access.role == Access::Role::Data && boost::icl::intersects(bytes_->set, span)) {
+            const uint64_t base = base_of(core, access.region.space());
+            access.region.for_each_run([&](uint64_t address, uint64_t bytes) {
+                bytes_->set.subtract(Span(base + address, base + address + bytes));
+            });
+        }
+    }
+    return computes;
+}
+
+void Uncomputed::forget(const CoreView& core) {
+    bytes_->set.subtract(Span(base_of(core.index, Space::Gm), base_of(core.index + 1, Space::Gm)));
+}
+
+}  // namespace aicsim::models

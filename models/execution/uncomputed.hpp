@@ -1,0 +1,30 @@
+// For a launch without values: which instructions run all the same, and which bytes lack their value.
+#pragma once
+
+#include <memory>
+
+#include "models/execution/observer.hpp"
+
+namespace aicsim::models {
+
+class Uncomputed {
+public:
+    Uncomputed();
+    ~Uncomputed();
+
+    // Scalar work, indices and small tiles are cheap, and are what control flow and addresses come from.
+    static bool is_worth_computing(const isa::Instruction& instruction);
+    [[noreturn]] static void refuse(const isa::Instruction& instruction);
+
+    // It errs towards yes: a strided write counts with its gaps.
+    [[nodiscard]] bool feeds(const CoreView& core, const isa::Instruction& instruction) const;
+    // Whether to compute the instruction. Refuses if the kernel would see a value that is missing.
+    bool admit(const CoreView& core, const isa::Instruction& instruction);
+    void forget(const CoreView& core);
+
+private:
+    struct Bytes;
+    std::unique_ptr<Bytes> bytes_;
+};
+
+}  // namespace aicsim::models

@@ -1,0 +1,201 @@
+#include "sim/analysis/advice.hpp"
+
+#include <fmt/core.h>
+
+#include "sim/analysis/sync_survey.hpp"
+
+namespace aicsim::sim {
+namespace {
+
+using isa::name;
+using isa::Opcode;
+using isa::Pipe;
+using models::Ordering;
+using Orderings = std::vector<Ordering>;
+
+// Narrowing one PIPE_ALL may gain nothing, or lose a few cycles, until the next is narrowed too.
+constexpr double kTolerableLoss = 0.01;
+
+struct Trial {
+    bool safe = true;
+    uint64_t cycles = 0;
+    std::set<std::pair<Pipe, Pipe>> missing;  // what the new races lack
+};
+
+struct Advice {
+    const SyncGroup* group;
+    Orderings instead;
+    uint64_t before, after;
+};
+
+std::string spelled(const Orderings& orderings) {
+    std::string text;
+    for (const Ordering& ordering : orderings) {
+        if (!text.empty()) text += ' ';
+        const std::string flag = fmt::format("(PIPE_{}, PIPE_{}, EVENT_ID{});", name(ordering.from),
+                                             name(ordering.to), ordering.id);
+        text += ordering.from == ordering.to ? fmt::format("pipe_barrier(PIPE_{});", name(ordering.from))
+                                             : fmt::format("set_flag{0} wait_flag{0}", flag);
+    }
+    return text;
+}
+
+Finding finding_of(const Advice& advice) {
+    const SyncGroup& group = *advice.group;
+    const int64_t saved = static_cast<int64_t>(advice.before) - static_cast<int64_t>(advice.after);
+    Finding finding{.rule = std::string(isa::rule::kRedundantSync),
+                    .severity = Severity::Note,
+                    .locations = group.locations,
+                    .count = group.count};
+    finding.cycles_saved = saved;
+    const std::string subject = group.opcode == Opcode::BarrierAll ? "PIPE_ALL"
+                                : group.opcode == Opcode::Barrier
+                                    ? fmt::format("the barrier on {}", name(group.from))
+                                    : fmt::format("the flag from {} to {}", name(group.from), name(group.to));
+    const std::string cost = saved > 0 ? fmt::format("it costs {} cycle{}", saved, saved == 1 ? "" : "s")
+                                       : "by itself it costs nothing";
+    finding.message = fmt::format(
+        "{} {}; {}", subject,
+        advice.instead.empty() ? "orders nothing that is needed" : "orders more than is needed", cost);
+    finding.fix = !advice.instead.empty()           ? "replace it with: " + spelled(advice.instead)
+                  : group.opcode == Opcode::SetFlag ? "remove these sets and waits together"
+                                                    : "remove it";
+    return finding;
+}
+
+class Adviser {
+public:
+    Adviser(const Kernel& kernel, std::span<const Inputs> launches) : kernel_(kernel), launches_(launches) {
+        for (size_t i = 0; i < launches.size(); ++i) {
+            const KernelResult result = run(i, {}, {&survey_});
+            if (i == 0 && result.timing) first_cycles_ = result.timing->cycles;
+            unreached_ = std::min(unreached_, result.coverage.unreached.size());
+            auto& known = known_.emplace_back();
+            for (const Finding& finding : result.findings) known[identity_of(finding)] += finding.count;
+        }
+        groups_ = survey_.groups(*kernel.sources);
+    }
+
+    std::vector<Finding> findings() {
+        std::vector<Advice> steps = search(kTolerableLoss);
+        if (!steps.empty() && steps.back().after > first_cycles_) steps = search(0);
+        std::vector<Finding> findings;
+        for (const Advice& advice : steps) {
+            Finding& finding = findings.emplace_back(finding_of(advice));
+            finding.notes = {
+                fmt::format("step {} of {}, from {} to {} cycles; simulated with the steps before it, "
+                            "and no finding is new",
+                            findings.size(), steps.size(), advice.before, advice.after)};
+            if (findings.size() == 1) finding.notes.push_back(caveat());
+        }
+        return findings;
+    }
+
+private:
+    using Identity = std::tuple<std::string, Severity, std::vector<SourceLine>>;
+
+    static Identity identity_of(const Finding& finding) {
+        return {finding.rule, finding.severity, {finding.locations.begin(), finding.locations.end()}};
+    }
+
+    [[nodiscard]] std::string caveat() const {
+        std::string text =
+            launches_.size() == 1
+                ? "all steps hold for this launch; other arguments may need what they remove"
+                : fmt::format("all steps hold for the {} launches that were tried", launches_.size());
+        return unreached_ == 0 ? text : text + ", and some lines were never reached";
+    }
+
+    [[nodiscard]] KernelResult run(size_t number, const models::SyncEdits& edits,
+                                   std::vector<models::Observer*> observers = {}) const {
+        return launch(kernel_, launches_[number],
+                      {.timed = number == 0, .observers = std::move(observers), .edits = &edits})
+            .result;
+    }
+
+    [[nodiscard]] Trial attempt(const SyncGroup& group, const Orderings& instead) const {
+        models::SyncEdits edits = edits_;
+        for (const models::SyncPoint& point : group.points) edits[point] = instead;
+        Trial trial;
+        for (size_t i = 0; i < launches_.size() && trial.safe; ++i) {
+            const KernelResult result = run(i, edits);
+            if (result.timing) trial.cycles = result.timing->cycles;
+            trial.safe = !result.obstacle;
+            for (const Finding& finding : result.findings) {
+                const auto known = known_[i].find(identity_of(finding));
+                if (known != known_[i].end() && finding.count <= known->second) continue;
+                trial.safe = false;
+                if (const auto& order = finding.missing_order) trial.missing.emplace(order->from, order->to);
+            }
+        }
+        return trial;
+    }
+
+    // A flag that is waited for on the spot is never pending, so all of ours can share an id.
+    [[nodiscard]] std::optional<Ordering> ordering_for(Pipe from, Pipe to) const {
+        for (int id = 0; id < isa::kEventIds; ++id) {
+            if (from == to || !survey_.uses_id(from, to, id)) return Ordering{from, to, id};
+        }
+        return std::nullopt;
+    }
+
+    // Adds what the races lack until there is none, then drops what the rest implies.
+    Orderings narrow(const SyncGroup& group, Trial& trial) const {
+        Orderings instead;
+        std::set<std::pair<Pipe, Pipe>> added;
+        while (!trial.safe) {
+            const size_t known = instead.size();
+            for (const auto& [from, to] : trial.missing) {
+                const auto ordering = ordering_for(from, to);
+                if (ordering && added.emplace(from, to).second) instead.push_back(*ordering);
+            }
+            if (instead.size() == known) return {};
+            trial = attempt(group, instead);
+        }
+        for (size_t i = instead.size(); i-- > 0 && instead.size() > 1;) {
+            Orderings fewer = instead;
+            fewer.erase(fewer.begin() + static_cast<ptrdiff_t>(i));
+            if (const Trial without = attempt(group, fewer); without.safe && without.cycles <= trial.cycles) {
+                instead = std::move(fewer);
+                trial = without;
+            }
+        }
+        return instead;
+    }
+
+    std::vector<Advice> search(double tolerable_loss) {
+        edits_.clear();
+        std::vector<Advice> steps;
+        uint64_t cycles = first_cycles_;
+        for (const SyncGroup& group : groups_) {
+            Trial trial = attempt(group, {});
+            const Orderings instead = group.opcode == Opcode::BarrierAll ? narrow(group, trial) : Orderings{};
+            const double allowed = static_cast<double>(cycles) * (1 + (instead.empty() ? 0 : tolerable_loss));
+            if (!trial.safe || static_cast<double>(trial.cycles) > allowed) continue;
+            for (const models::SyncPoint& point : group.points) edits_[point] = instead;
+            steps.push_back({&group, instead, std::exchange(cycles, trial.cycles), trial.cycles});
+        }
+        return steps;
+    }
+
+    const Kernel& kernel_;
+    std::span<const Inputs> launches_;
+    SyncSurvey survey_;
+    std::vector<SyncGroup> groups_;
+    std::vector<std::map<Identity, uint64_t>> known_;  // the findings of each launch as it is
+    uint64_t first_cycles_ = 0;
+    size_t unreached_ = SIZE_MAX;
+    models::SyncEdits edits_;
+};
+
+}  // namespace
+
+void add_advice(KernelResult& result, const Kernel& kernel, std::span<const Inputs> launches) {
+    if (result.verdict() != Verdict::Clean || launches.empty()) return;
+    for (Finding& finding : Adviser(kernel, launches).findings()) {
+        finding.args = result.args;
+        result.findings.push_back(std::move(finding));
+    }
+}
+
+}  // namespace aicsim::sim
