@@ -101,11 +101,20 @@ struct Pricer {
             if (pass.after_barrier) occupancy += drain + costs.sync.barrier;
             const double streaming =
                 stream(pass, isa::size_of(work.type) >= 4 ? op.repeat_32bit : op.repeat_16bit);
-            occupancy +=
-                std::max(streaming + pass.issues * op.setup, pass.issues * costs.vector.issue_minimum);
+            occupancy += std::max(streaming + (pays_setup(pass, work.type) ? pass.issues * op.setup : 0),
+                                  pass.issues * costs.vector.issue_minimum);
             drain = op.drain;
         }
         return {whole_cycles(std::max(1.0, occupancy)), whole_cycles(drain)};
+    }
+
+    // A comparison's set-up is the merging of its last mask bits into a block that it fills only in part.
+    [[nodiscard]] bool pays_setup(const isa::VectorPass& pass, Type type) const {
+        if (pass.op != isa::VectorOp::Compare && pass.op != isa::VectorOp::CompareScalar) return true;
+        const uint64_t mask_bytes =
+            pass.repeats / std::max(pass.issues, 1U) * isa::kRepeatBytes / bits_of(type);
+        return mask_bytes % isa::kBlockBytes != 0 &&
+               std::ranges::any_of(instruction.accesses, &Access::writes);
     }
 
     [[nodiscard]] double stream(const isa::VectorPass& pass, double per_repeat) const {
