@@ -4,8 +4,8 @@
 #include <filesystem>
 #include <map>
 
+#include "traces/text/diagnostic.hpp"
 #include "traces/text/page.hpp"
-#include "traces/text/tally.hpp"
 
 namespace aicsim::traces {
 namespace {
