@@ -79,16 +79,24 @@ struct ToBfloat {
 
 struct ToHalf {
     Limits limits;
+    bool ties_away;
+
+    // Of a magnitude below the smallest normal half.
+    [[nodiscard]] HWY_INLINE Ints subnormal_code(Floats magnitude) const {
+        if (ties_away)
+            return hn::ShiftRight<1>(
+                hn::Add(hn::ConvertTo(kInts, hn::Mul(magnitude, floats(0x1p25F))), ints(1)));
+        // Beside 0.5, a float's last bit is worth a half's smallest step.
+        return hn::Sub(as_ints(hn::Add(magnitude, floats(0.5F))), as_ints(floats(0.5F)));
+    }
 
     HWY_INLINE Ints operator()(Ints bits, Ints /*unused*/) const {
         const Ints magnitude = magnitude_of(bits);
-        const Ints tie_up = hn::And(hn::ShiftRight<13>(magnitude), ints(1));
+        const Ints tie_up = hn::And(hn::Or(hn::ShiftRight<13>(magnitude), ints(ties_away ? 1 : 0)), ints(1));
         const Ints normal = hn::ShiftRight<13>(hn::Add(hn::Add(magnitude, ints(0xFFF - kRebias)), tie_up));
-        // Beside 0.5, a float's last bit is worth a half's smallest step.
-        const Ints subnormal =
-            hn::Sub(as_ints(hn::Add(as_floats(magnitude), floats(0.5F))), as_ints(floats(0.5F)));
-        return limits.apply(hn::IfThenElse(hn::Lt(magnitude, as_ints(floats(0x1p-14F))), subnormal, normal),
-                            bits);
+        const auto is_small = hn::Lt(magnitude, as_ints(floats(0x1p-14F)));
+        const Ints subnormal = subnormal_code(as_floats(hn::IfThenElseZero(is_small, magnitude)));
+        return limits.apply(hn::IfThenElse(is_small, subnormal, normal), bits);
     }
 };
 
@@ -134,9 +142,9 @@ bool convert_here(Type to, std::byte* dst, Type from, const std::byte* src, size
         return from == Type::I32 && nearest && map(dst, src, none, count, FromInt32());
     }
     if (from != Type::F32) return false;
-    if (to == Type::F16) return nearest && map<2>(dst, src, none, count, ToHalf{{to, overflow}});
-    if (to == Type::BF16 && (nearest || rounding == Rounding::NearestAway)) {
-        return map<2>(dst, src, none, count, ToBfloat{{to, overflow}, !nearest});
+    if (nearest || rounding == Rounding::NearestAway) {
+        if (to == Type::F16) return map<2>(dst, src, none, count, ToHalf{{to, overflow}, !nearest});
+        if (to == Type::BF16) return map<2>(dst, src, none, count, ToBfloat{{to, overflow}, !nearest});
     }
     return to == Type::I32 && overflow == Overflow::Saturate && rounding != Rounding::ToOdd &&
            map(dst, src, none, count, ToInt32{rounding});
