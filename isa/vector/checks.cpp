@@ -12,6 +12,15 @@ bool reject(const Call& call, std::string message, std::string fix) {
     return false;
 }
 
+// A warning, because invented inputs often cause it.
+void warn_of_negative_shape(const Call& call, const abi::Tile& tile) {
+    if (tile.valid_rows >= 0 && tile.valid_cols >= 0) return;
+    call.object_to(rule::kInvalidInstruction,
+                   fmt::format("in `{}`, $0 has the valid shape {} x {}, which a device takes for a huge one",
+                               call.mnemonic(), tile.valid_rows, tile.valid_cols),
+                   "clamp the shape at zero", Severity::Warning);
+}
+
 bool same_elements(const Tile& a, const Tile& b) {
     return a.address == b.address && a.element_bytes() == b.element_bytes() &&
            (a.valid_rows == 1 || a.address_of(1, 0) == b.address_of(1, 0));
@@ -54,6 +63,7 @@ std::string TypeSet::describe() const {
 bool require_vec_tiles(const Call& call) {
     for (size_t i = 0; i < call.operands().size(); ++i) {
         if (!call.is_tile(i)) continue;
+        if (i == 0) warn_of_negative_shape(call, *call.operands()[i].tile);
         const Space space = call.operands()[i].tile->space;
         if (space == Space::Ub) continue;
         return reject(

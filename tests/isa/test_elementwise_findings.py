@@ -77,6 +77,7 @@ def rejections(a2a3):
     yield Case("TADDS(d, x, 1.f)", tiles, {} if a2a3 else {"d": tiles["a"].data + 1}, warnings=INVALID)
     gaps = "Tile<TileType::Vec, float, 2, 64, BLayout::RowMajor, 2, 8> x; TASSIGN(x, 0); TEXPANDS(x, 1.f)"
     yield Case(gaps, tiles_of(), {"d": np.ones((2, 8))}, warnings=INVALID * a2a3)
+    yield Case("TABS(d, d)", {"d": Tile(random(F32, 2, 64), (-15, 64))}, warnings=INVALID)
     empty = {name: Tile(random(F32, 2, 64), (0, 64)) for name in "dab"}
     yield Case(
         "TADD(d, a, b); TEXPANDS(d, 1.f); TRECIP(d, a); TFMOD(d, a, b); TCMP(d, a, b, CmpMode::NE)", empty

@@ -54,15 +54,27 @@ struct Comparison {
     Tile mask;  // all that is written, with zeros after the last result
     Tile left;
     std::optional<Tile> right;
+    bool broadcasts = false;  // only the first element of `right` counts
     uint64_t scalar = 0;
+
+    [[nodiscard]] Source right_side(const Memory& memory, int64_t row) const {
+        if (!right) return Source::constant(scalar);
+        if (broadcasts) return Source::constant(load_element(right->type, memory.at(*right, 0, 0)));
+        return memory.at(*right, row, 0);
+    }
+
+    [[nodiscard]] Taint taint_of(Definedness& definedness, int64_t row, int64_t col) const {
+        const Taint own = definedness.of(left, row, col);
+        return right ? either(own, definedness.of(*right, broadcasts ? 0 : row, broadcasts ? 0 : col)) : own;
+    }
 
     void execute(const Memory& memory) const {
         const auto count = static_cast<size_t>(left.valid_cols);
         std::vector<std::byte> bits(static_cast<size_t>(mask.valid_cols));
         for (int64_t row = 0; row < left.valid_rows; ++row) {
             std::fill(bits.begin(), bits.end(), std::byte{0});
-            compare_into_mask(mode, left.type, bits.data(), memory.at(left, row, 0),
-                              right ? Source(memory.at(*right, row, 0)) : Source::constant(scalar), count);
+            compare_into_mask(mode, left.type, bits.data(), memory.at(left, row, 0), right_side(memory, row),
+                              count);
             std::copy(bits.begin(), bits.end(), memory.at(mask, row, 0));
         }
     }
@@ -74,8 +86,7 @@ struct Comparison {
             for (int64_t first = 0; first < left.valid_cols; first += 8) {
                 Taint taint = 0;
                 for (int64_t col = first; col < std::min<int64_t>(first + 8, left.valid_cols); ++col) {
-                    taint =
-                        either(definedness.of(left, row, col), right ? definedness.of(*right, row, col) : 0);
+                    taint = taint_of(definedness, row, col);
                     if (taint == 0) break;
                 }
                 definedness.mark(mask, row, first / 8, taint);
@@ -138,11 +149,29 @@ void declare_mask(const Call& call, Instruction& instruction, const Comparison& 
     for (Access& access : instruction.accesses) access.ends_before_barrier = !access.writes();
 }
 
+void add_right_side(const Call& call, bool by_element, Instruction& instruction, Comparison& comparison) {
+    const Tile& left = comparison.left;
+    if (!call.is_tile(2)) {
+        comparison.scalar = scalar_as(left.type, call.scalar(2));
+    } else if (by_element) {
+        comparison.right = with_valid_shape(call.tile(2), left.valid_rows, left.valid_cols);
+        instruction.reads(*comparison.right);
+    } else if (call.arch() == Arch::A5) {
+        comparison.right = with_valid_shape(call.tile(2), 1, 1);
+        comparison.broadcasts = true;
+        instruction.reads(*comparison.right)[0].alignment = static_cast<uint16_t>(size_of(left.type));
+    } else {
+        comparison.scalar = fetch_first_element(call, call.tile(2));
+    }
+}
+
 void compare(Call& call, bool with_scalar) {
     const TypeSet on_a2a3 = kFloatHalf | TypeSet{Type::I32} | (with_scalar ? kIntegers16 : TypeSet{});
     const Tile left = call.tile(1);
     if (!require_vec_tiles(call) || !require_row_major(call, left)) return;
     if (call.is_tile(2) && !require_same_type(call, call.tile(2), left)) return;
+    const bool by_element = call.is_tile(2) && (!with_scalar || kIntegers64.has(left.type));
+    if (by_element && !require_row_major(call, call.tile(2))) return;
     if (!require_type(call, left, {on_a2a3, kFloats | kIntegers}) && bits_of(left.type) < 8) return;
 
     const bool on_a5 = call.arch() == Arch::A5;
@@ -155,32 +184,14 @@ void compare(Call& call, bool with_scalar) {
 
     Comparison comparison{call.option("CmpMode", CmpMode::EQ),
                           mask_bytes(call.tile(0), left.valid_rows, written_bytes(call.arch(), left)), left};
-    std::optional<Tile> first_of;
-    if (!call.is_tile(2)) {
-        comparison.scalar = scalar_as(left.type, call.scalar(2));
-    } else if (!with_scalar || (on_a5 && kIntegers64.has(left.type))) {
-        if (!require_row_major(call, call.tile(2))) return;
-        comparison.right = with_valid_shape(call.tile(2), left.valid_rows, left.valid_cols);
-        instruction.reads(*comparison.right);
-    } else if (on_a5) {
-        first_of = with_valid_shape(call.tile(2), 1, 1);
-        instruction.reads(*first_of)[0].alignment = static_cast<uint16_t>(size_of(left.type));
-    } else {
-        comparison.scalar = fetch_first_element(call, call.tile(2));
-    }
+    add_right_side(call, by_element, instruction, comparison);
     if (!on_a5) apply_limits_of_a2a3(call, comparison);
     instruction.reads(left);
     declare_mask(call, instruction, comparison);
 
-    instruction.execute = [comparison, first_of](const Memory& memory) mutable {
-        if (first_of) comparison.scalar = load_element(first_of->type, memory.at(*first_of, 0, 0));
-        comparison.execute(memory);
-    };
-    instruction.propagate = [comparison, first_of](const Memory&, Definedness& definedness) {
-        const Taint all = first_of ? definedness.of(*first_of, 0, 0) : 0;
-        if (all == 0) return comparison.propagate(definedness);
-        comparison.mask.valid_block()[0].for_each_run(
-            [&](uint64_t address, uint64_t bytes) { definedness.mark(Space::Ub, address, bytes, all); });
+    instruction.execute = [comparison](const Memory& memory) { comparison.execute(memory); };
+    instruction.propagate = [comparison](const Memory&, Definedness& definedness) {
+        comparison.propagate(definedness);
     };
     call.emit(std::move(instruction));
 }
