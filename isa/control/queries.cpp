@@ -18,6 +18,19 @@ int core_id(const CoreInfo& core) {
     return die * 3 * clusters_per_die + (is_vector ? clusters_per_die : 0) + core.physical % of_kind_per_die;
 }
 
+// The register is the runtime's to program, and simpler leaves it at 0 on both vector cores.
+struct SubblockRegister {
+    bool programmed = true;
+};
+
+void read_subblock(Call& call) {
+    call.result = call.core().state<SubblockRegister>().programmed ? call.core().info().subblock : 0;
+}
+
+void clear_subblock(Call& call) {
+    call.core().state<SubblockRegister>().programmed = false;
+}
+
 void trap(Call& /*call*/) {
     throw Unsupported("the kernel called `trap()`, which ends the launch with an exception on a device");
 }
@@ -25,7 +38,8 @@ void trap(Call& /*call*/) {
 const Registration kRegistered{
     {"get_block_idx", [](Call& call) { call.result = call.core().info().block; }, Lowering::Kind::Query},
     {"get_block_num", [](Call& call) { call.result = call.core().info().blocks; }, Lowering::Kind::Query},
-    {"get_subblockid", [](Call& call) { call.result = call.core().info().subblock; }, Lowering::Kind::Query},
+    {"get_subblockid", read_subblock, Lowering::Kind::Query},
+    {"runtime.clear_subblockid", clear_subblock, Lowering::Kind::Query},
     {"get_subblockdim", [](Call& call) { call.result = vector_cores_per_block(call.core().info()); },
      Lowering::Kind::Query},
     {"get_coreid", [](Call& call) { call.result = core_id(call.core().info()); }, Lowering::Kind::Query},
