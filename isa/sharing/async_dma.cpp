@@ -165,7 +165,7 @@ void lower_prefetch(Call& call) {
     call.result = post(call, session, {.pipe = Pipe::Dma, .work = work});
 }
 
-void lower_wait(Call& call) {
+void lower_event_wait(Call& call) {
     const auto& session = call.object<const AsyncSession>(0);
     const auto transfer = static_cast<uint64_t>(call.integer(1));
     auto& transfers = call.core().state<Transfers>();
@@ -178,11 +178,11 @@ void lower_wait(Call& call) {
 }
 
 // The first test of a transfer says "not yet", so that a kernel which ignores the answer is seen to race.
-void lower_test(Call& call) {
+void lower_event_test(Call& call) {
     const auto transfer = static_cast<uint64_t>(call.integer(1));
     auto& transfers = call.core().state<Transfers>();
     if (transfer <= std::max(transfers.awaited, transfers.tested) || transfer > transfers.posted)
-        return lower_wait(call);
+        return lower_event_wait(call);
     transfers.tested = transfer;
     const auto& session = call.object<const AsyncSession>(0);
     if (session.valid) use_scratch(call, session);
@@ -195,8 +195,8 @@ const Registration kRegistered{
     {"TGET_ASYNC", lower_copy},
     {"TPUT_ASYNC", lower_copy},
     {"TPREFETCH_ASYNC", lower_prefetch},
-    {"Wait", lower_wait, kQuery},
-    {"Test", lower_test, kQuery},
+    {"Wait", lower_event_wait, kQuery},
+    {"Test", lower_event_test, kQuery},
     {"UrmaPeerMrBaseAddr", [](Call&) { need_peer(); }, kQuery},
 };
 

@@ -13,7 +13,7 @@ using isa::rule::kFifoProtocol;
 using models::BlockedPipe;
 using models::CoreView;
 
-std::string tiles(uint64_t count) {
+std::string tile_count(uint64_t count) {
     return fmt::format("{} tile{}", count, count == 1 ? "" : "s");
 }
 
@@ -131,13 +131,14 @@ private:
                     finding.message +=
                         fmt::format(", so {} waits for ever for credit {}", link.producer.core->name, credit);
                     cite(finding, *wait,
-                         fmt::format("waits on flag {} after pushing {}", wait->id, tiles(link.pushed())));
+                         fmt::format("waits on flag {} after pushing {}", wait->id,
+                                     tile_count(link.pushed())));
                 } else {
                     finding.severity = Severity::Warning;
                     finding.notes.emplace_back("a longer run hangs once it needs that credit");
                 }
                 cite(finding, consumer.last_hold,
-                     fmt::format("{} still holds {}", consumer.core->name, tiles(consumer.held)));
+                     fmt::format("{} still holds {}", consumer.core->name, tile_count(consumer.held)));
                 cite(finding, consumer.idle_free, "on a2a3, a TFREE without the slot does nothing");
                 finding.notes.push_back(fmt::format(
                     "the ring has {} slots; credit {} comes back on flag {} once tile {} is freed",
@@ -154,7 +155,7 @@ private:
         context_.log.add({kFifoProtocol, ahead.last_transfer.site, 0, 2}, [&](Finding& finding) {
             const auto count = [&](const FifoParty& party) {
                 return (party.closed || &party == &behind ? "" : "at least ") +
-                       tiles(party.tiles.at(link.lane));
+                       tile_count(party.tiles.at(link.lane));
             };
             finding.message = fmt::format("{} pushes {} to {}, but {} pops {}", link.producer.core->name,
                                           count(link.producer), name_pipe(link), link.consumer.core->name,

@@ -3,7 +3,7 @@
 namespace aicsim::sim {
 namespace {
 
-using Step = isa::FifoNotice::Step;
+using FifoStep = isa::FifoNotice::Step;
 
 size_t seat_of(const isa::CoreInfo& core) {
     return core.kind == isa::CoreKind::Cube ? 0 : 1 + static_cast<size_t>(core.subblock);
@@ -35,24 +35,24 @@ const FifoParty& FifoLedger::record(const models::CoreView& core, const Mention&
     party.core = &core;
     party.end = *notice.end;
     party.shape = *notice.end->shape;
-    party.closed = notice.step == Step::Close || (party.closed && notice.step != Step::Open);
+    party.closed = notice.step == FifoStep::Close || (party.closed && notice.step != FifoStep::Open);
     switch (notice.step) {
-        case Step::SendReady:
-        case Step::AwaitReady:
+        case FifoStep::SendReady:
+        case FifoStep::AwaitReady:
             count_tile(party, call);
             break;
-        case Step::SendCredit:
+        case FifoStep::SendCredit:
             ++party.credits;
             break;
-        case Step::Hold:
+        case FifoStep::Hold:
             if (party.held++ == 0) party.oldest_held = party.end.tileIndex;
             party.last_hold = call;
             break;
-        case Step::Free:
+        case FifoStep::Free:
             if (party.held > 0) --party.held;
             ++party.oldest_held;
             break;
-        case Step::IdleFree:
+        case FifoStep::IdleFree:
             party.idle_free = call;
             break;
         default:

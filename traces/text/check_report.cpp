@@ -12,7 +12,7 @@ namespace {
 using Kernels = std::vector<const sim::KernelResult*>;
 
 constexpr size_t kMostListed = 10;
-constexpr size_t kMostUnreachedLines = 8;
+constexpr size_t kMostLinesPerKernel = 8;
 
 void put_findings(Page& page, const sim::Report& report) {
     // Errors come last, next to the summary, where a reader of a long log looks first.
@@ -38,7 +38,7 @@ void put_unreached(Page& page, const sim::Report& report) {
     std::vector<std::string> entries;
     for (const sim::KernelResult& kernel : report.kernels) {
         if (kernel.obstacle || kernel.coverage.unreached.empty()) continue;
-        entries.push_back(line_list(kernel.coverage.unreached, kMostUnreachedLines));
+        entries.push_back(line_list(kernel.coverage.unreached, kMostLinesPerKernel));
     }
     if (entries.empty()) return;
     page.separate();

@@ -1,0 +1,92 @@
+"""`aicsim explain`, and the manual's examples, each of which is run as it stands."""
+
+import re
+
+import pytest
+from conftest import ROOT
+
+MANUAL = (ROOT / "docs/rules.md").read_text()
+EXAMPLES = dict(re.findall(r"^## (\S+)\n.*?```diff\n(.*?)```", MANUAL, re.M | re.S))
+DECLARED = re.findall(r'string_view k\w+ = "(.*)"', (ROOT / "isa/rule.hpp").read_text())
+
+# An example's opening comment says how it is launched.
+LAUNCHES = {
+    "// Two blocks.": ["--core", "vector", "--blocks", 2],
+    "// A cube core.": ["--core", "cube"],
+    "// One cube core and two vector cores.": ["--core", "mixed"],
+}
+IN_SIMPLER = "// In a kernel_entry."
+
+BODY = """
+    Tile<TileType::Vec, float, 8, 64> a, b, c;
+    TASSIGN(a, 0x0); TASSIGN(b, 0x1000); TASSIGN(c, 0x2000);
+    GlobalTensor<float, Shape<1, 1, 1, 8, 64>, pto::Stride<512, 512, 512, 64, 1>> src(in), dst(out);
+    ld_dev(in, 0);  // a launch in which no instruction runs is not judged
+"""
+GLOBAL_ENTRY = 'extern "C" __global__ void k(float* in, float* out, int n, int example) {'
+SIMPLER_ENTRY = """#include "tensor.h"
+#include "intrinsic.h"
+extern "C" void kernel_entry(int64_t* args) {
+    ChipTensor* input = reinterpret_cast<ChipTensor*>(args[0]);
+    ChipTensor* output = reinterpret_cast<ChipTensor*>(args[1]);
+    float* in = reinterpret_cast<float*>(input->buffer.addr);
+    float* out = reinterpret_cast<float*>(output->buffer.addr);
+    const int64_t example = args[2];
+"""
+
+
+def side(example, sign):
+    return "\n".join(line[1:] for line in example.splitlines() if line[0] in " " + sign)
+
+
+def kernel_of(examples, entry):
+    """Example i is faulty as case 2i and fixed as case 2i + 1, so that they compile together."""
+    sides = [side(example, sign) for example in examples for sign in "-+"]
+    cases = "".join(f"case {i}: {{\n{code}\nbreak; }}\n" for i, code in enumerate(sides))
+    head = "#include <pto/pto-inst.hpp>\nusing namespace pto;\n"
+    return f"{head}{entry}{BODY}switch (example) {{\n{cases}}}\n}}\n"
+
+
+def test_the_manual_is_current(aicsim):
+    assert aicsim("explain", "--markdown").output == MANUAL
+    assert DECLARED and set(DECLARED) <= set(EXAMPLES)
+
+
+@pytest.mark.parametrize("rule", EXAMPLES)
+def test_the_example_breaks_its_rule_and_the_fix_mends_it(aicsim, rule):
+    assert f"[{rule}]" in aicsim("explain", rule).output
+    example = EXAMPLES[rule]
+    in_simpler = IN_SIMPLER in example
+    alike = [other for other in EXAMPLES.values() if (IN_SIMPLER in other) == in_simpler]
+    source = kernel_of(alike, SIMPLER_ENTRY if in_simpler else GLOBAL_ENTRY)
+    options = LAUNCHES.get(example.splitlines()[0].strip(), ["--core", "vector"])
+    options = options + ["--advise"] * (rule == "redundant-sync")
+    explores = "// n may be 0." in example
+
+    def rules_of(case):
+        args = {2: case} if in_simpler else {"example": case} | ({} if explores else {"n": 0})
+        run = aicsim.run(source, *options, args=args, command="check" if explores else "run")
+        assert run.kernel["verdict"] != "incomplete", run.output
+        return {finding["rule"] for finding in run.findings}
+
+    assert rule in rules_of(2 * alike.index(example))
+    assert rules_of(2 * alike.index(example) + 1) == set()
+
+
+@pytest.mark.parametrize(
+    "code, rules",
+    [
+        ("0x800", ["ub-misaligned"]),
+        ("507018", ["deadlock", "fifo-protocol"]),
+        ("0X801000", ["out-of-bounds"]),
+    ],
+)
+def test_a_device_code_names_its_rules(aicsim, code, rules):
+    run = aicsim("explain", code)
+    assert run.status == 0 and all(rule in run.output for rule in rules)
+
+
+@pytest.mark.parametrize("topic", ["rase", "507019", "0x1", "0x", "99999999999999999999999"])
+def test_an_unknown_topic_lists_the_rules(aicsim, topic):
+    run = aicsim("explain", topic)
+    assert run.status == 2 and topic in run.output and "cross-core-race" in run.output
