@@ -24,6 +24,7 @@ constexpr uint64_t kHugeBuffer = 4 * kHugePageBytes;
 struct GlobalMemory::Extent {
     Buffer buffer;
     uint64_t begin = 0, end = 0;  // guard space included
+    uint64_t overhang = 0;        // how far an access may run past `end`
     std::optional<Mapping> bytes;
     std::optional<Mapping> filled_pages;  // one bit each
     Buffer::Filler filler;
@@ -64,17 +65,27 @@ const Buffer& GlobalMemory::invent(std::string name, std::optional<isa::Type> ty
     return extent.buffer;
 }
 
-const Buffer& GlobalMemory::adopt(std::string name, void* bytes, uint64_t size) {
+const Buffer& GlobalMemory::adopt(std::string name, void* bytes, uint64_t size, uint64_t guard) {
     const auto address = reinterpret_cast<uintptr_t>(bytes);
-    const uint64_t end = address + std::max<uint64_t>(size, 1);
-    const auto next = extents_.upper_bound(address);
+    const uint64_t end = address + std::max<uint64_t>(size, 1) + guard;
+    const auto next = extents_.upper_bound(address - guard);
     if (next != extents_.end() && next->second->begin < end) {
         throw std::runtime_error(fmt::format("`{}` overlaps `{}`", name, next->second->buffer.name));
     }
     Extent& extent = *(extents_[end] = std::make_unique<Extent>());
     extent.buffer = {.name = std::move(name), .address = address, .size = size};
-    extent.begin = address;
+    extent.begin = address - guard;
     extent.end = end;
+    return extent.buffer;
+}
+
+const Buffer& GlobalMemory::adopt_unsized(std::string name, uint64_t address, uint64_t reach) {
+    const auto next = extents_.upper_bound(address);
+    const uint64_t end = next != extents_.end() ? std::min(reach, next->second->begin) : reach;
+    adopt(std::move(name), reinterpret_cast<void*>(address), end - address);
+    Extent& extent = *extents_.at(end);
+    extent.buffer.size.reset();
+    extent.overhang = reach - end;
     return extent.buffer;
 }
 
@@ -104,13 +115,13 @@ bool GlobalMemory::holds(const isa::Region& region) const {
     const Extent* extent = find(region.begin());
     if (extent == nullptr) return false;
     const Buffer& buffer = extent->buffer;
-    if (!buffer.size) return region.end() <= extent->end;
+    if (!buffer.size) return region.end() <= extent->end + extent->overhang;
     return region.begin() >= buffer.address && region.end() <= buffer.address + *buffer.size;
 }
 
 bool GlobalMemory::is_mapped(uint64_t address, uint64_t bytes) const {
     const Extent* extent = find(address);
-    return extent != nullptr && bytes <= extent->end - address;
+    return extent != nullptr && bytes <= extent->end + extent->overhang - address;
 }
 
 void GlobalMemory::touch(const isa::Region& region, isa::Type type) {

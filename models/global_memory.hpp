@@ -33,8 +33,10 @@ public:
     // Reserved address space that is filled on first touch.
     const Buffer& invent(std::string name, std::optional<isa::Type> type, Buffer::Filler filler,
                          std::optional<uint64_t> bytes = {});
-    // Memory that the caller owns. It has no guard space.
-    const Buffer& adopt(std::string name, void* bytes, uint64_t size);
+    // Memory that the caller owns, with `guard` bytes more on each side.
+    const Buffer& adopt(std::string name, void* bytes, uint64_t size, uint64_t guard = 0);
+    // The same of unknown size. An access may go on to `reach`, also into a buffer that is there already.
+    const Buffer& adopt_unsized(std::string name, uint64_t address, uint64_t reach);
     // False if no buffer starts there.
     bool release(uint64_t address);
     void rename(uint64_t address, std::string name);

@@ -46,7 +46,7 @@ std::optional<Obstacle> find_obstacle(const Outcome& outcome, const CheckContext
     }
     if (context.log.overflowed())
         return Obstacle{fmt::format("more than {} findings", FindingLog::kMostFindings)};
-    if (!outcome.did_work) return Obstacle{"no instruction ran"};
+    if (!outcome.did_work) return Obstacle{kNothingRan};
     return std::nullopt;
 }
 

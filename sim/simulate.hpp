@@ -8,6 +8,8 @@
 
 namespace aicsim::sim {
 
+inline constexpr const char* kNothingRan = "no instruction ran";
+
 struct Simulation {
     const models::Chip& chip;
     models::Launch launch;

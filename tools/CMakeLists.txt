@@ -1,5 +1,7 @@
 # One shared library, so that compiled kernels find the simulator's entry points in any host process.
-add_library(aicsim_library SHARED)
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS api/*.cpp runtime/*.cpp)
+add_library(aicsim_library SHARED ${library_sources})
+target_include_directories(aicsim_library PUBLIC api/include)
 set_target_properties(aicsim_library PROPERTIES OUTPUT_NAME aicsim)
 target_link_libraries(aicsim_library PUBLIC aicsim_isa aicsim_models aicsim_sim aicsim_traces)
 

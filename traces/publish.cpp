@@ -48,19 +48,26 @@ void check_paths(const Publication& publication) {
     }
 }
 
-int publish(sim::Report report, Layout layout, const Publication& publication) {
-    if (layout == Layout::Check) sort_kernels(report);
+void apply_policies(sim::Report& report, const Publication& publication) {
     for (sim::KernelResult& kernel : report.kernels) sim::set_aside_silenced(kernel);
     if (!publication.baseline.empty()) apply_baseline(report, sim::read_report(publication.baseline));
     if (publication.strict) promote_warnings(report);
+}
 
-    print(report, layout);
+int write_reports(const sim::Report& report, const Publication& publication) {
     if (!publication.json.empty()) save(publication.json, sim::to_json(report));
     if (!publication.sarif.empty()) save(publication.sarif, to_sarif(report));
     if (!publication.junit.empty()) save(publication.junit, to_junit(report, publication.allow_incomplete));
 
     if (count_outcomes(report, Outcome::Failed, publication.allow_incomplete) > 0) return 1;
     return count_outcomes(report, Outcome::Unjudged, publication.allow_incomplete) > 0 ? 2 : 0;
+}
+
+int publish(sim::Report report, Layout layout, const Publication& publication) {
+    if (layout == Layout::Check) sort_kernels(report);
+    apply_policies(report, publication);
+    print(report, layout);
+    return write_reports(report, publication);
 }
 
 }  // namespace aicsim::traces

@@ -24,4 +24,8 @@ enum class Layout { Run, Check };
 // the files and returns the exit status. Throws std::runtime_error if a file cannot be read or written.
 int publish(sim::Report report, Layout layout, const Publication& publication);
 
+// The steps before and after printing, for a caller that prints in its own way.
+void apply_policies(sim::Report& report, const Publication& publication);
+int write_reports(const sim::Report& report, const Publication& publication);
+
 }  // namespace aicsim::traces

@@ -26,7 +26,7 @@ std::vector<char*> pointers_to(const Words& words) {
 }
 
 Words plain_environment() {
-    Words variables{"LC_ALL=C"};
+    Words variables{"LC_ALL=C", "AICSIM_CHILD=1"};
     for (char** variable = environ; *variable != nullptr; ++variable) {
         if (!std::string_view(*variable).starts_with("LC_ALL=")) variables.emplace_back(*variable);
     }
@@ -57,7 +57,26 @@ std::string drain(int descriptor) {
     }
 }
 
+void check_started(const Words& command, int error) {
+    if (error != 0) throw CompileError({fmt::format("cannot run {}: {}", command[0], std::strerror(error))});
+}
+
+int wait_for(pid_t child) {
+    int status = -1;
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+    }
+    return status;
+}
+
 }  // namespace
+
+int run_attached(const Words& command) {
+    pid_t child = 0;
+    check_started(command, posix_spawn(&child, command[0].c_str(), nullptr, nullptr,
+                                       pointers_to(command).data(), pointers_to(plain_environment()).data()));
+    const int status = wait_for(child);
+    return WIFEXITED(status) ? WEXITSTATUS(status) : 1;
+}
 
 ProcessResult run_process(const Words& command, const std::string& folder) {
     std::array<int, 2> ends{-1, -1};
@@ -66,15 +85,17 @@ ProcessResult run_process(const Words& command, const std::string& folder) {
     close(ends[1]);
     ProcessResult result{.output = drain(ends[0])};
     close(ends[0]);
-    if (error != 0) throw CompileError({fmt::format("cannot run {}: {}", command[0], std::strerror(error))});
+    check_started(command, error);
 
-    int status = -1;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
-    }
+    const int status = wait_for(child);
     result.succeeded = status == 0;
     if (WIFSIGNALED(status))
         result.output += fmt::format("error: {}: {}\n", command[0], strsignal(WTERMSIG(status)));
     return result;
+}
+
+bool is_own_child() {
+    return std::getenv("AICSIM_CHILD") != nullptr;
 }
 
 std::optional<std::string> find_program(const std::string& name) {

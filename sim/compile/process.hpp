@@ -15,6 +15,12 @@ struct ProcessResult {
 // The first word is the path of the program. Throws CompileError if it cannot be started.
 ProcessResult run_process(const Words& command, const std::string& folder = ".");
 
+// The same with this process's own input and output. Returns the exit status.
+int run_attached(const Words& command);
+
+// Whether one of the two started this process or one of its ancestors.
+bool is_own_child();
+
 // The absolute path that a shell would run.
 std::optional<std::string> find_program(const std::string& name);
 

@@ -15,6 +15,8 @@ struct CompileRequest {
     std::vector<std::string> include_folders;
     std::vector<std::string> defines;  // NAME or NAME=VALUE
     std::string pto_isa;               // a checkout to use in place of the built-in headers
+    std::vector<std::string> forced_headers;  // as with -include; absolute, or a name to search for
+    std::string standard = "gnu++17";
 };
 
 // A kernel could not be read, compiled or loaded.

@@ -25,26 +25,6 @@ void drop_qualifier(const Tokens& tokens, size_t word, std::vector<Edit>& edits)
     }
 }
 
-std::optional<size_t> end_of_configuration(const Tokens& tokens, size_t open) {
-    for (size_t at = open + 1; at < tokens.size() && tokens[at] != ";" && tokens[at] != "<<<"; ++at) {
-        if (tokens[at] == ">" && tokens[at + 1] == ">" && tokens[at + 2] == ">" && tokens[at + 3] != ">")
-            return at;
-        if (tokens[at] == "(") at = tokens.partner(at).value_or(at);
-    }
-    return std::nullopt;
-}
-
-// `kernel<<<configuration>>>(arguments)` becomes `AICSIM_KERNEL(kernel).on(configuration)(arguments)`.
-void rewrite_launch(const Tokens& tokens, size_t open, std::vector<Edit>& edits) {
-    const size_t name = name_ending_at(tokens, open - 1);
-    const auto close = end_of_configuration(tokens, open);
-    if (!close || !tokens[name].is_identifier() || tokens[name] == "operator") return;
-    const size_t start = start_of_qualified_name(tokens, name);
-    edits.push_back({{start, start}, "AICSIM_KERNEL("});
-    edits.push_back({{open, open + 1}, ").on("});
-    edits.push_back({{*close, *close + 3}, ")"});
-}
-
 // The words of the assembly's template, without quotes and escapes.
 Words words_of_assembly(const Tokens& tokens, size_t at) {
     std::string text;
@@ -92,7 +72,6 @@ std::vector<Edit> edits_for_any_code(const Tokens& tokens) {
     std::vector<Edit> edits;
     for (size_t i = 0; i < tokens.size(); ++i) {
         if (tokens[i] == "aicore") drop_qualifier(tokens, i, edits);
-        if (tokens[i] == "<<<") rewrite_launch(tokens, i, edits);
     }
     return edits;
 }

@@ -13,7 +13,7 @@ struct Edit {
     std::string text;
 };
 
-// [aicore] and <<<>>>.
+// [aicore].
 std::vector<Edit> edits_for_any_code(const Tokens& tokens);
 
 // Inline assembly, and the uses of `__ubuf__` and `__gm__` that an empty macro cannot serve.

@@ -40,7 +40,8 @@ public:
         tree_.files[0].name = request_.file;
         // The list grows meanwhile.
         for (size_t next = 0; next < tree_.files.size();) follow_includes(tree_.files[next++]);
-        if (computed_include_ || tree_.mentions("__has_include")) list_search_folders();
+        if (computed_include_ || !request_.forced_headers.empty() || tree_.mentions("__has_include"))
+            list_search_folders();
         return std::move(tree_);
     }
 

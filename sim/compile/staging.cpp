@@ -6,7 +6,7 @@
 
 #include "sim/compile/cache_folder.hpp"
 #include "sim/compile/files.hpp"
-#include "sim/compile/rewriter.hpp"
+#include "sim/compile/launch_syntax.hpp"
 
 namespace aicsim::sim {
 namespace {
@@ -35,20 +35,28 @@ std::string line_directive(const std::string& name) {
     return "#line 1 \"" + literal + "\"\n";
 }
 
-std::string rewritten(const SourceFile& file, Pass pass, std::vector<Edit> edits) {
-    std::ranges::move(edits_for_any_code(file.tokens), std::back_inserter(edits));
-    if (pass == Pass::Host) return line_directive(file.name) + apply_edits(file.tokens, std::move(edits));
-    std::ranges::move(edits_for_device_code(file.tokens), std::back_inserter(edits));
-    return apply_edits(file.tokens, std::move(edits));
+void add(std::vector<Edit>& edits, std::vector<Edit> more) {
+    std::ranges::move(more, std::back_inserter(edits));
 }
 
 }  // namespace
 
-Staging::Staging(const SourceTree& tree, Pass pass) : tree_(tree), pass_(pass) {
+std::string Staging::rewritten(const SourceFile& file, std::vector<Edit> edits) const {
+    const bool for_host = pass_ == Pass::Host;
+    add(edits, for_host ? launch_edits_for_host(file.tokens) : launch_edits_for_device(file.tokens));
+    add(edits, edits_for_any_code(file.tokens));
+    if (!for_host) add(edits, edits_for_device_code(file.tokens));
+    return (options_.keeps_names ? line_directive(file.name) : "") +
+           apply_edits(file.tokens, std::move(edits)) +
+           (&file == &tree_.files.front() ? options_.ending : "");
+}
+
+Staging::Staging(const SourceTree& tree, Pass pass, StagingOptions options)
+    : tree_(tree), pass_(pass), options_(std::move(options)) {
     Words contents;
     std::map<std::string, int> twins;
     for (const SourceFile& file : tree.files) {
-        const std::string hash = content_hash(rewritten(file, pass, {}));
+        const std::string hash = content_hash(rewritten(file, {}));
         contents.push_back(fmt::format("{} {}", hash, twins[hash]++));
     }
     for (size_t file = 0; file < tree.files.size(); ++file) {
@@ -72,7 +80,7 @@ std::string Staging::write() const {
         for (const SourceFile::Include& include : file.includes) {
             if (include.file) edits.push_back({include.operand, '"' + names_[*include.file] + '"'});
         }
-        write_file(folder + names_[i], rewritten(file, pass_, std::move(edits)));
+        write_file(folder + names_[i], rewritten(file, std::move(edits)));
         mark_used(folder + names_[i]);
     }
     return folder;

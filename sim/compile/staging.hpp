@@ -3,14 +3,19 @@
 #pragma once
 
 #include "sim/compile/compile.hpp"
+#include "sim/compile/rewriter.hpp"
 #include "sim/compile/source_tree.hpp"
 
 namespace aicsim::sim {
 
+struct StagingOptions {
+    std::string ending;        // of the first file
+    bool keeps_names = false;  // for __FILE__ and for debuggers
+};
+
 class Staging {
 public:
-    // A host build keeps the user's file names, for __FILE__ and for debuggers.
-    Staging(const SourceTree& tree, Pass pass);
+    Staging(const SourceTree& tree, Pass pass, StagingOptions options = {});
 
     // It covers the file's contents and those of all that it includes.
     [[nodiscard]] const std::string& name_of(size_t file) const { return names_[file]; }
@@ -20,8 +25,11 @@ public:
     [[nodiscard]] std::string write() const;
 
 private:
+    [[nodiscard]] std::string rewritten(const SourceFile& file, std::vector<Edit> edits) const;
+
     const SourceTree& tree_;
     Pass pass_;
+    StagingOptions options_;
     Words names_;
 };
 

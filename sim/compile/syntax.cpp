@@ -18,20 +18,6 @@ size_t past_brackets(const Tokens& tokens, size_t open) {
     return std::max(open, tokens.partner(open).value_or(open)) + 1;
 }
 
-bool starts_operand(const Token& token) {
-    return token.kind != Token::Kind::None &&
-           (token.kind != Token::Kind::Punctuation || token == "(" || token == "::");
-}
-
-size_t past_name(const Tokens& tokens, size_t at) {
-    for (;; ++at) {
-        while (is_one_of(tokens[at].text, {"::", "template", "typename"})) ++at;
-        const auto close = tokens[++at] == "<" ? tokens.partner(at) : std::nullopt;
-        if (close && is_one_of(tokens[*close + 1].text, {"(", "{", "::"})) at = *close + 1;
-        if (tokens[at] != "::") return at;
-    }
-}
-
 }  // namespace
 
 size_t name_ending_at(const Tokens& tokens, size_t last) {
@@ -62,28 +48,6 @@ TokenRange statement_around(const Tokens& tokens, size_t token) {
     while (!is_boundary(tokens, range.end)) ++range.end;
     if (closes_condition(tokens, range.end) || range.end == range.begin) ++range.end;
     return range;
-}
-
-size_t end_of_cast_operand(const Tokens& tokens, size_t first) {
-    size_t at = first;
-    for (;;) {
-        while (is_one_of(tokens[at].text, {"*", "&", "-", "+", "~", "!"})) ++at;
-        if (tokens[at] != "(") break;
-        // Brackets that an operand follows are another cast.
-        const size_t next = past_brackets(tokens, at);
-        if (!starts_operand(tokens[next]) || tokens[next].in_directive != tokens[at].in_directive) break;
-        at = next;
-    }
-    at = tokens[at] == "(" ? past_brackets(tokens, at) : past_name(tokens, at);
-    for (;;) {
-        if (is_one_of(tokens[at].text, {"(", "[", "{"})) {
-            at = past_brackets(tokens, at);
-        } else if (tokens[at] == "." || tokens[at] == "->") {
-            at = past_name(tokens, at + 1);
-        } else {
-            return std::min(at, tokens.size());
-        }
-    }
 }
 
 }  // namespace aicsim::sim

@@ -17,7 +17,4 @@ std::optional<size_t> arguments_of_call(const Tokens& tokens, size_t name);
 // The simple statement, or the head of the compound one, that holds a token. It ends before its semicolon.
 TokenRange statement_around(const Tokens& tokens, size_t token);
 
-// The end of what a cast before `first` applies to.
-size_t end_of_cast_operand(const Tokens& tokens, size_t first);
-
 }  // namespace aicsim::sim

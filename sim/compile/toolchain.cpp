@@ -11,7 +11,8 @@ namespace aicsim::sim {
 namespace {
 
 Words chosen_command() {
-    const char* chosen = std::getenv("CXX");
+    // In a build that uses `aicsim c++`, CXX may well name that, or a script that runs it.
+    const char* chosen = is_own_child() ? nullptr : std::getenv("CXX");
     if (Words command = split(chosen != nullptr ? chosen : "", " \t"); !command.empty()) {
         if (const auto whole = find_program(chosen)) return {*whole};
         const auto program = find_program(command[0]);
@@ -72,14 +73,16 @@ const Compiler& host_compiler() {
     return compiler;
 }
 
+Words language_flags(const std::string& standard) {
+    Words flags{"-std=" + standard, "-w", "-Wno-narrowing", "-fPIC"};
+    append(flags, host_compiler().is_clang
+                      ? Words{"-ferror-limit=5", "-fno-color-diagnostics"}
+                      : Words{"-fmax-errors=5", "-fpermissive", "-fno-gnu-unique", "-pipe"});
+    return flags;
+}
+
 Words kernel_flags(bool full_debug_information) {
-    Words flags{"-std=gnu++17",
-                "-w",
-                "-Wno-narrowing",
-                "-fPIC",
-                "-fvisibility=hidden",
-                "-ffunction-sections",
-                "-fno-threadsafe-statics",
+    Words flags{"-fvisibility=hidden", "-ffunction-sections", "-fno-threadsafe-statics",
                 "-fno-stack-protector"};
     // Optimisation would merge and reorder call sites.
     append(flags, {"-O0", "-fno-omit-frame-pointer", "-mno-omit-leaf-frame-pointer", "-gdwarf-4",
@@ -87,9 +90,6 @@ Words kernel_flags(bool full_debug_information) {
     // With these, hosts agree.
     append(flags, {"-fwrapv", "-ffp-contract=off", "-fsigned-char"});
     append(flags, instrumentation_flags());
-    append(flags, host_compiler().is_clang
-                      ? Words{"-ferror-limit=5", "-fno-color-diagnostics"}
-                      : Words{"-fmax-errors=5", "-fpermissive", "-fno-gnu-unique", "-pipe"});
     return flags;
 }
 

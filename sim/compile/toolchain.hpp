@@ -14,7 +14,10 @@ struct Compiler {
 // CXX, else the fastest that is installed. Throws CompileError if there is none.
 const Compiler& host_compiler();
 
-// Parameters are described only with `full_debug_information`; lines always are.
+// For the host and the device alike.
+Words language_flags(const std::string& standard);
+
+// For device code. Parameters are described only with `full_debug_information`; lines always are.
 Words kernel_flags(bool full_debug_information);
 
 // To be followed by the output and the objects.

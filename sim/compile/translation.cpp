@@ -3,6 +3,7 @@
 #include "sim/compile/cache_folder.hpp"
 #include "sim/compile/compiler_output.hpp"
 #include "sim/compile/files.hpp"
+#include "sim/compile/object_cache.hpp"
 #include "sim/compile/own_headers.hpp"
 #include "sim/compile/precompiled.hpp"
 #include "sim/compile/toolchain.hpp"
@@ -10,11 +11,24 @@
 namespace aicsim::sim {
 namespace {
 
+Words all_flags(const Translation& translation) {
+    Words flags = language_flags(translation.request.standard);
+    append(flags, macro_flags(translation.request, translation.pass));
+    append(flags, translation.flags);
+    return flags;
+}
+
 Words include_flags(const SourceTree& tree) {
     Words flags{"-I", own_headers()};
     for (const std::string& folder : tree.search_folders) append(flags, {"-I", folder});
     append(flags, {"-I", own_headers() + "/simpler"});
     return flags;
+}
+
+Words forced_headers(const Translation& translation) {
+    Words headers = translation.own_prefix;
+    append(headers, translation.request.forced_headers);
+    return headers;
 }
 
 Words outside_dependencies(const std::string& makefile) {
@@ -26,21 +40,39 @@ Words outside_dependencies(const std::string& makefile) {
     return paths;
 }
 
-}  // namespace
-
-std::string Translation::key() const {
-    std::string identity = host_compiler().identity + own_headers_hash() + staging.name_of(0);
-    for (const Words* words : {&flags, &forced_headers, &tree.search_folders}) {
-        for (const std::string& word : *words) identity += word + '\0';
+// Covers all that decides the object but the dependencies.
+std::string key_of(const Translation& translation) {
+    std::string identity = host_compiler().identity + own_headers_hash() + translation.staging.name_of(0);
+    for (const Words& words : {all_flags(translation), forced_headers(translation),
+                               translation.tree.search_folders, link_flags()}) {
+        for (const std::string& word : words) identity += word + '\0';
     }
     return content_hash(identity);
 }
 
-Translation::Result Translation::compile(const std::string& output) const {
+CachedObject compile_and_link(const Translation& translation, const std::string& key) {
+    const std::string path = cache_shelf("objects") + key;
+    const ScratchFile object(path);
+    const ScratchFile library(path);
+    Words dependencies = translation.compile(object.path());
+
+    Words command{find_linker()};
+    append(command, link_flags());
+    append(command, {"-o", library.path(), object.path()});
+    const ProcessResult linked = run_process(command);
+    std::optional<std::string> bytes = read_file(library.path());
+    if (!linked.succeeded || !bytes)
+        throw CompileError(compile_failure(linked.output, translation.staging.user_files()));
+    return {std::move(*bytes), std::move(dependencies)};
+}
+
+}  // namespace
+
+Words Translation::compile(const std::string& output) const {
     const std::string folder = staging.write();
-    const ScratchFile makefile(folder + key());
+    const ScratchFile makefile(folder + staging.name_of(0));
     Words command = host_compiler().command;
-    append(command, flags);
+    append(command, all_flags(*this));
     append(command, include_flags(tree));
     const auto run_with = [&](const Words& prefix) {
         Words whole = command;
@@ -50,18 +82,36 @@ Translation::Result Translation::compile(const std::string& output) const {
         return run_process(whole, folder);
     };
 
-    const PrecompiledHeader precompiled(tree, staging, command, forced_headers);
-    const Words shortcut = precompiled.flags();
+    // What the user forces in may change unseen, and may change the meaning of all that follows.
+    std::optional<PrecompiledHeader> precompiled;
+    if (request.forced_headers.empty()) precompiled.emplace(tree, staging, command, own_prefix);
+    const Words shortcut = precompiled ? precompiled->flags() : Words{};
     ProcessResult result = shortcut.empty() ? ProcessResult{} : run_with(shortcut);
     // A damaged precompiled header must not pass for an error in the kernel.
     if (!result.succeeded) {
         Words includes;
-        for (const std::string& header : forced_headers) append(includes, {"-include", header});
+        for (const std::string& header : forced_headers(*this)) append(includes, {"-include", header});
         result = run_with(includes);
         if (!result.succeeded) throw CompileError(compile_failure(result.output, staging.user_files()));
-        if (!shortcut.empty()) precompiled.discard();
+        if (!shortcut.empty()) precompiled->discard();
     }
-    return {outside_dependencies(makefile.path()), in_users_terms(result.output, staging.user_files())};
+    return outside_dependencies(makefile.path());
+}
+
+CompiledKernel Translation::shared_object() const {
+    const std::string key = key_of(*this);
+    std::optional<CachedObject> object = find_object(key);
+    if (!object) {
+        object = compile_and_link(*this, key);
+        store_object(key, *object);
+    }
+    CompiledKernel compiled{.object = std::move(object->bytes), .files = staging.user_files()};
+    // Which system headers are listed depends on whether they were precompiled, so they stay out of the key.
+    std::erase_if(object->dependencies, is_system_file);
+    compiled.key = content_hash(key + fingerprint(object->dependencies));
+    for (const std::string& path : object->dependencies)
+        compiled.files.push_back({path, path, read_source(path)});
+    return compiled;
 }
 
 }  // namespace aicsim::sim

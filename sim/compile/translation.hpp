@@ -6,20 +6,18 @@
 namespace aicsim::sim {
 
 struct Translation {
+    const CompileRequest& request;
+    Pass pass;
     const SourceTree& tree;
     const Staging& staging;
-    Words flags;
-    Words forced_headers;  // included before the file
+    Words flags;       // besides the language's and the request's
+    Words own_prefix;  // our headers that are included before the file
 
-    struct Result {
-        Words dependencies;  // other than the staged files and our headers
-        std::string warnings;
-    };
-
-    // Covers all that decides the output but the dependencies.
-    [[nodiscard]] std::string key() const;
-    // `output` is absolute. Throws CompileError.
-    [[nodiscard]] Result compile(const std::string& output) const;
+    // `output` is absolute. Returns the files that were read besides the staged ones and our headers. Both
+    // throw CompileError.
+    [[nodiscard]] Words compile(const std::string& output) const;
+    // Compiled and linked, through the cache.
+    [[nodiscard]] CompiledKernel shared_object() const;
 };
 
 }  // namespace aicsim::sim

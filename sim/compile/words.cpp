@@ -12,6 +12,25 @@ Words split(std::string_view text, std::string_view separators) {
     return words;
 }
 
+Words split_quoted(std::string_view text) {
+    Words words(1);
+    char quote = '\0';
+    for (size_t at = 0; at < text.size(); ++at) {
+        const char c = text[at];
+        if (c == '\\' && quote != '\'' && at + 1 < text.size()) {
+            words.back() += text[++at];
+        } else if (quote == '\0' ? c == '"' || c == '\'' : c == quote) {
+            quote = quote == '\0' ? c : '\0';
+        } else if (quote == '\0' && static_cast<unsigned char>(c) <= ' ') {
+            words.emplace_back();
+        } else {
+            words.back() += c;
+        }
+    }
+    std::erase(words, "");
+    return words;
+}
+
 void replace_all(std::string& text, const std::string& old, const std::string& replacement) {
     for (size_t at = 0; (at = text.find(old, at)) != std::string::npos; at += replacement.size()) {
         text.replace(at, old.size(), replacement);

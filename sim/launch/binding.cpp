@@ -44,11 +44,19 @@ Binding::Binding(const Signature& signature, const Inputs& inputs, models::Globa
 
 const models::Buffer& Binding::load(size_t slot, const std::string& path) {
     const Slot& wanted = signature_.slots[slot];
-    const NpyHeader& header = headers_[slot] = read_npy_header(path);
+    const auto placed = inputs_.arrays.find(slot);
+    const bool is_placed = placed != inputs_.arrays.end();
+    const NpyHeader& header = headers_[slot] = is_placed ? placed->second.header : read_npy_header(path);
     if (wanted.kind != Slot::Kind::Scalar && wanted.type && !may_stand_for(header, *wanted.type)) {
         throw std::runtime_error(fmt::format("argument `{}` points to {}, but {} holds {}", wanted.name,
                                              isa::name(*wanted.type), path,
                                              header.type ? isa::name(*header.type) : header.descr));
+    }
+    if (is_placed) {
+        const models::Buffer* same = gm_.owner(reinterpret_cast<uintptr_t>(placed->second.data));
+        return same != nullptr
+                   ? *same
+                   : gm_.adopt(wanted.name, placed->second.data, header.bytes(), placed->second.guard_bytes);
     }
     const models::Buffer& buffer = gm_.allocate(wanted.name, header.bytes());
     read_npy_data(path, header, reinterpret_cast<std::byte*>(buffer.address));

@@ -3,6 +3,7 @@
 
 #include <map>
 
+#include "sim/launch/npy.hpp"
 #include "sim/launch/number.hpp"
 #include "sim/launch/signature.hpp"
 #include "sim/result.hpp"
@@ -37,9 +38,17 @@ std::string key_name(const Signature& signature, const InputKey& key);
 // A name that ends in `?` applies only to the kernels that have it. Gives the name without the mark.
 std::optional<std::string> applicable_name(const Signature& signature, std::string name);
 
+// An array that is in memory already, with guard space around it.
+struct PlacedArray {
+    NpyHeader header;
+    void* data = nullptr;
+    uint64_t guard_bytes = 0;
+};
+
 struct Inputs {
     std::map<InputKey, Number> numbers;
-    std::map<size_t, std::string> files;  // by slot: a .npy file, or kNullPointer
+    std::map<size_t, std::string> files;   // by slot: a .npy file, or kNullPointer
+    std::map<size_t, PlacedArray> arrays;  // by slot: what stands in for the file
 
     // Throws std::runtime_error with the cause. A later argument overrides an earlier one.
     static Inputs parse(const Signature& signature, const Arguments& arguments);

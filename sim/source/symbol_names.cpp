@@ -59,6 +59,15 @@ std::string plain_name(const std::string& symbol) {
     return std::string(tokens.text_of({name_ending_at(tokens, *parameters - 1), *parameters}));
 }
 
+// The name is Z, the function's encoding, E and the type's own name. An unmangled function has no parameters
+// there.
+std::string enclosing_symbol(std::string_view local_type) {
+    const std::string encoding(local_type.substr(1, local_type.rfind('E') - 1));
+    char* name = nullptr;
+    const size_t length = std::strtoul(encoding.c_str(), &name, 10);
+    return std::string_view(name).size() == length ? name : "_Z" + encoding;
+}
+
 std::optional<Type> number_class(std::string_view name) {
     for (const NumberClass& number : kNumberClasses) {
         const std::string spelled =

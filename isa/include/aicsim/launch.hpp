@@ -1,23 +1,62 @@
-// What `kernel<<<configuration>>>(arguments)` is rewritten to.
+// The host's side of a launch. `aicsim c++` puts a call of `configure` before each launch, and replaces the
+// body of each __global__ function with AICSIM_ENTER. So overloads, templates and linking work as for any
+// function.
 #pragma once
 
-namespace aicsim::launch {
+#include <cstddef>
+#include <cstdint>
+#include <typeinfo>
 
-template <class Call>
-struct Kernel {
-    Call call;
+namespace aicsim::abi {
 
-    template <class... Configuration>
-    Call on(Configuration... /*configuration*/) const {
-        return call;
-    }
+struct LaunchArgument {
+    const void* value;
+    size_t bytes;
 };
 
-template <class Call>
-Kernel<Call> kernel(Call call) {
-    return {call};
+struct LaunchRequest {
+    const char* module;      // the device code of the source file that defines the kernel
+    const char* local_type;  // the mangled name of a type local to the kernel, which holds the kernel's own
+    const LaunchArgument* arguments;
+    size_t count;
+    void (*call)(void* entry, const void* closure);  // calls the device's function with the arguments
+    const void* closure;
+};
+
+}  // namespace aicsim::abi
+
+extern "C" {
+// Each source file has its own.
+extern const char aicsim_module[] __attribute__((visibility("hidden")));
+
+// Tells the runtime, as the file is loaded, which target questions about the device mean.
+int aicsim_announce_target(int arch);
+
+// Applies to the thread's next launch.
+void aicsim_configure_launch(int64_t blocks, void* stream);
+void aicsim_launch(const aicsim::abi::LaunchRequest* request);
 }
 
-}  // namespace aicsim::launch
+namespace aicsim::host {
 
-#define AICSIM_KERNEL(...) ::aicsim::launch::kernel([](auto... arguments) { __VA_ARGS__(arguments...); })
+// The second value describes the use of L2, which changes no result.
+template <class L2 = std::nullptr_t>
+void configure(int64_t blocks, L2 /*l2*/ = {}, void* stream = nullptr) {
+    aicsim_configure_launch(blocks, stream);
+}
+
+template <class Local, class... Parameters>
+void enter(Parameters... values) {
+    const abi::LaunchArgument arguments[] = {{&values, sizeof values}..., {}};
+    const auto closure = [&](void* entry) { reinterpret_cast<void (*)(Parameters...)>(entry)(values...); };
+    const auto call = [](void* entry, const void* self) { (*static_cast<decltype(&closure)>(self))(entry); };
+    const abi::LaunchRequest request{aicsim_module, typeid(Local).name(), arguments, sizeof...(values), call,
+                                     &closure};
+    aicsim_launch(&request);
+}
+
+}  // namespace aicsim::host
+
+#define AICSIM_ENTER(...)  \
+    struct AicsimLocal {}; \
+    ::aicsim::host::enter<AicsimLocal>(__VA_ARGS__);

@@ -1,0 +1,21 @@
+// The checked memory functions that come with the device's toolkit.
+#pragma once
+
+#include <errno.h>
+#include <string.h>
+
+#define EOK 0
+typedef int errno_t;  // NOLINT(modernize-use-using)
+
+static inline errno_t memcpy_s(void* to, size_t room, const void* from, size_t bytes) {
+    if (!to || !from) return EINVAL;
+    if (bytes > room) return ERANGE;
+    memcpy(to, from, bytes);
+    return EOK;
+}
+
+static inline errno_t memset_s(void* to, size_t room, int value, size_t bytes) {
+    if (!to) return EINVAL;
+    memset(to, value, bytes < room ? bytes : room);
+    return bytes > room ? ERANGE : EOK;
+}

@@ -1,0 +1,141 @@
+#include "sim/compile/launch_syntax.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "sim/compile/syntax.hpp"
+
+namespace aicsim::sim {
+namespace {
+
+// kernel<<<configuration>>>(arguments)
+struct LaunchSyntax {
+    size_t start;
+    TokenRange chevrons;
+    size_t end;
+};
+
+std::optional<size_t> end_of_chevrons(const Tokens& tokens, size_t open) {
+    for (size_t at = open + 1; at < tokens.size() && tokens[at] != ";" && tokens[at] != "<<<"; ++at) {
+        if (tokens[at] == ">" && tokens[at + 1] == ">" && tokens[at + 2] == ">" && tokens[at + 3] == "(")
+            return at + 3;
+        if (tokens[at] == "(") at = tokens.partner(at).value_or(at);
+    }
+    return std::nullopt;
+}
+
+std::vector<LaunchSyntax> find_launches(const Tokens& tokens) {
+    std::vector<LaunchSyntax> launches;
+    for (size_t open = 1; open < tokens.size(); ++open) {
+        if (tokens[open] != "<<<") continue;
+        const size_t name = name_ending_at(tokens, open - 1);
+        const size_t arguments = end_of_chevrons(tokens, open).value_or(0);
+        if (arguments == 0 || !tokens[name].is_identifier() || tokens[name] == "operator") continue;
+        const size_t close = tokens.partner(arguments).value_or(arguments);
+        launches.push_back({start_of_qualified_name(tokens, name), {open, arguments}, close + 1});
+    }
+    return launches;
+}
+
+std::string on_one_line(const Tokens& tokens, TokenRange range) {
+    std::string text;
+    for (size_t at = range.begin; at < range.end; ++at)
+        text.append(tokens.gap_before(at).empty() ? "" : " ").append(tokens[at].text);
+    return text;
+}
+
+// Whether the token is the last word of a parameter's type, rather than its name.
+bool is_part_of_type(const Tokens& tokens, size_t first, size_t last) {
+    if (!tokens[last].is_identifier() || tokens[last - 1] == "::" ||
+        is_one_of(tokens[last].text, {"int", "long", "short", "char", "unsigned", "double", "const",
+                                      "__restrict__", "__restrict"})) {
+        return true;
+    }
+    for (size_t at = first; at < last; ++at) {
+        if (!is_one_of(tokens[at].text,
+                       {"const", "volatile", "struct", "enum", "typename", "__gm__", "__in__", "__out__"}))
+            return false;
+    }
+    return true;
+}
+
+// How the body refers to a parameter. One without a name is given one.
+std::string use_of_parameter(const Tokens& tokens, TokenRange parameter, std::vector<Edit>& edits) {
+    size_t end = parameter.begin;
+    if (tokens[end] == "[") end = tokens.partner(end).value_or(end) + 1;
+    while (end < parameter.end && !is_one_of(tokens[end].text, {"=", "[", "__attribute__"})) ++end;
+    std::string name(tokens[end - 1].text);
+    if (is_part_of_type(tokens, parameter.begin, end - 1)) {
+        name = fmt::format("aicsim_unnamed_{}", parameter.begin);
+        edits.push_back({{end, end}, ' ' + name});
+    }
+    return tokens[end - 1] == "." || tokens[end - 2] == "." ? name + "..." : name;
+}
+
+// The brace that opens the body of the function whose head goes on from `at`.
+std::optional<size_t> find_body(const Tokens& tokens, size_t at) {
+    const size_t end = tokens[at].in_directive ? tokens.end_of_directive(at) : tokens.size();
+    for (; at < end && tokens[at] != ";"; ++at) {
+        if (tokens[at] == "{") return at;
+        if (tokens[at] == "(") at = tokens.partner(at).value_or(at);
+    }
+    return std::nullopt;
+}
+
+// Directives stay, since a body may define macros or lie across an #if.
+void replace_body(const Tokens& tokens, size_t body, std::vector<Edit>& edits) {
+    const size_t list_end = tokens[body - 1] == "noexcept" ? body - 2 : body - 1;
+    const size_t list = tokens.partner(list_end).value_or(0);
+    const size_t close = tokens.partner(body).value_or(0);
+    if (tokens[list_end] != ")" || list == 0 || close == 0) return;
+    std::string uses;
+    for (const TokenRange parameter : tokens.items(list)) {
+        if (tokens.text_of(parameter) != "void")
+            uses += (uses.empty() ? "" : ", ") + use_of_parameter(tokens, parameter, edits);
+    }
+    edits.push_back({{body, body + 1}, "{ AICSIM_ENTER(" + uses + ")"});
+    for (size_t at = body + 1; at < close; ++at) {
+        if (tokens[at].in_directive == tokens[body].in_directive) edits.push_back({{at, at + 1}, ""});
+    }
+}
+
+size_t start_of_directive(const Tokens& tokens, size_t at) {
+    while (!tokens[at].starts_directive) --at;
+    return at;
+}
+
+}  // namespace
+
+std::vector<Edit> launch_edits_for_device(const Tokens& tokens) {
+    std::vector<Edit> edits;
+    for (const LaunchSyntax& launch : find_launches(tokens)) edits.push_back({launch.chevrons, ""});
+    for (size_t at = 0; at < tokens.size(); ++at) {
+        if (tokens[at] == "static" && (tokens[at + 1] == "__global__" || tokens[at - 1] == "__global__"))
+            edits.push_back({{at, at + 1}, ""});
+    }
+    return edits;
+}
+
+std::vector<Edit> launch_edits_for_host(const Tokens& tokens) {
+    std::vector<Edit> edits;
+    for (const auto& [start, chevrons, end] : find_launches(tokens)) {
+        const std::string configuration = on_one_line(tokens, {chevrons.begin + 1, chevrons.end - 3});
+        edits.push_back({{start, start}, "(::aicsim::host::configure(" + configuration + "), "});
+        edits.push_back({chevrons, ""});
+        edits.push_back({{end - 1, end}, "))"});
+    }
+    std::set<std::string_view> marks{"__global__"};
+    for (size_t at = 0; at < tokens.size(); ++at) {
+        if (!tokens[at].is_identifier() || !marks.contains(tokens[at].text)) continue;
+        if (const auto body = find_body(tokens, at)) {
+            replace_body(tokens, *body, edits);
+            at = *body;
+        } else if (tokens[at].in_directive && tokens[start_of_directive(tokens, at) + 1] == "define") {
+            marks.insert(tokens[start_of_directive(tokens, at) + 2].text);
+        }
+    }
+    return edits;
+}
+
+}  // namespace aicsim::sim

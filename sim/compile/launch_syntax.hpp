@@ -1,0 +1,14 @@
+// Rewrites launches and __global__ functions, differently for the host and for the device.
+#pragma once
+
+#include "sim/compile/rewriter.hpp"
+
+namespace aicsim::sim {
+
+// A launch becomes a plain call, which instantiates the kernel. A static kernel is exported like any other.
+std::vector<Edit> launch_edits_for_device(const Tokens& tokens);
+
+// See aicsim/launch.hpp.
+std::vector<Edit> launch_edits_for_host(const Tokens& tokens);
+
+}  // namespace aicsim::sim

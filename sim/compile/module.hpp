@@ -1,0 +1,21 @@
+// The device code of one source file, as a host program carries it.
+#pragma once
+
+#include "sim/compile/compile.hpp"
+
+namespace aicsim::sim {
+
+struct Module {
+    isa::Arch arch = isa::Arch::A2A3;
+    std::string arch_reason;
+    std::vector<CompiledKernel> objects;  // the cube's first
+};
+
+std::string pack(const Module& module);
+
+// Of what `pack` gave. The key, which tells modules apart, takes no time to read. Both throw
+// std::runtime_error for the output of another version.
+std::string packed_key(const char* packed);
+Module unpack(const char* packed);
+
+}  // namespace aicsim::sim

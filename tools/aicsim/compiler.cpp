@@ -1,0 +1,176 @@
+// aicsim c++: stands in for the device compiler.
+#include <fmt/core.h>
+
+#include <deque>
+#include <filesystem>
+
+#include "sim/compile/cache_folder.hpp"
+#include "sim/compile/files.hpp"
+#include "sim/compile/host_build.hpp"
+#include "sim/compile/own_headers.hpp"
+#include "sim/compile/source_facts.hpp"
+#include "sim/compile/toolchain.hpp"
+#include "sim/launch/settings.hpp"
+#include "tools/aicsim/command.hpp"
+#include "tools/aicsim/compiler_arguments.hpp"
+
+namespace aicsim::tools {
+namespace {
+
+namespace fs = std::filesystem;
+using sim::Words;
+using Source = CompilerArguments::Source;
+
+constexpr const char* kUsage = R"(Usage: aicsim c++ [COMPILER OPTIONS] FILE...
+
+Takes the options of the device compiler and of the host's. The program or library that it builds runs its
+kernels on the simulator, and takes options from AICSIM_OPTIONS.
+
+  --cce-aicore-arch=dav-{c220,c310}[-vec|-cube], --npu-arch=dav-{2201,3101,3510}
+      The target and the kind of core. Default: inferred as by `aicsim run`.
+
+)";
+constexpr const char* kExamples = R"(Examples:
+  aicsim c++ main.cpp add_kernel.cpp -o add && AICSIM_OPTIONS=--timing ./add
+  aicsim c++ -xcce --cce-aicore-arch=dav-c220-vec -fPIC -shared add.cpp -o libadd.so)";
+
+std::string for_make(std::string path) {
+    sim::replace_all(path, "$", "$$");
+    sim::replace_all(path, " ", "\\ ");
+    sim::replace_all(path, "#", "\\#");
+    return path;
+}
+
+class Compiler : public Command {
+public:
+    int execute() override {
+        if (words.empty() || words == Words{"--help"} || words == Words{"-h"}) {
+            fmt::print("{}{}\n", kUsage, kExamples);
+            return words.empty() ? 2 : 0;
+        }
+        // CXX leads back here, so this is a call from another aicsim that wants the host's compiler.
+        if (sim::is_own_child()) return run_host_compiler(words);
+        arguments_ = CompilerArguments::parse(words);
+        try {
+            return build();
+        } catch (const sim::CompileError& error) {
+            const sim::Obstacle& obstacle = error.obstacle;
+            const bool needs_place = obstacle.location && obstacle.detail.empty();
+            const std::string place =
+                needs_place ? fmt::format("{}:{}: ", obstacle.location->file, obstacle.location->line) : "";
+            fmt::print(stderr, "{}", obstacle.detail);
+            throw std::runtime_error(place + obstacle.reason);
+        }
+    }
+
+private:
+    static int run_host_compiler(const Words& arguments) {
+        Words command = sim::host_compiler().command;
+        sim::append(command, arguments);
+        return sim::run_attached(command);
+    }
+
+    int build() {
+        if (arguments_.compiles_only && arguments_.sources.size() > 1 && !arguments_.output.empty()) {
+            throw std::runtime_error("-o names one file, but -c was given several sources");
+        }
+        // Ours come first, as -I often names a checkout of the headers that they replace.
+        Words command{"-I", sim::own_headers()};
+        if (arguments_.arch)
+            sim::append(command,
+                        {arguments_.arch == isa::Arch::A5 ? "-D__NPU_ARCH__=3101" : "-D__NPU_ARCH__=2201"});
+        Words passed_on = arguments_.passed_on;
+        size_t compiled = 0;
+        for (const Source& source : arguments_.sources) {
+            if (!source.is_device_code && !holds_device_code(source)) continue;
+            passed_on[source.position - 1] = arguments_.links ? "none" : "";
+            passed_on[source.position - 2] = arguments_.links ? "-x" : "";
+            passed_on[source.position] = arguments_.links ? scratch_object() : "";
+            compile(source, arguments_.links ? passed_on[source.position] : object_of(source));
+            ++compiled;
+        }
+        if (!arguments_.links && compiled > 0 && compiled == arguments_.sources.size()) return 0;
+        std::erase(passed_on, "");
+        sim::append(command, passed_on);
+        if (arguments_.links && arguments_.has_inputs) {
+            const std::string folder = fs::path(sim::own_library()).parent_path();
+            sim::append(command,
+                        {"-x", "none", sim::own_library(), "-Xlinker", "-rpath", "-Xlinker", folder});
+        }
+        return run_host_compiler(command);
+    }
+
+    [[nodiscard]] sim::CompileRequest request_for(const Source& source, isa::Arch arch) const {
+        sim::CompileRequest request = arguments_.request;
+        request.file = source.path;
+        request.arch = arch;
+        return request;
+    }
+
+    [[nodiscard]] sim::Settings settings_for(const Source& source) const {
+        return sim::with_defaults({.file = source.path,
+                                   .arch = arguments_.arch,
+                                   .arch_reason = "given with " + arguments_.arch_flag});
+    }
+
+    [[nodiscard]] bool holds_device_code(const Source& source) const {
+        const sim::SourceFacts facts = sim::inspect_source(request_for(source, *settings_for(source).arch));
+        return facts.has_launches || facts.convention == sim::Convention::Global;
+    }
+
+    std::string scratch_object() {
+        return scratch_.emplace_back(sim::cache_shelf("objects") + sim::content_hash("host")).path();
+    }
+
+    [[nodiscard]] std::string object_of(const Source& source) const {
+        if (!arguments_.compiles_only)
+            throw std::runtime_error(source.path +
+                                     " holds device code, which can only be compiled or linked");
+        return arguments_.output.empty() ? fs::path(source.path).filename().replace_extension(".o").string()
+                                         : arguments_.output;
+    }
+
+    void compile(const Source& source, const std::string& object) const {
+        const sim::Settings settings = settings_for(source);
+        const sim::CompileRequest request = request_for(source, *settings.arch);
+        const sim::SourceFacts facts = sim::inspect_source(request);
+        if (facts.unsupported) throw sim::CompileError(*facts.unsupported);
+        if (!arguments_.core && !facts.core) {
+            throw std::runtime_error(
+                fmt::format("{}: the kind of core is in doubt: {}; give --cce-aicore-arch", source.path,
+                            facts.core_reason));
+        }
+        const isa::LaunchKind kind = arguments_.core ? *arguments_.core : *facts.core;
+        sim::Module module{request.arch, settings.arch_reason};
+        if (facts.convention != sim::Convention::None) {
+            if (kind != isa::LaunchKind::Vector)
+                module.objects.push_back(sim::compile_kernel(request, isa::CoreKind::Cube));
+            if (kind != isa::LaunchKind::Cube)
+                module.objects.push_back(sim::compile_kernel(request, isa::CoreKind::Vector));
+        }
+        const Words read = sim::compile_host_object(request, module, arguments_.host_flags, object);
+        if (arguments_.writes_dependencies && !arguments_.links) write_dependencies(object, read, module);
+    }
+
+    void write_dependencies(const std::string& object, Words read, const sim::Module& module) const {
+        for (const sim::CompiledKernel& compiled : module.objects) {
+            for (const sim::UserFile& file : compiled.files) read.push_back(file.name);
+        }
+        std::string rule =
+            (arguments_.dependency_target.empty() ? for_make(object) : arguments_.dependency_target) + ':';
+        for (const std::string& path : read) rule += " \\\n " + for_make(path);
+        const std::string& named = arguments_.dependency_file;
+        sim::write_file(named.empty() ? fs::path(object).replace_extension(".d").string() : named,
+                        rule + '\n');
+    }
+
+    CompilerArguments arguments_;
+    std::deque<sim::ScratchFile> scratch_;
+};
+
+const CommandRegistration kRegistered{{"c++",
+                                       "Build a host program or library whose kernels run on the simulator",
+                                       kExamples, make_command<Compiler>, true}};
+
+}  // namespace
+}  // namespace aicsim::tools

@@ -1,0 +1,37 @@
+// The device compiler's command line, sorted into what is ours, what is the host compiler's and what is moot.
+#pragma once
+
+#include "sim/compile/request.hpp"
+#include "sim/compile/words.hpp"
+
+namespace aicsim::tools {
+
+struct CompilerArguments {
+    struct Source {
+        std::string path;
+        bool is_device_code;  // by its ending or by -x; any other may still turn out to be
+        size_t position;      // in `passed_on`
+    };
+
+    // Throws std::runtime_error with the cause.
+    static CompilerArguments parse(const sim::Words& words);
+
+    sim::Words passed_on;  // for the host compiler, with the sources
+    std::vector<Source> sources;
+
+    // For the sources that hold device code.
+    sim::CompileRequest request;
+    sim::Words host_flags;
+    std::optional<isa::Arch> arch;
+    std::optional<isa::LaunchKind> core;
+    std::string arch_flag;
+
+    bool links = true;
+    bool compiles_only = false;
+    bool has_inputs = false;
+    std::string output;
+    bool writes_dependencies = false;
+    std::string dependency_file, dependency_target;
+};
+
+}  // namespace aicsim::tools

@@ -1,0 +1,52 @@
+#include "tools/runtime/journal.hpp"
+
+#include <unistd.h>
+
+#include <cstdio>
+
+#include "sim/simulate.hpp"
+#include "traces/text.hpp"
+
+namespace aicsim::runtime {
+
+Journal::Journal(const Options& options) : options_(options) {
+    traces::check_paths(options.publication);
+}
+
+// A warm-up launch is empty on purpose. Only a program in which nothing ever runs is suspect.
+void Journal::add(sim::KernelResult result) {
+    if (result.obstacle && result.obstacle->reason == sim::kNothingRan && result.findings.empty()) {
+        if (!first_idle_) first_idle_ = std::move(result);
+        return;
+    }
+    sim::Report one{{std::move(result)}};
+    traces::apply_policies(one, options_.publication);
+    const sim::KernelResult& judged = one.kernels.front();
+    const size_t printed = printed_.size();
+    if (options_.timing || judged.obstacle || !judged.findings.empty()) print(judged);
+
+    const traces::Publication& files = options_.publication;
+    const bool keeps_all = !files.json.empty() || !files.sarif.empty() || !files.junit.empty();
+    if (keeps_all || report_.kernels.empty() || printed_.size() > printed) report_.kernels.push_back(judged);
+}
+
+// A launch that a loop repeats is printed once.
+void Journal::print(sim::KernelResult result) {
+    if (!options_.timing) {
+        result.timing.reset();
+        result.events.clear();
+    }
+    const std::string text = traces::render_run(result, traces::TextStyle::for_descriptor(STDERR_FILENO));
+    if (printed_.insert(text).second) std::fputs(text.c_str(), stderr);
+}
+
+int Journal::close() {
+    if (report_.kernels.empty() && first_idle_) {
+        report_.kernels.push_back(*first_idle_);
+        traces::apply_policies(report_, options_.publication);
+        print(report_.kernels.front());
+    }
+    return traces::write_reports(report_, options_.publication);
+}
+
+}  // namespace aicsim::runtime

@@ -1,0 +1,62 @@
+#include "tools/runtime/options.hpp"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <map>
+
+#include "sim/compile/words.hpp"
+#include "sim/launch/number.hpp"
+
+namespace aicsim::runtime {
+namespace {
+
+constexpr const char* kKnown =
+    "--json, --sarif, --junit, --trace, --baseline, --chip, --timeout, --strict, --allow-incomplete and "
+    "--timing";
+
+double parse_seconds(const std::string& text) {
+    const auto number = sim::Number::parse(text);
+    if (number && number->real > 0) return number->real;
+    throw std::runtime_error(fmt::format("--timeout: `{}` is not a positive number", text));
+}
+
+}  // namespace
+
+Options parse_options(const std::string& text) {
+    Options options;
+    traces::Publication& publication = options.publication;
+    std::string timeout;
+    const std::map<std::string, std::string*> texts{
+        {"--json", &publication.json}, {"--sarif", &publication.sarif},       {"--junit", &publication.junit},
+        {"--trace", &options.trace},   {"--baseline", &publication.baseline}, {"--chip", &options.chip},
+        {"--timeout", &timeout}};
+    const std::map<std::string, bool*> flags{{"--strict", &publication.strict},
+                                             {"--allow-incomplete", &publication.allow_incomplete},
+                                             {"--timing", &options.timing}};
+
+    const sim::Words words = sim::split_quoted(text);
+    for (size_t at = 0; at < words.size(); ++at) {
+        const std::string& word = words[at];
+        const size_t equals = word.find('=');
+        if (const auto flag = flags.find(word); flag != flags.end()) {
+            *flag->second = true;
+        } else if (const auto option = texts.find(word.substr(0, equals)); option != texts.end()) {
+            *option->second = equals != std::string::npos ? word.substr(equals + 1)
+                              : ++at < words.size()       ? words[at]
+                                                          : "";
+            if (option->second->empty()) throw std::runtime_error(option->first + " needs a value");
+        } else {
+            throw std::runtime_error(fmt::format("unknown option `{}`; there are {}", word, kKnown));
+        }
+    }
+    if (!timeout.empty()) options.timeout = parse_seconds(timeout);
+    // The program may change its folder before it exits.
+    for (std::string* path :
+         {&publication.json, &publication.sarif, &publication.junit, &publication.baseline, &options.trace}) {
+        if (!path->empty()) *path = std::filesystem::absolute(*path);
+    }
+    return options;
+}
+
+}  // namespace aicsim::runtime

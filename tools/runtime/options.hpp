@@ -1,0 +1,21 @@
+// What AICSIM_OPTIONS asks of a program that was built by `aicsim c++`.
+#pragma once
+
+#include <optional>
+
+#include "traces/publish.hpp"
+
+namespace aicsim::runtime {
+
+struct Options {
+    traces::Publication publication;
+    std::string chip;
+    std::string trace;
+    std::optional<double> timeout;  // of each launch, in seconds
+    bool timing = false;            // print every launch, with its time per pipe
+};
+
+// Throws std::runtime_error with the cause.
+Options parse_options(const std::string& text);
+
+}  // namespace aicsim::runtime
