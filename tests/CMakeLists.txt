@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 # One program per layer, of the *_test.cpp files in the folder that mirrors it.
-foreach(layer isa models sim traces)
+foreach(layer isa models sim traces tools)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer}/*_test.cpp)
     if(sources)
         add_executable(${layer}_tests ${sources})

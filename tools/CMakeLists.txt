@@ -2,6 +2,7 @@
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS api/*.cpp runtime/*.cpp)
 add_library(aicsim_library SHARED ${library_sources})
 target_include_directories(aicsim_library PUBLIC api/include)
+add_library(aicsim::aicsim ALIAS aicsim_library)
 set_target_properties(aicsim_library PROPERTIES OUTPUT_NAME aicsim)
 target_link_libraries(aicsim_library PUBLIC aicsim_isa aicsim_models aicsim_sim aicsim_traces)
 

@@ -40,7 +40,8 @@ int main() {
     for (size_t i = 0; i < x.size(); ++i) wrong += out[i] != 2 * x[i] ? 1 : 0;
     float milliseconds = 0;
     aclrtEventElapsedTime(&milliseconds, start, end);
-    std::printf("%zu of %zu values are wrong; the launch took %.2f us\n", wrong, x.size(), milliseconds * 1000);
+    std::printf("%zu of %zu values are wrong; the launch took %.2f us\n", wrong, x.size(),
+                milliseconds * 1000);
 
     aclrtFree(device_x);
     aclrtFree(device_out);

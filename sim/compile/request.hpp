@@ -13,10 +13,11 @@ struct CompileRequest {
     std::string file;  // as the user gave it, which is how reports name it
     isa::Arch arch = isa::Arch::A2A3;
     std::vector<std::string> include_folders;
-    std::vector<std::string> defines;  // NAME or NAME=VALUE
-    std::string pto_isa;               // a checkout to use in place of the built-in headers
+    std::vector<std::string> defines;         // NAME or NAME=VALUE
+    std::string pto_isa;                      // a checkout to use in place of the built-in headers
     std::vector<std::string> forced_headers;  // as with -include; absolute, or a name to search for
     std::string standard = "gnu++17";
+    bool takes_own_tensor_header = false;  // even if there is a checkout of simpler
 };
 
 // A kernel could not be read, compiled or loaded.

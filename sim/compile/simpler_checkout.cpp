@@ -3,12 +3,16 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "sim/compile/cache_folder.hpp"
 #include "sim/compile/files.hpp"
 
 namespace aicsim::sim {
 namespace {
 
 namespace fs = std::filesystem;
+
+// Of tensor.h and the headers that it includes, at simpler's commit 6ebaf7715631.
+constexpr std::string_view kMirroredRevision = "72bc243fb0dac329b175ac82b62d0d3e";
 
 std::optional<fs::path> checkout_above(fs::path path) {
     while (path.has_relative_path()) {
@@ -34,6 +38,17 @@ Words simpler_include_folders(const CompileRequest& request) {
     return {root / "simpler_setup/incore",       runtime / "runtime", runtime / "common",
             root / "src/common/task_interface",  root / "src/common", target / "platform/include",
             root / "src/common/platform/include"};
+}
+
+bool has_mirrored_tensor_header(const CompileRequest& request) {
+    std::error_code ignored;
+    const std::optional<fs::path> checkout = checkout_above(fs::canonical(request.file, ignored));
+    if (!checkout) return false;
+    std::string text;
+    for (const char* name : {"tensor.h", "data_type.h", "pto_task_id.h", "assert_compat.h"}) {
+        text += read_file(*checkout / "src/common/task_interface" / name).value_or("");
+    }
+    return content_hash(text) == kMirroredRevision;
 }
 
 }  // namespace aicsim::sim

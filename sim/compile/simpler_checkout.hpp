@@ -9,4 +9,7 @@ namespace aicsim::sim {
 // Of the checkout above the kernel, relative if the kernel's path is. Empty if there is no checkout.
 Words simpler_include_folders(const CompileRequest& request);
 
+// Whether the checkout's tensor.h is the revision that our own mirrors.
+bool has_mirrored_tensor_header(const CompileRequest& request);
+
 }  // namespace aicsim::sim

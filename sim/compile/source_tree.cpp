@@ -85,6 +85,7 @@ private:
         if (const auto library = look_in(pto_isa_, Origin::PtoIsa)) return library;
         if (is_regular_file(own_headers() + '/' + name)) return std::nullopt;
         if (const auto given = look_in(request_.include_folders, Origin::Author)) return given;
+        if (name == "tensor.h" && request_.takes_own_tensor_header) return std::nullopt;
         return look_in(simpler_, Origin::Simpler);
     }
 

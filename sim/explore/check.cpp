@@ -9,6 +9,7 @@
 #include "sim/explore/shrink.hpp"
 #include "sim/launch/watchdog.hpp"
 #include "sim/launch/worker.hpp"
+#include "sim/launch/wrappers.hpp"
 
 namespace aicsim::sim {
 namespace {
@@ -177,6 +178,7 @@ private:
 }  // namespace
 
 std::vector<KernelResult> check_file(const KernelFile& file) {
+    const Wrappers wrappers(file.settings);
     start_watchdog(file.settings.limits);
     const std::vector<CoreEntries> entries = file.entries();
     stop_watchdog();
@@ -184,7 +186,8 @@ std::vector<KernelResult> check_file(const KernelFile& file) {
     for (const CoreEntries& entry : entries) {
         const Worker::Job job = [&] {
             start_watchdog(file.settings.limits);
-            const Kernel kernel(file, entry);
+            const KernelFile wrapped = wrappers.applied_to(file, entry);
+            const Kernel kernel(wrapped, entry);
             return std::vector{Check(kernel, entries.size() > 1).run()};
         };
         const KernelResult blank = file.blank_result(entry);

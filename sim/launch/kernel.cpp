@@ -14,11 +14,6 @@ namespace {
 using isa::CoreKind;
 using isa::LaunchKind;
 
-CompileRequest request_for(const Settings& settings, const std::string& file) {
-    return {file, settings.arch.value_or(isa::Arch::A2A3), settings.include_folders, settings.defines,
-            settings.pto_isa};
-}
-
 SourceFacts inspect(const CompileRequest& request) {
     SourceFacts facts = inspect_source(request);
     if (facts.unsupported) throw CompileError(*facts.unsupported);
@@ -100,6 +95,11 @@ std::vector<std::string> read_sources(const std::vector<CompiledKernel>& objects
 }
 
 }  // namespace
+
+CompileRequest request_for(const Settings& settings, const std::string& file) {
+    return {file, settings.arch.value_or(isa::Arch::A2A3), settings.include_folders, settings.defines,
+            settings.pto_isa};
+}
 
 KernelFile KernelFile::compile(const Settings& settings) {
     KernelFile file{settings, models::load_chip(settings.arch.value_or(isa::Arch::A2A3), settings.chip)};

@@ -34,6 +34,9 @@ struct Kernel {
     std::unique_ptr<SourceMap> sources;
 };
 
+// `file` is the settings' own or its partner.
+CompileRequest request_for(const Settings& settings, const std::string& file);
+
 // Tells kernels from host code without compiling. Throws CompileError if the file cannot be read.
 bool holds_kernel(const Settings& settings);
 

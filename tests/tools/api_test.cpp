@@ -49,8 +49,10 @@ TEST(Api, SaysWhyALaunchIsNotJudged) {
 
 TEST(Api, RefusesWhatDoesNotFit) {
     std::vector<half> halves(kElements);
-    EXPECT_THAT([&] { return scale().launch({halves}); }, ThrowsMessage<std::runtime_error>(HasSubstr("`out`")));
-    EXPECT_THAT([] { return Kernel("absent.cpp"); }, ThrowsMessage<std::runtime_error>(HasSubstr("absent.cpp")));
+    EXPECT_THAT([&] { return scale().launch({halves}); },
+                ThrowsMessage<std::runtime_error>(HasSubstr("`out`")));
+    EXPECT_THAT([] { return Kernel("absent.cpp"); },
+                ThrowsMessage<std::runtime_error>(HasSubstr("absent.cpp")));
 }
 
 }  // namespace

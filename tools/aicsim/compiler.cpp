@@ -28,6 +28,8 @@ kernels on the simulator, and takes options from AICSIM_OPTIONS.
 
   --cce-aicore-arch=dav-{c220,c310}[-vec|-cube], --npu-arch=dav-{2201,3101,3510}
       The target and the kind of core. Default: inferred as by `aicsim run`.
+  --pto-isa DIR
+      Compile device code against that checkout of pto-isa.
 
 )";
 constexpr const char* kExamples = R"(Examples:

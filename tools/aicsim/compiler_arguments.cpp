@@ -65,6 +65,8 @@ public:
                 kValueOptions, [&](std::string_view name) { return word.starts_with(name); });
             if (starts_with_any(word, {"--cce-", "--npu-", "--asc-", "-Xhost-", "-Xaicore-"})) {
                 read_device_option(word);
+            } else if (word.starts_with("--pto-isa")) {
+                result_.request.pto_isa = value_of(word, "--pto-isa");
             } else if (option != kValueOptions.end()) {
                 read_option(std::string(*option), value_of(word, *option));
             } else if (word.starts_with('-') && word != "-") {

@@ -8,6 +8,7 @@
 #include "sim/launch/launch_file.hpp"
 #include "sim/launch/watchdog.hpp"
 #include "sim/launch/worker.hpp"
+#include "sim/launch/wrappers.hpp"
 #include "tools/aicsim/shared_options.hpp"
 #include "traces/trace.hpp"
 
@@ -50,18 +51,20 @@ public:
 private:
     [[nodiscard]] std::vector<sim::KernelResult> run_file() const {
         const sim::KernelFile file = sim::KernelFile::compile(settings_);
+        const sim::Wrappers wrappers(settings_);
         sim::start_watchdog(settings_.limits);
         const std::vector<sim::CoreEntries> entries = file.entries();
         if (entries.size() > 1) {
             throw std::runtime_error("several entries: choose one of " + sim::list_names(entries) +
                                      " with --entry");
         }
-        const auto run = [&] { return std::vector{run_entry(sim::Kernel(file, entries.front()))}; };
+        const sim::KernelFile wrapped = wrappers.applied_to(file, entries.front());
+        const auto run = [&] { return std::vector{run_entry(sim::Kernel(wrapped, entries.front()))}; };
         return sim::attempt(run, file.blank_result(entries.front()));
     }
 
     [[nodiscard]] sim::KernelResult run_entry(const sim::Kernel& kernel) const {
-        const sim::Space space(kernel.signature, settings_);
+        const sim::Space space(kernel.signature, kernel.file.settings);
         const auto trace = trace_.empty()
                                ? nullptr
                                : traces::open_trace(trace_, *kernel.sources, kernel.file.chip.clock_mhz);

@@ -24,7 +24,7 @@ Guard::Guard(std::optional<double> seconds) : timed_(seconds.has_value()) {
         sigaction(signal, nullptr, &handlers_[signal]);
     sigaltstack(nullptr, &stack_);
     sim::catch_crashes();
-    if (seconds) sim::start_watchdog({.seconds = *seconds, .mebibytes = UINT64_MAX});
+    if (seconds) sim::start_watchdog({.timeout = seconds, .mebibytes = UINT64_MAX});
 }
 
 Guard::~Guard() {
