@@ -44,6 +44,7 @@ public:
         if (call_.arch() == Arch::A2A3) overwrite_img2col_register();
         Instruction instruction = transfer_.instruction(Pipe::Mte1);
         if (transposes_ && is_fp4(move_.to.type)) finish_nibbles(instruction, size.outer * size.depth);
+        declare_padding(instruction, corner, size);
         call_.emit(std::move(instruction));
     }
 
@@ -126,6 +127,25 @@ private:
         transfer_.fill_with_filler(
             {.to = size.outer * size.depth * kFractalBytes, .bytes = spilled * kFractalBytes});
         transfer_.set_changes_layout();
+    }
+
+    // The lines past the source's valid shape. Kernels that work carry them through the cube and then ignore
+    // the sums that come of them.
+    void declare_padding(Instruction& instruction, Extent corner, Extent size) const {
+        const Tile& from = move_.from;
+        const Extent valid = extent(from.valid_rows, from.valid_cols);
+        const Extent whole = extent(from.rows, from.cols);
+        const int64_t first = std::max(valid.outer, corner.outer);
+        const int64_t end = std::min(whole.outer, corner.outer + size.outer * kFractalRows);
+        if (end <= first || is_fp4(from.type)) return;
+        const int64_t depth_end =
+            std::min({whole.depth, round_up(valid.depth, unit_.depth), corner.depth + size.depth * block_});
+        const auto [row, col] = extent(first, corner.depth);
+        const auto [rows, cols] = extent(end - first, depth_end - corner.depth);
+        for (Access& access :
+             instruction.reads(from, from.block(row, col, rows, cols), Access::Role::Padding)) {
+            access.alignment = 1;
+        }
     }
 
     void finish_nibbles(Instruction& instruction, int64_t fractal_count) const {

@@ -1,5 +1,7 @@
 #include "isa/transfer/runs.hpp"
 
+#include "isa/stretches.hpp"
+
 namespace aicsim::isa {
 namespace {
 
@@ -21,12 +23,6 @@ void copy_short_runs(const Runs& runs, std::byte* to, const std::byte* from) {
             }
         },
         2);
-}
-
-// How many of the bytes, from the first on, are known to have its taint.
-uint64_t alike_bytes(Definedness& definedness, Space space, uint64_t address, uint64_t bytes) {
-    while (bytes > 1 && definedness.of(space, address, bytes) != 0) bytes /= 2;
-    return bytes;
 }
 
 }  // namespace
@@ -89,11 +85,12 @@ void copy_runs(const Runs& runs, std::byte* to, const std::byte* from) {
 
 // Undefined bytes come in long stretches, so it halts at the first level of the loops that reads only one.
 void copy_definedness(Definedness& definedness, const Runs& runs, const Place& to, const Place& from) {
+    auto& stretches = static_cast<DefinednessByStretches&>(definedness);
     const Region source = runs.read(from.space, from.address);
     const uint64_t extent = source.end() - source.begin();
-    const uint64_t alike = alike_bytes(definedness, from.space, source.begin(), extent);
+    const uint64_t alike = stretches.alike(from.space, source.begin(), extent);
     if (alike == extent) {
-        const Taint taint = definedness.of(from.space, source.begin(), 1);
+        const Taint taint = definedness.of(from.space, source.begin(), extent);
         if (taint == 0) return;
         runs.written(to.space, to.address).for_each_run([&](uint64_t address, uint64_t bytes) {
             definedness.mark(to.space, address, bytes, taint);
@@ -107,7 +104,7 @@ void copy_definedness(Definedness& definedness, const Runs& runs, const Place& t
         }
     } else {
         for (uint64_t done = 0, length = 0; done < extent; done += length) {
-            length = alike_bytes(definedness, from.space, source.begin() + done, extent - done);
+            length = stretches.alike(from.space, source.begin() + done, extent - done);
             const Taint taint = definedness.of(from.space, source.begin() + done, length);
             if (taint != 0) definedness.mark(to.space, to.plus(runs.to).address + done, length, taint);
         }

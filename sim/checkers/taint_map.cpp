@@ -30,6 +30,19 @@ Taint TaintMap::find(uint64_t address, uint64_t bytes) const {
     return 0;
 }
 
+uint64_t TaintMap::alike(uint64_t address, uint64_t bytes) const {
+    const uint64_t end = std::min(address + bytes, blocks_.size() * kBlockBytes);
+    if (address >= end) return bytes;
+    const Taint taint = find(address, 1);
+    uint64_t next = address;
+    while (next < end) {
+        const Taint block = blocks_[next / kBlockBytes];
+        if ((block == kMixed ? bytes_[next] : block) != taint) break;
+        next += block == kMixed ? 1 : kBlockBytes - next % kBlockBytes;
+    }
+    return std::min(next, end) - address;
+}
+
 void TaintMap::fill(uint64_t address, uint64_t bytes, Taint taint) {
     const uint64_t end = std::min(address + bytes, blocks_.size() * kBlockBytes);
     if (address >= end) return;

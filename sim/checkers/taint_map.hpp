@@ -17,6 +17,8 @@ public:
 
     // Some taint within the bytes, or zero. Bytes past the end count as defined.
     [[nodiscard]] isa::Taint find(uint64_t address, uint64_t bytes) const;
+    // How many of the bytes, from the first on, have its taint. At least one.
+    [[nodiscard]] uint64_t alike(uint64_t address, uint64_t bytes) const;
     void fill(uint64_t address, uint64_t bytes, isa::Taint taint);
 
 private:

@@ -1,6 +1,7 @@
 // uninitialized-read: follows undefined on-chip bytes through instructions, until they reach GM or a scalar.
 #include <fmt/core.h>
 
+#include "isa/stretches.hpp"
 #include "models/execution/uncomputed.hpp"
 #include "sim/checkers/checker.hpp"
 #include "sim/checkers/taint_map.hpp"
@@ -37,7 +38,7 @@ bool selects(const isa::Instruction& instruction) {
            std::ranges::count(work->passes, isa::VectorOp::Select, &isa::VectorPass::op) > 0;
 }
 
-class UninitializedChecker : public Checker, private isa::Definedness {
+class UninitializedChecker : public Checker, private isa::DefinednessByStretches {
 public:
     using Checker::Checker;
 
@@ -125,6 +126,11 @@ private:
         return first_read(taint, {space, address, bytes});
     }
 
+    uint64_t alike(Space space, uint64_t address, uint64_t bytes) override {
+        const TaintMap* map = map_of(space);
+        return map != nullptr ? map->alike(address, bytes) : bytes;
+    }
+
     void mark(Space space, uint64_t address, uint64_t bytes, Taint taint) override {
         if (space == Space::Gm) {
             if (taint != 0) escape(taint, true);
@@ -145,13 +151,26 @@ private:
             return !access.writes() && access.region.overlaps(bytes);
         });
         const int operand = read == instruction.accesses.end() ? -1 : read->operand;
-        return intern({unread, instruction.site, operand}, [&] {
+        const bool is_padding = unread == TaintMap::kNeverWritten && is_read_as_padding(bytes);
+        return intern({is_padding ? kUnwrittenPadding : unread, instruction.site, operand}, [&] {
             Origin origin = origins_[unread];
+            if (is_padding) origin.cause = Access::Role::Padding;
             origin.reader = instruction;
             origin.pipe = instruction.pipe;
             origin.read = read == instruction.accesses.end() ? Access{bytes} : *read;
             return origin;
         });
+    }
+
+    // A move of whole fractals also declares which of their bytes lie past the tile's valid shape.
+    [[nodiscard]] bool is_read_as_padding(const isa::Region& bytes) const {
+        const auto is_padding = [&](uint64_t address) {
+            return std::ranges::any_of(step_->instruction.accesses, [&](const Access& access) {
+                return !access.writes() && access.role == Access::Role::Padding &&
+                       access.region.overlaps({bytes.space(), address, 1});
+            });
+        };
+        return is_padding(bytes.begin()) && is_padding(bytes.end() - 1);
     }
 
     Taint spoiled_by(Access::Role role) {
@@ -204,6 +223,7 @@ private:
 
     static std::string history(const Origin& origin) {
         if (origin.cause == Access::Role::Data) return "nothing has written";
+        if (origin.spoiler.site == 0) return "lie past its valid shape";
         const std::string_view use = origin.cause == Access::Role::Padding ? "filled with meaningless padding"
                                      : origin.cause == Access::Role::Temporary ? "used as its temporary"
                                                                                : "used as hidden scratch";
@@ -216,6 +236,9 @@ private:
                 return "write the tile on every path before this line, or narrow its valid shape to what was "
                        "written";
             case Access::Role::Padding:
+                if (origin.spoiler.site == 0)
+                    return "store only the valid part of the result, or clear the rest of the tile with "
+                           "TFILLPAD";
                 return "give the tile a PadValue, or narrow its valid shape to the data";
             case Access::Role::Temporary:
                 return "give the temporary bytes of its own";
@@ -225,6 +248,7 @@ private:
         return {};
     }
 
+    static constexpr Taint kUnwrittenPadding = TaintMap::kLastTaint + 1;  // only as a key
     static constexpr uint64_t kMostRunsWhenSkipped = 1 << 20;
 
     PerCore<std::array<TaintMap, isa::kSpaceCount>> maps_;

@@ -217,13 +217,14 @@ def undefined_elements():
     """These come first, while L1 is unwritten. A has 5 rows, and B 20 rows and 16 columns."""
     a, b = random(F16, 5, 20), random(F16, 20, 16)
     statements, arrays = factors(a, b, compact=False, room=(16, 32, 32))
-    for name, (k, rows, cols), errors in (("only defined sums are stored", (20, 5, 16), ()),
-                                          ("one row too many", (20, 6, 16), UNDEFINED),
-                                          ("one column too many", (20, 5, 17), UNDEFINED),
-                                          ("one step of k too many", (21, 5, 16), UNDEFINED)):
+    for name, (k, rows, cols), findings in (
+            ("only defined sums are stored", (20, 5, 16), {}),
+            ("a row past the valid shape", (20, 6, 16), {"warnings": UNDEFINED}),
+            ("one column too many", (20, 5, 17), {"warnings": UNDEFINED}),
+            ("one step of k too many", (21, 5, 16), {"errors": UNDEFINED})):
         yield Case(name, [*statements, f"TMATMUL(c, at<TileLeft<half, 16, 32, 16, {k}>>(0), at<TileRight<half, 32, 32>>(0))",
                           f"TSTORE(nd(out, {rows}, {cols}), at<TileAcc<float, 16, 32, {rows}, {cols}>>(0))"],
-                   {**arrays, "out": np.zeros((rows, cols), F32)}, {"out": None if errors else product(a, b)}, errors)
+                   {**arrays, "out": np.zeros((rows, cols), F32)}, {"out": None if findings else product(a, b)}, **findings)
 
 
 def faults(arch):
