@@ -4,6 +4,7 @@
 #include "models/execution/flags.hpp"
 #include "models/execution/reach.hpp"
 #include "sim/checkers/checker.hpp"
+#include "sim/checkers/library_order.hpp"
 #include "sim/checkers/race_wording.hpp"
 
 namespace aicsim::sim {
@@ -109,7 +110,7 @@ private:
             if (past.core == step.core.index && known[lane] >= past.epoch) continue;
             const Touch first{cell, past};
             const Hazard hazard = judge(context_.target, first, second, step, access);
-            if (hazard == Hazard::None) continue;
+            if (hazard == Hazard::None || is_librarys_own_order(first, second, context_.cite)) continue;
             const bool one_core = past.core == step.core.index;
             // Between cores neither comes first, and a missed write is the likelier story.
             if (one_core ? past.order > step.order : !cell.written) {

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "sim/dump.hpp"
 #include "sim/launch/raw_arguments.hpp"
 #include "sim/launch/settings.hpp"
 #include "sim/simulate.hpp"
@@ -39,11 +40,10 @@ private:
 };
 
 // The first launch writes add.json, the second add.2.json.
-std::string next_trace_path(const std::filesystem::path& first) {
-    static int launches = 0;
-    if (++launches == 1) return first;
+std::string numbered_path(const std::filesystem::path& first, int launch) {
+    if (launch == 1 || first.empty()) return first;
     return std::filesystem::path(first).replace_extension(
-        fmt::format("{}{}", launches, first.extension().string()));
+        fmt::format("{}{}", launch, first.extension().string()));
 }
 
 class HostLaunch {
@@ -72,26 +72,32 @@ public:
             return identified({.obstacle = sim::Obstacle{fmt::format("a launch takes 1 to {} blocks, not {}",
                                                                      sim::kMostBlocks, blocks_)}});
         }
-        const std::string& path = device_.options.trace;
-        const auto trace = path.empty()
-                               ? nullptr
-                               : traces::open_trace(next_trace_path(path), *kernel_.sources, chip_.clock_mhz);
-        sim::KernelResult result = identified(simulate(trace.get()));
+        static int launches = 0;
+        const std::string path = numbered_path(device_.options.trace, ++launches);
+        const auto dump = sim::open_dump(numbered_path(device_.options.dump, launches));
+        const auto trace =
+            path.empty() ? nullptr : traces::open_trace(path, *kernel_.sources, chip_.clock_mhz);
+        sim::KernelResult result = identified(simulate(trace.get(), dump.get()));
         if (trace) trace->finish(result);
         return result;
     }
 
 private:
-    sim::KernelResult simulate(models::Timeline* timeline) {
+    sim::KernelResult simulate(models::Timeline* timeline, std::ostream* dump_file) {
         const LaunchMemory memory(device_.gm, pointers_);
         const Guard guard(device_.options.timeout);
         HostProgram program(kernel_.entries, device_.gm, request_);
+        std::optional<sim::Dump> dump;
+        std::vector<models::Observer*> observers;
+        if (dump_file != nullptr)
+            observers.push_back(&dump.emplace(*dump_file, *kernel_.sources, device_.gm));
         return sim::simulate({.chip = chip_,
                               .launch = {.kind = kernel_.kind, .blocks = static_cast<int>(blocks_)},
                               .gm = device_.gm,
                               .program = program,
                               .sources = *kernel_.sources,
-                              .timeline = timeline});
+                              .timeline = timeline,
+                              .observers = observers});
     }
 
     [[nodiscard]] sim::KernelResult identified(sim::KernelResult result) const {

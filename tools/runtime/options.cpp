@@ -12,7 +12,8 @@ namespace aicsim::runtime {
 namespace {
 
 constexpr const char* kKnown =
-    "--json, --sarif, --junit, --trace, --baseline, --chip, --timeout, --strict, --allow-incomplete and "
+    "--json, --sarif, --junit, --trace, --dump, --baseline, --chip, --timeout, --strict, --allow-incomplete "
+    "and "
     "--timing";
 
 double parse_seconds(const std::string& text) {
@@ -27,10 +28,14 @@ Options parse_options(const std::string& text) {
     Options options;
     traces::Publication& publication = options.publication;
     std::string timeout;
-    const std::map<std::string, std::string*> texts{
-        {"--json", &publication.json}, {"--sarif", &publication.sarif},       {"--junit", &publication.junit},
-        {"--trace", &options.trace},   {"--baseline", &publication.baseline}, {"--chip", &options.chip},
-        {"--timeout", &timeout}};
+    const std::map<std::string, std::string*> texts{{"--json", &publication.json},
+                                                    {"--sarif", &publication.sarif},
+                                                    {"--junit", &publication.junit},
+                                                    {"--trace", &options.trace},
+                                                    {"--baseline", &publication.baseline},
+                                                    {"--chip", &options.chip},
+                                                    {"--dump", &options.dump},
+                                                    {"--timeout", &timeout}};
     const std::map<std::string, bool*> flags{{"--strict", &publication.strict},
                                              {"--allow-incomplete", &publication.allow_incomplete},
                                              {"--timing", &options.timing}};
@@ -52,8 +57,8 @@ Options parse_options(const std::string& text) {
     }
     if (!timeout.empty()) options.timeout = parse_seconds(timeout);
     // The program may change its folder before it exits.
-    for (std::string* path :
-         {&publication.json, &publication.sarif, &publication.junit, &publication.baseline, &options.trace}) {
+    for (std::string* path : {&publication.json, &publication.sarif, &publication.junit,
+                              &publication.baseline, &options.trace, &options.dump}) {
         if (!path->empty()) *path = std::filesystem::absolute(*path);
     }
     return options;

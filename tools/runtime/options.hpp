@@ -11,6 +11,7 @@ struct Options {
     traces::Publication publication;
     std::string chip;
     std::string trace;
+    std::string dump;
     std::optional<double> timeout;  // of each launch, in seconds
     bool timing = false;            // print every launch, with its time per pipe
 };
