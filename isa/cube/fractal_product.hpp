@@ -22,7 +22,4 @@ struct FractalFactors {
 // Adds the products to 16 by 16 row-major floats, one after the other in rising order of k.
 void add_fractal_product(std::byte* sums, const FractalFactors& factors);
 
-// From 16 rows of `width` values to `width` rows of 16. The width is a multiple of 4.
-void transpose_fractal(float* to, const float* from, int64_t width);
-
 }  // namespace aicsim::isa

@@ -1,14 +1,19 @@
 // Every type is multiplied as float, in rising order of k, so that all hosts give the same bits.
 #include <bit>
+#include <boost/align/aligned_allocator.hpp>
 #include <cmath>
 #include <vector>
 
 #include "isa/cube/fractal_product.hpp"
 #include "isa/cube/product.hpp"
 #include "isa/numbers/runs.hpp"
+#include "isa/transfer/transpose.hpp"
 
 namespace aicsim::isa {
 namespace {
+
+// Aligned, so that no vector straddles two cache lines.
+using AlignedFloats = std::vector<float, boost::alignment::aligned_allocator<float, kCacheLineBytes>>;
 
 constexpr size_t kSums = kFractalRows * kFractalRows;
 // So many products of int8 add up exactly in a float.
@@ -41,7 +46,7 @@ private:
     [[nodiscard]] std::byte* at(const Place& place) const { return memory_.at(place.space, place.address); }
     [[nodiscard]] int64_t elements(int64_t bytes) const { return bytes / kBlock * block_; }
 
-    void decode(const Factor& factor, std::vector<float>& values) const {
+    void decode(const Factor& factor, AlignedFloats& values) const {
         const auto count = static_cast<size_t>(elements(factor.bytes));
         if (values.size() < count) values.resize(count);
         widen(factor.place.type, at(factor.place), values.data(), count);
@@ -53,10 +58,13 @@ private:
     void gather_panel(int64_t across) {
         const int64_t blocks = divide_up(product_.k, block_);
         panel_.resize(static_cast<size_t>(blocks * block_ * kFractalRows));
+        constexpr int64_t kFloat = sizeof(float);
+        const Transposition fractal{kFloat, kFractalRows, block_, kFractalRows * kFloat, block_ * kFloat};
         for (int64_t block = 0; block < blocks; ++block) {
-            transpose_fractal(
-                panel_.data() + block * block_ * kFractalRows,
-                right_.data() + elements(product_.right.offset_of(across * kFractalRows, block)), block_);
+            const float* columns =
+                right_.data() + elements(product_.right.offset_of(across * kFractalRows, block));
+            fractal.run(reinterpret_cast<std::byte*>(panel_.data() + block * block_ * kFractalRows),
+                        reinterpret_cast<const std::byte*>(columns));
         }
     }
 
@@ -141,7 +149,7 @@ private:
     const Memory& memory_;
     int64_t block_;
     // Kept from one product to the next, to spare the allocations.
-    static inline thread_local std::vector<float> left_, right_, panel_;
+    static inline thread_local AlignedFloats left_, right_, panel_;
 };
 
 }  // namespace

@@ -1,9 +1,12 @@
 #include "isa/transfer/runs.hpp"
 
 #include "isa/stretches.hpp"
+#include "isa/transfer/transpose.hpp"
 
 namespace aicsim::isa {
 namespace {
+
+constexpr int64_t kRowsAhead = 8;
 
 // A length known at compile time turns each copy into one or two moves.
 template <size_t kBytes>
@@ -16,6 +19,8 @@ void copy_short_runs(const Runs& runs, std::byte* to, const std::byte* from) {
                 std::byte* target = to + to_offset + i * outer.to_step;
                 const std::byte* source = from + from_offset + i * outer.from_step;
                 for (int64_t j = 0; j < inner.count; ++j) {
+                    // Rows of a matrix in GM lie too far apart for the host to foresee them.
+                    __builtin_prefetch(source + kRowsAhead * outer.from_step + j * inner.from_step);
                     std::array<std::byte, kBytes> run;
                     std::memcpy(run.data(), source + j * inner.from_step, kBytes);
                     std::memcpy(target + j * inner.to_step, run.data(), kBytes);
@@ -23,6 +28,15 @@ void copy_short_runs(const Runs& runs, std::byte* to, const std::byte* from) {
             }
         },
         2);
+}
+
+std::optional<Transposition> as_transposition(const Runs& runs) {
+    if (runs.loops.size() < 2) return std::nullopt;
+    const Loop& down = runs.loops[0];
+    const Loop& across = runs.loops[1];
+    const Transposition shape{runs.bytes, down.count, across.count, across.to_step, down.from_step};
+    const bool swaps_axes = down.to_step == runs.bytes && across.from_step == runs.bytes;
+    return swaps_axes && shape.fits_vectors() ? std::optional(shape) : std::nullopt;
 }
 
 }  // namespace
@@ -67,6 +81,11 @@ Region Runs::read(Space space, uint64_t base) const {
 }
 
 void copy_runs(const Runs& runs, std::byte* to, const std::byte* from) {
+    if (const auto square = as_transposition(runs)) {
+        return runs.for_each(
+            [&](int64_t to_offset, int64_t from_offset) { square->run(to + to_offset, from + from_offset); },
+            2);
+    }
     switch (runs.loops.empty() ? 0 : runs.bytes) {
         case 1:
             return copy_short_runs<1>(runs, to, from);
