@@ -16,7 +16,9 @@ bool is_librarys_own_order(const Touch& first, const Touch& second, const Citati
     const Location later = cite.at(second.access.instruction, {});
     if (later.library.empty()) return false;
     if (std::min(first.cell.region.begin(), second.cell.region.begin()) >= kLibraryScratchStart) return true;
-    return !first.cell.written && earlier.file == later.file && earlier.line == later.line;
+    // Two writes from one site may be those of two calls in a loop.
+    if (first.cell.written && first.access.instruction.site == second.access.instruction.site) return false;
+    return earlier.file == later.file && earlier.line == later.line;
 }
 
 }  // namespace aicsim::sim

@@ -6,7 +6,8 @@
 
 namespace aicsim::sim {
 
-// V overwrites what V has read, either inside one tile instruction or in the library's scratch area.
+// V overwrites what V has read or written, either inside one tile instruction or in the library's scratch
+// area.
 bool is_librarys_own_order(const Touch& first, const Touch& second, const Citations& cite);
 
 }  // namespace aicsim::sim

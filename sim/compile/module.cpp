@@ -47,7 +47,8 @@ std::string pack(const Module& module) {
         body += field(object.object) + number_field(isa::index_of(object.kind)) + field(object.key) +
                 number_field(object.files.size());
         for (const UserFile& file : object.files)
-            body += field(file.compiled_as) + field(file.name) + field(file.text);
+            body += field(file.compiled_as) + field(file.name) + field(file.text) +
+                    number_field(file.is_library ? 1 : 0);
     }
     return field(kFormat) + field(content_hash(body)) + body;
 }
@@ -64,7 +65,8 @@ Module unpack(const char* packed) {
     for (CompiledKernel& object : module.objects) {
         object = {reader.text(), static_cast<isa::CoreKind>(reader.number()), reader.text()};
         object.files.resize(reader.number());
-        for (UserFile& file : object.files) file = {reader.text(), reader.text(), reader.text()};
+        for (UserFile& file : object.files)
+            file = {reader.text(), reader.text(), reader.text(), reader.number() != 0};
     }
     return module;
 }
