@@ -63,7 +63,7 @@ KnownMacros known_macros(const CompileRequest& request, Pass pass) {
         }
     }
     if (pass != Pass::Host) {
-        for (const char* name : {"__gm__", "__aicore__", "AICORE"}) macros[name] = {.defined = true};
+        for (const char* name : {"__gm__", "__aicore__"}) macros[name] = {.defined = true};
     }
     if (!pto_isa_include_folders(request, pass).empty()) add_pto_isa_macros(macros);
     for (const std::string& define : all_defines(request, pass)) macros[name_of(define)] = macro_of(define);

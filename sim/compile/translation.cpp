@@ -2,6 +2,7 @@
 
 #include "sim/compile/cache_folder.hpp"
 #include "sim/compile/compiler_output.hpp"
+#include "sim/compile/exports.hpp"
 #include "sim/compile/files.hpp"
 #include "sim/compile/object_cache.hpp"
 #include "sim/compile/own_headers.hpp"
@@ -59,6 +60,11 @@ CachedObject compile_and_link(const Translation& translation, const std::string&
     Words command{find_linker()};
     append(command, link_flags());
     append(command, {"-o", library.path(), object.path()});
+    const ScratchFile script(path);
+    if (translation.pass != Pass::Host) {
+        write_file(script.path(), export_script(read_file(object.path()).value_or("")));
+        append(command, {"--version-script", script.path()});
+    }
     const ProcessResult linked = run_process(command);
     std::optional<std::string> bytes = read_file(library.path());
     if (!linked.succeeded || !bytes)

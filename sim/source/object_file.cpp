@@ -83,7 +83,8 @@ void ObjectFile::read_functions() {
             const size_t offset = section.sh_offset + (symbol.st_value - section.sh_addr);
             functions_.push_back({elf_strptr(elf(), header.sh_link, symbol.st_name), symbol.st_value,
                                   symbol.st_value + symbol.st_size, GELF_ST_BIND(symbol.st_info) != STB_LOCAL,
-                                  std::string_view(bytes_).substr(offset, symbol.st_size)});
+                                  std::string_view(bytes_).substr(offset, symbol.st_size),
+                                  GELF_ST_VISIBILITY(symbol.st_other) == STV_PROTECTED});
         }
     }
     std::ranges::sort(functions_, {}, &Function::begin);

@@ -15,6 +15,7 @@ struct Function {
     uint64_t begin = 0, end = 0;
     bool exported = false;
     std::string_view code;
+    bool is_protected = false;
 };
 
 class ObjectFile {

@@ -8,7 +8,7 @@ import subprocess
 import numpy as np
 import pytest
 
-STORE = 'extern "C" __global__ AICORE void k(__gm__ int32_t* out) { out[0] = VALUE; }\n'
+STORE = 'extern "C" __global__ void k(__gm__ int32_t* out) { out[0] = VALUE; }\n'
 COMPILERS = [name for name in ("g++", "clang++") if shutil.which(name)]
 
 RACE = """#include <pto/pto-inst.hpp>
@@ -150,7 +150,7 @@ def test_device_only_syntax(aicsim):
         const char text[] = R"x(" [aicore] a<<<1>>>() )x";
         const int aicore = 3;
         __asm__ __volatile__("" ::: "memory");
-        out[0] = (now() >= 0 && text[aicore] == 'a' && sizeof text == 24) * (kLine * 100 + __LINE__);
+        out[0] = (now() >= 0 && text[aicore] == 'a' && sizeof text == 23) * (kLine * 100 + __LINE__);
     }
     void launch(int32_t* out) { k<(16 >> 2)>
         <<<1,

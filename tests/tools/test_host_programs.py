@@ -135,7 +135,7 @@ def test_a_build_that_fails_says_why(aicsim, words, cause):
 
 def test_run_takes_what_a_wrapper_fixes(aicsim):
     kernel = """
-    template <class T> __global__ AICORE void k(__gm__ T* x, __gm__ T* bias, int32_t rows, int32_t n) {
+    template <class T> __global__ void k(__gm__ T* x, __gm__ T* bias, int32_t rows, int32_t n) {
         if (bias == nullptr && rows == 7 && x[n] == T(0)) pipe_barrier(PIPE_ALL);
     }
     template <class T> void launch(T* x, int32_t n, void* s) { k<T><<<3, nullptr, s>>>(x, nullptr, 7, n); }

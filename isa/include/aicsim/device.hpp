@@ -9,8 +9,8 @@
 #include "aicsim/scalar_types.hpp"
 #include "aicsim/ub_pointer.hpp"
 
-// Kernels are built with hidden visibility, so their entries are the functions that they export.
-#define __global__ __attribute__((visibility("default"), used))
+// The visibility marks an entry for the linker, which then exports nothing else.
+#define __global__ __attribute__((visibility("protected"), used))
 #define __aicore__
 #define __host__
 #define __tf__
