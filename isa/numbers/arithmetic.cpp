@@ -38,9 +38,8 @@ uint64_t integer_power(uint64_t base, uint64_t exponent, bool is_signed) {
     return result;
 }
 
-// Dividing by zero gives all ones.
 uint64_t integer_division(BinaryOp op, uint64_t a, uint64_t b, bool is_signed) {
-    if (b == 0) return ~uint64_t{0};
+    if (b == 0) return 0;
     const bool negative_a = is_signed && static_cast<int64_t>(a) < 0;
     const bool negative_b = is_signed && static_cast<int64_t>(b) < 0;
     const uint64_t magnitude = (negative_a ? -a : a) / (negative_b ? -b : b);

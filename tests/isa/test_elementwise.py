@@ -135,6 +135,7 @@ def quotients(arch):
         yield from cases_of(code, binary(lambda a, b: a - np.floor(a / b) * b), [F32], **ranges)
         yield from cases_of(code, binary(np.remainder), [I32], spoils=on(arch, ["b"], []), **ranges)
     if a5:
+        yield from cases_of("TREM(d, a, b, tmp)", binary(np.fmod), [I64], b=(-3, 4))
         yield from cases_of(
             "TFMOD<FmodAlgorithm::HIGH_PRECISION>(d, a, b)", binary(np.fmod), [F32], a=(0, 1e9)
         )

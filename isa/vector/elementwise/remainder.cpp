@@ -66,8 +66,10 @@ void lower_remainder(Call& call) {
     build.steps_by_row({Divide, Convert, Multiply, Add, Multiply, Compare, Add, Select});
     const bool exact = (integers && !build.on_a2a3()) ||
                        is_high_precision(call, call.is_tile(2) ? "RemAlgorithm" : "RemSAlgorithm");
-    build.emit(exact_or_stepwise(exact, BinaryOp::Remainder,
-                                 integers ? stepwise_integer_remainder : stepwise_remainder, build.type()));
+    // Between 64-bit integers the library keeps the sign of the dividend.
+    const BinaryOp op = kIntegers64.has(build.type()) ? BinaryOp::Modulo : BinaryOp::Remainder;
+    build.emit(exact_or_stepwise(exact, op, integers ? stepwise_integer_remainder : stepwise_remainder,
+                                 build.type()));
 }
 
 void lower_power(Call& call) {
