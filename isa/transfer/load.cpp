@@ -10,6 +10,15 @@
 namespace aicsim::isa {
 namespace {
 
+// Bursts that lie end to end in the tile, as short rows of fp4 do, are padded only after the last.
+Runs tails_of(Runs bursts) {
+    if (Loop& rows = bursts.loops.front(); rows.to_step == bursts.bytes && !bursts.empty()) {
+        bursts.bytes *= rows.count;
+        rows.count = 1;
+    }
+    return bursts.tails();
+}
+
 void load_to_vec(const Call& call, const Tile& tile, const Tensor& tensor) {
     require(have_same_layout(tile, tensor), "cannot load the {} tensor $1 into the {} Vec tile $0",
             name(layout_of(tensor)), name(layout_of(tile)));
@@ -17,9 +26,9 @@ void load_to_vec(const Call& call, const Tile& tile, const Tensor& tensor) {
     Transfer transfer(tile, tensor);
     transfer.copy(bursts.runs);
     if (has_pad_value(tile)) {
-        transfer.fill(bursts.runs.tails(), pad_bits(tile));
+        transfer.fill(tails_of(bursts.runs), pad_bits(tile));
     } else {
-        transfer.fill_with_filler(bursts.runs.tails());
+        transfer.fill_with_filler(tails_of(bursts.runs));
     }
     transfer.set_issues(bursts.issues);
     transfer.emit(call, Pipe::Mte2);

@@ -70,6 +70,7 @@ Hazard judge(const models::Target& target, const Touch& first, const Touch& seco
     if (access.starts_after_barrier && step.instruction.inner_barrier) return Hazard::None;
     if (past.pipe == Pipe::V) return judge_vector_chain(first, second);
     if (past.pipe == Pipe::M) return judge_matmul_chain(target, step.instruction);
+    if (access.region.space() == isa::Space::Scaling && !access.writes()) return Hazard::ScalingThenUse;
     return Hazard::Unordered;
 }
 

@@ -14,6 +14,7 @@ enum class Hazard : uint8_t {
     ScalarWriteThenOther,       // likewise, but working kernels rely on it
     LongVectorChain,            // V after V with no barrier, on operands long enough to stream
     AccumulatorRestart,         // a matmul restarts an accumulator that another may be writing
+    ScalingThenUse,  // FIX fills the Scaling table and then quantises with it; working kernels rely on it
 };
 
 isa::Severity severity_of(Hazard hazard);
