@@ -18,7 +18,7 @@ int core_id(const CoreInfo& core) {
     return die * 3 * clusters_per_die + (is_vector ? clusters_per_die : 0) + core.physical % of_kind_per_die;
 }
 
-// The register is the runtime's to program, and simpler leaves it at 0 on both vector cores.
+// The register is the runtime's to program, and on a2a3 simpler leaves it at 0 on both vector cores.
 struct SubblockRegister {
     bool programmed = true;
 };

@@ -82,7 +82,8 @@ private:
         records.payload = {words_, &records.local, &records.global};
         records.local = {core.block, core.blocks};
         records.global = {core.subblock, sdma_workspace_};
-        models::running_core::call("runtime.clear_subblockid", {}, 0);
+        // simpler's own a5 kernels rely on the register, so there it must work.
+        if (core.arch == isa::Arch::A2A3) models::running_core::call("runtime.clear_subblockid", {}, 0);
         reinterpret_cast<void (*)(void*)>(entry.address)(&records.payload);
         records_.erase(core.index);
     }
