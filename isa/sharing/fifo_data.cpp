@@ -146,7 +146,11 @@ std::optional<Piece> scale_for(const Call& call, QuantMode_t mode) {
                                     VQF322F16_PRE,  VQF322BF16_PRE, VQS322BF16_PRE};
     const auto& registers = call.core().state<QuantRegisters>();
     const bool per_column = std::ranges::find(kPerColumn, mode) != kPerColumn.end();
-    if (per_column && registers.table) return Piece(*registers.table);
+    if (per_column && registers.table) {
+        Piece table(*registers.table);
+        table.place = kConversion;  // no operand that the user wrote
+        return table;
+    }
     if (!per_column && registers.word) return Piece(static_cast<int64_t>(*registers.word));
     call.unsupported(per_column ? "that quantises with no SET_QUANT_VECTOR before it"
                                 : "that quantises with no SET_QUANT_SCALAR before it");

@@ -48,6 +48,12 @@ def test_a_push_converts_and_rectifies(aicsim, arch):
     np.testing.assert_array_equal(run.saved["out"][0], np.maximum(TILES[0], 0))
 
 
+def test_both_vector_cores_may_push_the_same_tile(aicsim):
+    run = launch(aicsim, "a2a3", 8, len(TILES))
+    assert (run.status, run.rules("warning")) == (0, ["cross-core-race"]), run.output
+    np.testing.assert_array_equal(run.saved["out"], TILES)
+
+
 @both_targets
 def test_a_hang_names_the_pipe_the_slot_and_the_credit(aicsim, arch):
     run = launch(aicsim, arch, 10, 9)
@@ -97,7 +103,8 @@ def test_declarations_that_cannot_work(aicsim, way, n, rule, words):
     assert words in run.findings[0]["message"]
 
 
-def test_simpler_does_not_program_the_subblock_register(aicsim):
+@pytest.mark.parametrize("arch, lanes", [("a2a3", [0, 0]), ("a5", [0, 1])])
+def test_the_subblock_register_under_simpler(aicsim, arch, lanes):
     source = """#include <pto/pto-inst.hpp>
     #include "intrinsic.h"
     extern "C" void kernel_entry(int64_t* args) {
@@ -106,5 +113,7 @@ def test_simpler_does_not_program_the_subblock_register(aicsim):
         out[16 * get_sub_block_id(args)] = get_subblockid();
     #endif
     }"""
-    run = aicsim.run(source, "--core", "mixed", args={"out": np.full((2, 16), 7, np.int32)}, save=["out"])
-    assert list(run.saved["out"][:, 0]) == [0, 0]
+    run = aicsim.run(
+        source, "--arch", arch, "--core", "mixed", args={"out": np.full((2, 16), 7, np.int32)}, save=["out"]
+    )
+    assert list(run.saved["out"][:, 0]) == lanes

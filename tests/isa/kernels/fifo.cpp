@@ -53,7 +53,7 @@ struct Share {
     using Part = Tile<TileType::Vec, float, kRows, kCols>;
 
     static View<kRows, kCols> of(float* tiles, int i) {
-        return tiles + i * kTile + get_subblockid() * (kSplit == TILE_UP_DOWN ? 16 * 32 : 16);
+        return tiles + i * kTile + get_subblockid() * ((32 - kRows) * 32 + 32 - kCols);
     }
 };
 
@@ -229,6 +229,8 @@ extern "C" __global__ void fifo(float* out, float* in, float* eye, float* ring, 
             return tiles_to_cube<DIR_BOTH, TILE_LEFT_RIGHT>(out, in, eye, ring, n);
         case 7:
             return halves_with_relu(out, in, eye, ring);
+        case 8:
+            return tiles_to_cube<kGmToCube, TILE_NO_SPLIT>(out, in, eye, ring, n);
         case 10:
             return slots_to_vector(out, in, eye, ring, n, false);
         case 11:

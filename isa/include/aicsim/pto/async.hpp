@@ -104,6 +104,7 @@ struct PrefetchAsyncContext {
     uint8_t* workspace = nullptr;
     comm::AsyncSession session;
     comm::AsyncSession* externalSession = nullptr;
+    Tile<TileType::Vec, uint8_t, 1, comm::sdma::UB_ALIGN_SIZE> scratchTile;
 
     PrefetchAsyncContext() = default;
     explicit PrefetchAsyncContext(uint8_t* memory, comm::AsyncSession* shared = nullptr)

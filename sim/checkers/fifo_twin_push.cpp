@@ -1,0 +1,45 @@
+// On a2a3 both vector cores must push even without a split, and so both store to the one slot. Kernels that
+// give them the same tile work, so their race with each other is only a warning.
+#include "isa/sharing/fifo_notice.hpp"
+#include "sim/checkers/checker.hpp"
+
+namespace aicsim::sim {
+namespace {
+
+class TwinPushChecker : public Checker {
+public:
+    using Checker::Checker;
+
+    void on_notice(const models::CoreView& core, isa::SiteId site, std::string_view mnemonic,
+                   const isa::Notice& notice) override {
+        const auto* event = dynamic_cast<const isa::FifoNotice*>(&notice);
+        if (event != nullptr && event->step == isa::FifoNotice::Step::SendReady && mnemonic == "TPUSH" &&
+            core.arch == isa::Arch::A2A3 && core.subblock == 1 &&
+            event->end->last_split == pto::TILE_NO_SPLIT) {
+            sites_.insert(site);
+        }
+    }
+
+    void finish() override {
+        std::set<SourceLine> pushes;
+        for (const isa::SiteId site : sites_) pushes.insert(context_.cite.at({site, "TPUSH"}, ""));
+        const auto is_push = [&](const SourceLine& line) { return pushes.contains(line); };
+        for (Finding& finding : context_.log.findings()) {
+            if (finding.rule != isa::rule::kCrossCoreRace || !std::ranges::all_of(finding.locations, is_push))
+                continue;
+            finding.severity = Severity::Warning;
+            finding.notes.emplace_back(
+                "without a split both vector cores write the whole slot, which is safe only "
+                "if they push the same values");
+            finding.fix = "give the second vector core's tile an empty valid shape, or split the push";
+        }
+    }
+
+private:
+    std::set<isa::SiteId> sites_;
+};
+
+const CheckerRegistration<TwinPushChecker> kRegistered;
+
+}  // namespace
+}  // namespace aicsim::sim
