@@ -107,6 +107,8 @@ void combine_integers(BinaryOp op, Type type, std::byte* dst, Source a, Source b
         const size_t size = std::min(kChunk, count - first);
         load_chunk(type, a, first, size, x);
         load_chunk(type, b, first, size, y);
+        // A 64-bit shift takes its count modulo 64.
+        for (size_t i = 0; op >= BinaryOp::ShiftLeft && size_of(type) == 8 && i < size; ++i) y[i] &= 63;
         for (size_t i = 0; i < size; ++i) x[i] = static_cast<int64_t>(apply(op, x[i], y[i], is_signed));
         narrow(type, x.data(), dst + first * size_of(type), size);
     }
@@ -153,7 +155,8 @@ void combine(BinaryOp op, Type type, std::byte* dst, Source a, Source b, size_t 
              Subnormals subnormals) {
     if (is_integer(type)) return combine_integers(op, type, dst, a, b, count);
     if (op >= BinaryOp::And) return combine_integers(op, unsigned_like(type), dst, a, b, count);
-    const float smallest = smallest_kept(type, subnormals);
+    // pto-isa's device tests show that a5 divides by a subnormal half.
+    const float smallest = smallest_kept(Type::F32, subnormals);
     if (type == Type::F32) return combine_floats(op, dst, a, b, count, smallest);
     Chunk<float> x;
     Chunk<float> y;

@@ -143,6 +143,9 @@ def small_formats(arch):
         {"d": Tile(np.zeros_like(nibbles), cols=64), "a": Tile(values)},
         {"d": nibbles},
     )
+    cleared = np.where(np.arange(32) < 16, nibbles.view(U8), 0).astype(U8).view(E2M1)
+    tiles = {"d": Tile(random(U8, 4, 32).view(E2M1), (3, 33), cols=64), "a": Tile(values, (3, 33))}
+    yield Case("TCVT(d, a, RoundMode::CAST_RINT)", tiles, {"d": cleared[:3]})
 
 
 def column(values):

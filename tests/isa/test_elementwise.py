@@ -127,6 +127,12 @@ def quotients(arch):
         a = random(F32, *SHAPE)
         yield Case("TDIVS(a, a, 3.f)", {"a": Tile(a)}, {"a": a * (np.float32(1) / np.float32(3))})
 
+    for dtype, tiny in [(F32, 2.0**-127), (F16, 2.0**-15)]:
+        tiles = {"d": Tile(np.zeros((1, 16), dtype)), "a": Tile(np.full((1, 16), tiny, dtype))}
+        flushed = a5 and dtype == F32
+        yield Case("TRECIP(d, a)", tiles, {"d": np.full((1, 16), np.inf if flushed else 1 / tiny)})
+        yield Case("TRECIP<RecipAlgorithm::HIGH_PRECISION>(d, a)", tiles, {"d": np.full((1, 16), 1 / tiny)})
+
     ranges = {"a": (-99, 99), "b": (1, 9), "in_place": a5}
     for code in ["TFMOD(d, a, b)", "TFMODS(d, a, s)"]:
         yield from cases_of(code, binary(lambda a, b: a - np.trunc(a / b) * b), [F32], **ranges)
@@ -160,11 +166,15 @@ def bitwise(arch):
         yield from cases_of(
             f"T{name}S(d, a, s)", binary(function), [I16, U16, I32, U32] + on(arch, [], [U64])
         )
+        yield from cases_of(f"T{name}(d, a, b)", lambda a, b, d: function(a, b & 63), on(arch, [], [I64]))
 
 
 def fused(arch):
-    yield from cases_of("TAXPY(d, a, s)", in_float(lambda a, s, d: a * s + d), REALS)
-    yield from cases_of("TMULADDDST(d, a, b)", in_float(lambda a, b, d: a * b + d), REALS)
+    def accumulate(a, b, d):
+        return a * b + d
+
+    yield from cases_of("TAXPY(d, a, s)", on(arch, accumulate, in_float(accumulate)), REALS)
+    yield from cases_of("TMULADDDST(d, a, b)", accumulate, REALS)
     yield from cases_of("TFUSEDMULADD(d, a, b)", in_float(lambda a, b, d: a * d + b), REALS)
     yield from cases_of(
         "TFUSEDMULADDRELU(d, a, b)", in_float(lambda a, b, d: np.maximum(a * d + b, 0)), REALS

@@ -156,6 +156,7 @@ void lower_convert(Call& call) {
         1, has_sources ? sources_of(conversion.to) : AcceptedTypes{{conversion.from}, {conversion.from}});
     conversion.rounding = rounding_of(call, conversion.to, conversion.from);
     conversion.overflow = saturates(call, conversion) ? Overflow::Saturate : Overflow::Natural;
+    if (kFloats4.has(conversion.to)) build.clear_rest_of_rows();
     add_steps(call, build, conversion);
     build.emit(conversion);
 }

@@ -33,6 +33,8 @@ Elementwise::Elementwise(const Call& call, const AcceptedTypes& accepted, Elemen
     }
     walk_.extent = {dst_.valid_rows, dst_.valid_cols};
     if (form.pairs_bytes && on_a2a3() && bits_of(dst_.type) == 8) walk_.extent.cols += walk_.extent.cols & 1;
+    // Only whole bytes of fp4 are written.
+    if (types::kFloats4.has(dst_.type)) walk_.extent.cols &= ~int64_t{1};
     walk_.dst = stream_of(dst_);
     instruction_.writes(dst_, {walk_.dst.region(walk_.extent)});
 }
@@ -144,6 +146,15 @@ void Elementwise::destroy(size_t operand) {
     const Region region = region_of(operand);
     if (!region.overlaps(region_of(0)))
         instruction_.writes(call_.tile(operand), {region}, Access::Role::Temporary);
+}
+
+void Elementwise::clear_rest_of_rows() {
+    const Stream& dst = walk_.dst;
+    const uint64_t used = dst.bytes_of(extent().cols);
+    const auto pitch = static_cast<uint64_t>(dst.pitch);
+    if (extent().empty() || used >= pitch) return;
+    walk_.cleared = Region(Space::Ub, dst.address + used, pitch - used).repeated(extent().rows, dst.pitch);
+    instruction_.writes(dst_, {walk_.cleared})[0].alignment = 1;
 }
 
 VectorPass Elementwise::pass(VectorOp op) const {

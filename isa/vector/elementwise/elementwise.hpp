@@ -47,6 +47,8 @@ public:
     void scratch(size_t operand, uint64_t row_bytes, int64_t rows = 1);
     // An input that the instruction also uses as scratch.
     void destroy(size_t operand);
+    // The rest of each valid row of the destination becomes zero.
+    void clear_rest_of_rows();
 
     // Operations on the whole tile, with barriers between them on a2a3.
     void steps(std::initializer_list<VectorOp> ops);

@@ -1,4 +1,4 @@
-// Several operations in one instruction. Half-precision intermediates are kept in float.
+// Several operations in one instruction.
 #include "isa/vector/elementwise/elementwise.hpp"
 #include "isa/vector/elementwise/formulas.hpp"
 
@@ -7,6 +7,12 @@ namespace {
 
 using namespace types;
 using enum VectorOp;
+
+// pto-isa's device tests expect the accumulating forms to round the product, but for a5's TAXPY.
+Formula rounding_product_to(Type type) {
+    if (type != Type::F16) return multiply_add;
+    return [](float a, float b, float c) { return round_to(Type::F16, a * b) + c; };
+}
 
 void fused(Call& call, VectorOp cost, std::initializer_list<size_t> operands, Formula formula) {
     Elementwise build(call, kReals);
@@ -23,7 +29,8 @@ void lower_axpy(Call& call) {
     build.input_constant(scalar_as(from, call.scalar(2)));
     build.inputs({0});
     build.steps({MultiplyAdd});
-    build.emit(FloatFormula{multiply_add, build.type(), {from, from, build.type()}});
+    const Formula formula = build.on_a2a3() ? rounding_product_to(build.type()) : multiply_add;
+    build.emit(FloatFormula{formula, build.type(), {from, from, build.type()}});
 }
 
 void relu_and_narrow(Call& call, Formula formula) {
@@ -78,7 +85,7 @@ const Registration kRegistered{
     {"TAXPY", lower_axpy},
     {"TMULADDDST",
      [](Call& call) {
-         fused(call, MultiplyAdd, {1, 2, 0}, multiply_add);
+         fused(call, MultiplyAdd, {1, 2, 0}, rounding_product_to(call.tile(0).type));
      }},
     {"TFUSEDMULADD",
      [](Call& call) {

@@ -37,6 +37,8 @@ void Walk::execute(const Memory& memory, const Kernel& kernel) const {
                 source_at(inputs[2], starts[2], row)},
                static_cast<size_t>(walked.cols));
     }
+    cleared.for_each_run(
+        [&](uint64_t address, uint64_t bytes) { std::memset(memory.at(Space::Ub, address), 0, bytes); });
 }
 
 void Walk::propagate(Definedness& definedness) const {

@@ -21,6 +21,8 @@ struct Walk {
     std::array<Stream, kMostInputs> inputs;
     // An input shares bytes with `dst` without being the same elements.
     bool entangled = false;
+    // What the instruction fills with zeros besides.
+    Region cleared;
 
     void execute(const Memory& memory, const Kernel& kernel) const;
     void propagate(Definedness& definedness) const;
