@@ -16,8 +16,8 @@ Moves weave(const std::array<Tile, 2>& even_and_odd, const std::vector<Tile>& st
         for (int64_t part = 0; part < std::ssize(stream); ++part) {
             for (int64_t side = 0; side < 2; ++side) {
                 moves.push_back({stream[part].address_of(row, side),
-                                 even_and_odd[side].address_of(row, part * pairs), size, pairs, 2 * size,
-                                 size});
+                                 even_and_odd[side].address_of(row, part * pairs), size,
+                                 divide_up<int64_t>(stream[0].valid_cols - side, 2), 2 * size, size});
             }
         }
     }
@@ -29,10 +29,10 @@ void shuffle(const Call& call, bool interleaves) {
     const Tile shape = call.tile(one_source ? 2 : 1);
     constexpr TypeSet kTypes = types::kFloats | types::kIntegersTo32;
     require_type(call, shape, {kTypes, kTypes});
-    if (!require_vec_tiles(call) ||
-        !require(call, shape.valid_cols % 2 == 0, "an even number of valid columns")) {
-        return;
-    }
+    // Interleaving an odd number is well defined: the middle element of src0 goes to both results.
+    const bool even =
+        (interleaves ? expect : require)(call, shape.valid_cols % 2 == 0, "an even number of valid columns");
+    if (!require_vec_tiles(call) || !(even || interleaves)) return;
     std::vector<Tile> tiles;
     for (size_t i = 0; call.is_tile(i); ++i) {
         const Tile tile = call.tile(i);

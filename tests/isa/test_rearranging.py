@@ -174,6 +174,10 @@ def a5_cases():
         yield Case("TINTERLEAVE(e, d, b, a)", tiles, {"d": woven[:, :54], "e": woven[:, 54:]})
         yield Case("TDEINTERLEAVE(e, d, b, a)", tiles, {"d": stream[:, 0::2], "e": stream[:, 1::2]})
         yield Case("TDEINTERLEAVE(e, d, a)", tiles, {"d": a[:, 0::2], "e": a[:, 1::2]})
+    tiles = {name: tile(F32, (5, 3)) for name in "deab"}
+    woven = np.stack([tiles[name].data[:5] for name in "ab"], 2).reshape(5, -1)
+    yield Case("TINTERLEAVE(e, d, b, a)", tiles, {"d": woven[:, :3], "e": woven[:, 2:5]},
+               warnings=("invalid-instruction",))
     # The published known answers of Philox 4x32-10 for all ones, and for the zero that the counter wraps to.
     code = "TRandomKey k = {{{0}, {0}}}; TRandomCounter c = {{~0u, ~0u, ~0u, ~0u}}; TRANDOM(d, k, c)"
     yield Case(code.format("~0u"), {"d": tile(U32, (1, 4))},
