@@ -1,22 +1,21 @@
-// Signals between cores.
+#include "isa/control/cross_core.hpp"
+
 #include "isa/control/pipes.hpp"
 #include "isa/registry.hpp"
 
 namespace aicsim::isa {
 namespace {
 
-// The message is count | mode << 4 | id << 8. An id too large for its field is passed on to be reported.
+struct SignalPort {
+    uint64_t address = 0;
+};
+
+void set_signal_port(Call& call) {
+    call.core().state<SignalPort>().address = call.integer(0);
+}
+
 void lower_signal(Call& call) {
-    const auto message = static_cast<uint64_t>(call.integer(1));
-    const auto mode = static_cast<uint8_t>(message >> 4 & 0x3);
-    if ((message & 0xf) != 1) call.unsupported("with a count other than 1");
-    if (mode > 2) call.unsupported("in mode 3");
-    if (const auto pipe = pipe_operand(call, 0)) {
-        call.emit({.opcode = Opcode::CrossCoreSet,
-                   .pipe = *pipe,
-                   .mode = mode,
-                   .id = static_cast<int64_t>(message >> 8)});
-    }
+    if (const auto pipe = pipe_operand(call, 0)) emit_signal(call, *pipe, call.integer(1));
 }
 
 void lower_on_pipe(const Call& call, Opcode opcode) {
@@ -41,9 +40,24 @@ const Registration kRegistered{
      Lowering::Kind::Instruction, Lowering::Targets::A5},
     {"wait_intra_block", [](Call& call) { lower_on_pipe(call, Opcode::IntraBlockWait); },
      Lowering::Kind::Instruction, Lowering::Targets::A5},
-    // The address tells the device where its signal counters are; the machine has its own.
-    {"set_ffts_base_addr", [](Call&) {}, Lowering::Kind::Query},
+    {"set_ffts_base_addr", set_signal_port, Lowering::Kind::Query},
 };
 
 }  // namespace
+
+bool is_signal_port(const Call& call, uint64_t address) {
+    return address != 0 && address == call.core().state<SignalPort>().address;
+}
+
+// The message is count | mode << 4 | id << 8. An id too large for its field is passed on to be reported.
+void emit_signal(const Call& call, Pipe pipe, uint64_t message) {
+    const auto mode = static_cast<uint8_t>(message >> 4 & 0x3);
+    if ((message & 0xf) != 1) call.unsupported("with a count other than 1");
+    if (mode > 2) call.unsupported("in mode 3");
+    call.emit({.opcode = Opcode::CrossCoreSet,
+               .pipe = pipe,
+               .mode = mode,
+               .id = static_cast<int64_t>(message >> 8)});
+}
+
 }  // namespace aicsim::isa

@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 
 #include "aicsim/options.hpp"
-#include "isa/call.hpp"
+#include "isa/control/cross_core.hpp"
 #include "isa/numbers/arithmetic.hpp"
 #include "isa/registry.hpp"
 
@@ -66,6 +66,8 @@ void lower_uncached_load(Call& call) {
 }
 
 void lower_uncached_store(Call& call) {
+    if (is_signal_port(call, call.integer(1) + call.integer(2)))
+        return emit_signal(call, Pipe::S, call.scalar(0).bits);
     store(call, uncached_element(call, 1, Access::Kind::Write), call.scalar(0).bits);
 }
 

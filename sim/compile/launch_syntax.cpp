@@ -29,7 +29,9 @@ std::vector<LaunchSyntax> find_launches(const Tokens& tokens) {
     std::vector<LaunchSyntax> launches;
     for (size_t open = 1; open < tokens.size(); ++open) {
         if (tokens[open] != "<<<") continue;
-        const size_t name = name_ending_at(tokens, open - 1);
+        size_t name = name_ending_at(tokens, open - 1);
+        // A macro may make the name.
+        if (tokens[name] == ")") name = tokens.partner(name).value_or(0) - 1;
         const size_t arguments = end_of_chevrons(tokens, open).value_or(0);
         if (arguments == 0 || !tokens[name].is_identifier() || tokens[name] == "operator") continue;
         const size_t close = tokens.partner(arguments).value_or(arguments);

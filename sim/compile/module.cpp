@@ -8,7 +8,7 @@
 namespace aicsim::sim {
 namespace {
 
-constexpr std::string_view kFormat = "aicsim module 1";
+constexpr std::string_view kFormat = "aicsim module 2";
 
 std::string field(std::string_view bytes) {
     return std::to_string(bytes.size()).append(":").append(bytes);

@@ -27,7 +27,8 @@ KERNEL overrun(__gm__ float* data) {
 }
 KERNEL crash(__gm__ int32_t* data) { data[0] = 7 / data[1]; }
 KERNEL warm_up() {}
-void launch_fill(float* out, void* stream) { fill<<<1, nullptr, stream>>>(out, {40, 0.5}, 0, 1.5f); }
+#define JOIN(a, b) a##b
+void launch_fill(float* out, void* stream) { JOIN(fi, ll)<<<1, nullptr, stream>>>(out, {40, 0.5}, 0, 1.5f); }
 """
 MAIN = """
 #include <acl/acl.h>
@@ -150,3 +151,18 @@ def test_run_takes_what_a_wrapper_fixes(aicsim):
     assert launched("--entry", "k<half>") == (3, {"bias": "null", "rows": 7, "n": 16})
     assert launched("--entry", "k<half>", "--blocks", "2", "--arg", "rows=7")[0] == 2
     assert launched("--entry", "k<float>", "--arg", "rows=7") == (1, {"rows": 7, "n": 5})
+
+
+def test_a_store_to_the_ffts_address_is_a_signal(aicsim):
+    kernel = """
+    __global__ void k(__gm__ uint64_t* ffts) {
+        set_ffts_base_addr((uint64_t)ffts);
+    #ifdef __DAV_CUBE__
+        st_dev(1 | 2 << 4 | ID << 8, ffts, 0);
+    #else
+        wait_flag_dev(3);
+    #endif
+    }
+    """
+    assert aicsim.run(kernel, "--core", "mixed", "-DID=3").findings == []
+    assert "deadlock" in aicsim.run(kernel, "--core", "mixed", "-DID=4").rules()

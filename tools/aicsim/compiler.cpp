@@ -1,6 +1,7 @@
 // aicsim c++: stands in for the device compiler.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <deque>
 #include <filesystem>
 
@@ -9,6 +10,7 @@
 #include "sim/compile/host_build.hpp"
 #include "sim/compile/own_headers.hpp"
 #include "sim/compile/source_facts.hpp"
+#include "sim/compile/source_tree.hpp"
 #include "sim/compile/toolchain.hpp"
 #include "sim/launch/settings.hpp"
 #include "tools/aicsim/command.hpp"
@@ -66,8 +68,19 @@ public:
     }
 
 private:
-    static int run_host_compiler(const Words& arguments) {
-        Words command = sim::host_compiler().command;
+    // The device compiler has _Float16, and so has g++, but not clang before 15 on x86-64.
+    [[nodiscard]] Words compiler_for_plain_sources() const {
+        const auto gnu = std::getenv("CXX") == nullptr ? sim::find_program("g++") : std::nullopt;
+        const bool needs_gnu =
+            gnu && std::ranges::any_of(arguments_.sources, [&](const Source& source) {
+                return sim::read_source_tree(request_for(source, isa::Arch::A2A3), sim::Pass::Host)
+                    .mentions("_Float16");
+            });
+        return needs_gnu ? Words{*gnu} : sim::host_compiler().command;
+    }
+
+    [[nodiscard]] int run_host_compiler(const Words& arguments) const {
+        Words command = compiler_for_plain_sources();
         sim::append(command, arguments);
         return sim::run_attached(command);
     }

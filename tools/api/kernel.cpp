@@ -21,6 +21,7 @@ sim::KernelFile compile_file(const std::string& file, const KernelOptions& optio
     if (!options.arch.empty()) settings.arch = sim::parse_arch(options.arch);
     if (!options.arch.empty()) settings.arch_reason = "given in the kernel's options";
     if (!options.core.empty()) settings.core = sim::parse_core(options.core);
+    settings.compute_values = options.compute_values;
     settings.limits.mebibytes = UINT32_MAX;
     try {
         return sim::KernelFile::compile(sim::with_defaults(settings));
@@ -99,7 +100,7 @@ Result Kernel::launch(const std::vector<Argument>& arguments, const LaunchOption
                            ? nullptr
                            : traces::open_trace(options.trace, *kernel.sources, kernel.file.chip.clock_mhz);
     const runtime::Guard guard(options.timeout_seconds);
-    sim::LaunchOptions how{.blocks = options.blocks, .timeline = trace.get()};
+    const sim::LaunchOptions how{.blocks = options.blocks, .timeline = trace.get()};
 
     sim::KernelResult result = sim::launch(kernel, placed.inputs(), how).result;
     if (trace) trace->finish(result);

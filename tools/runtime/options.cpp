@@ -51,6 +51,10 @@ Options parse_options(const std::string& text) {
                               : ++at < words.size()       ? words[at]
                                                           : "";
             if (option->second->empty()) throw std::runtime_error(option->first + " needs a value");
+        } else if (word.starts_with("--values") || word == "--advise") {
+            throw std::runtime_error(
+                word +
+                " is for `run` and `check`: a host program needs each launch's values, and cannot repeat it");
         } else {
             throw std::runtime_error(fmt::format("unknown option `{}`; there are {}", word, kKnown));
         }

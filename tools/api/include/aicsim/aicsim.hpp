@@ -26,6 +26,7 @@ struct KernelOptions {
     std::string core;  // vector, cube or mixed
     std::vector<std::string> include_folders;
     std::vector<std::string> defines;
+    bool compute_values = true;  // false is `--values off`: the same findings and cycles, but no results
 };
 
 struct LaunchOptions {
