@@ -12,9 +12,11 @@ constexpr uint64_t kGiB = uint64_t{1} << 30U;
 // Far from where Linux and the sanitizers put anything, so that a kernel sees the same addresses each run.
 constexpr uint64_t kFirstAddress = uint64_t{0x2000} << 32U;
 constexpr uint64_t kGuardBytes = kGiB;
-// An invented pointer may point into the middle of the real tensor.
-constexpr uint64_t kInventedBefore = 4 * kGiB;
-constexpr uint64_t kInventedAfter = 60 * kGiB;
+// An invented pointer may point into the middle of the real tensor. This holds any 32-bit index.
+constexpr uint64_t kInventedBefore = 32 * kGiB;
+constexpr uint64_t kInventedAfter = 96 * kGiB;
+// So that an index which goes further still lands in no other buffer.
+constexpr uint64_t kInventedGap = 384 * kGiB;
 constexpr uint64_t kPageBytes = 4096;
 constexpr uint64_t kHugePageBytes = 2 * kMiB;
 constexpr uint64_t kHugeBuffer = 4 * kHugePageBytes;
@@ -60,7 +62,8 @@ const Buffer& GlobalMemory::invent(std::string name, std::optional<isa::Type> ty
     Extent& extent = reserve(std::move(name), kInventedBefore, bytes.value_or(0), kInventedAfter);
     extent.buffer.size = bytes;
     extent.buffer.type = type;
-    extent.filler = std::move(filler);
+    next_address_ += kInventedGap;
+ extent.filler = std::move(filler);
     extent.filled_pages.emplace((extent.end - extent.begin) / kPageBytes / 8);
     return extent.buffer;
 }

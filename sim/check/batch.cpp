@@ -21,8 +21,9 @@ void discard_output() {
 
 std::vector<KernelResult> check_task(const Task& task, const ResultCache& cache) {
     discard_output();
-    if (!task.is_named && !holds_kernel(task.settings)) return {};
-    return cache.check(KernelFile::compile(task.settings));
+    const auto file =
+        task.is_named ? KernelFile::compile(task.settings) : KernelFile::compile_if_kernel(task.settings);
+    return file ? cache.check(*file) : std::vector<KernelResult>();
 }
 
 std::vector<size_t> wait_for_news(const std::map<size_t, Worker>& workers) {

@@ -59,6 +59,7 @@ std::string ResultCache::path_for(const KernelFile& file) const {
     std::string key =
         fmt::format("{}\n{}\n{}\n{} {} {}\n", simulator_, run_command(settings), settings.arch_reason,
                     settings.launches(), settings.limits.mebibytes, hash_of_file(settings.chip));
+    key += settings.limits.timeout ? "patient" : "";
     for (const CompiledKernel& object : file.objects) {
         key += object.key;
         for (const UserFile& source : object.files) key += source.name + '\0' + content_hash(source.text);

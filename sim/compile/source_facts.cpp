@@ -105,6 +105,24 @@ std::optional<Obstacle> find_unsupported(const SourceFile& file) {
     return std::nullopt;
 }
 
+// A macro may hold the head of a definition. Host code only declares, calls, or defines the word away.
+bool begins_definition(const Tokens& tokens, size_t at) {
+    if (tokens[at].in_directive)
+        return !is_one_of(tokens[at - 1].text, {"define", "undef", "ifdef", "ifndef", "defined", "("});
+    while (at < tokens.size() && tokens[at] != "{" && tokens[at] != ";") ++at;
+    return tokens[at] == "{";
+}
+
+bool defines_function(const SourceTree& tree, std::string_view word) {
+    for (const SourceFile& file : tree.files) {
+        if (file.text.find(word) == std::string::npos) continue;
+        for (size_t i = 0; i < file.tokens.size(); ++i) {
+            if (file.tokens[i] == word && file.is_live(i) && begins_definition(file.tokens, i)) return true;
+        }
+    }
+    return false;
+}
+
 bool is_auto_mode(const SourceTree& tree, const CompileRequest& request) {
     if (known_macros(request, Pass::Either)["__PTO_AUTO__"].defined) return true;
     for (const char* word : {"TASSIGN", "set_flag", "pipe_barrier", "Event", "TSYNC"}) {
@@ -121,9 +139,9 @@ SourceFacts inspect_source(const CompileRequest& request) {
     without_library.pto_isa.clear();
     const SourceTree tree = read_source_tree(without_library, Pass::Either);
     SourceFacts facts{.has_launches = tree.mentions("<<<")};
-    if (tree.mentions("kernel_entry")) {
+    if (defines_function(tree, "kernel_entry")) {
         facts.convention = Convention::Simpler;
-    } else if (tree.mentions("__global__")) {
+    } else if (defines_function(tree, "__global__")) {
         facts.convention = Convention::Global;
     }
     if (!infer_from_path(request.file, facts)) infer_from_text(tree, facts);

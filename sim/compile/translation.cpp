@@ -8,6 +8,7 @@
 #include "sim/compile/own_headers.hpp"
 #include "sim/compile/precompiled.hpp"
 #include "sim/compile/toolchain.hpp"
+#include "sim/result_json.hpp"
 
 namespace aicsim::sim {
 namespace {
@@ -72,6 +73,28 @@ CachedObject compile_and_link(const Translation& translation, const std::string&
     return {std::move(*bytes), std::move(dependencies)};
 }
 
+// A repository may hold kernels that never compile, and each check of it would try them all again.
+CachedObject compile_unless_known_to_fail(const Translation& translation, const std::string& key) {
+    std::string identity = key + "failure";
+    for (const UserFile& file : translation.staging.user_files()) identity += file.name + '\0';
+    const std::string failure_key = content_hash(identity);
+    if (const auto known = find_object(failure_key))
+        throw CompileError(*report_from_json(known->bytes).kernels.at(0).obstacle);
+    try {
+        return compile_and_link(translation, key);
+    } catch (const CompileError& error) {
+        const auto says = [&](const char* words) {
+            return error.obstacle.detail.find(words) != std::string::npos;
+        };
+        // The key must cover all that the compiler read, and the fault must not be the machine's.
+        const bool will_recur = error.obstacle.location && translation.tree.search_folders.empty() &&
+                                translation.request.forced_headers.empty() && !says("not found") &&
+                                !says("No such file") && !says("No space") && !says("Killed");
+        if (will_recur) store_object(failure_key, {to_json({{{.obstacle = error.obstacle}}})});
+        throw;
+    }
+}
+
 }  // namespace
 
 Words Translation::compile(const std::string& output) const {
@@ -108,7 +131,7 @@ CompiledKernel Translation::shared_object() const {
     const std::string key = key_of(*this);
     std::optional<CachedObject> object = find_object(key);
     if (!object) {
-        object = compile_and_link(*this, key);
+        object = compile_unless_known_to_fail(*this, key);
         store_object(key, *object);
     }
     CompiledKernel compiled{.object = std::move(object->bytes), .files = staging.user_files()};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "sim/analysis/advice.hpp"
 #include "sim/explore/evidence.hpp"
 #include "sim/explore/run_command.hpp"
 #include "sim/explore/search.hpp"
@@ -35,6 +36,7 @@ public:
         result.findings = findings();
         result.obstacle = obstacle();
         add_up(result);
+        if (settings_.advise) advise(result);
         return result;
     }
 
@@ -132,11 +134,10 @@ private:
         Finding finding = *sighting(witness, example);
         finding.command = command_for(witness);
         const Space& space = trials_.space();
-        const bool is_doubtful = finding.severity == Severity::Error &&
-                                 !is_ordering_fault(finding, witness.result) &&
-                                 is_escapable(trials_, finding, witness.choice) &&
-                                 ((!space.has_ranges() && !settings_.blocks) ||
-                                  is_escapable_within_declared(kernel_, space, finding, witness.choice));
+        const bool is_doubtful =
+            finding.severity == Severity::Error && !is_ordering_fault(finding, witness.result) &&
+            is_escapable(trials_, finding, witness.choice) &&
+            (!space.has_declared() || is_escapable_within_declared(kernel_, space, finding, witness.choice));
         if (is_doubtful || finding.rule == kFailedLaunch) blame_on_invention(finding);
         return finding;
     }
@@ -158,6 +159,19 @@ private:
                               finding.rule);
         });
         return found;
+    }
+
+    // Advice must hold on every path that a launch took, so it is tried on one launch of each.
+    void advise(KernelResult& result) const {
+        std::vector<Inputs> launches;
+        std::vector<const Trial*> paths;
+        for (const Trial& trial : trials_.all()) {
+            const auto is_alike = [&](const Trial* other) { return other->visits == trial.visits; };
+            if (!trial.finished() || trial.choice.blocks || std::ranges::any_of(paths, is_alike)) continue;
+            paths.push_back(&trial);
+            launches.push_back(trials_.space().inputs(trial.choice));
+        }
+        if (!launches.empty()) add_advice(result, kernel_, launches);
     }
 
     void add_up(KernelResult& result) const {

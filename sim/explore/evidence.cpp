@@ -52,6 +52,17 @@ bool has_escaped(const Trials& trials, const Finding& finding) {
     return escaping > (showing == 2 ? 1 : 0);
 }
 
+// Inputs on which a kernel goes on to crash are not its real ones.
+bool shows_only_on_the_way_to_failing(const Trials& trials, const Finding& finding) {
+    return std::ranges::all_of(trials.all(),
+                               [&](const Trial& trial) {
+                                   return sighting(trial, finding) == nullptr ||
+                                          (trial.ending == Trial::Ending::Failed && !trial.knobs.empty());
+                               }) &&
+           std::ranges::any_of(trials.all(),
+                               [&](const Trial& trial) { return sighting(trial, finding) != nullptr; });
+}
+
 // Invented indices are all alike, which sends every store to one place. These set them apart.
 Choice spread_out(const Space& space, const Trial& witness, int64_t distance) {
     Choice choice = witness.choice;
@@ -97,7 +108,7 @@ bool is_escapable(Trials& trials, const Finding& finding, const Choice& witness)
         const Effort limit = launch_limit(trials.kernel().file.settings.launches());
         trials.run(spread_out(trials.space(), trials.run(witness, limit), distance), limit);
     }
-    return has_escaped(trials, finding);
+    return has_escaped(trials, finding) || shows_only_on_the_way_to_failing(trials, finding);
 }
 
 bool is_escapable_within_declared(const Kernel& kernel, const Space& space, const Finding& finding,
@@ -105,8 +116,9 @@ bool is_escapable_within_declared(const Kernel& kernel, const Space& space, cons
     Trials held(kernel, space.holding_declared(witness));
     Choice rest = witness;
     std::erase_if(rest.values, [&](const auto& entry) { return space.range(entry.first) != nullptr; });
+    rest.blocks.reset();
     if (held.run(rest, launch_limit(kernel.file.settings.launches())).knobs.empty()) return false;
-    if (!rest.blocks) search(held, kConfirmingLaunches);
+    search(held, kConfirmingLaunches);
     return is_escapable(held, finding, rest);
 }
 

@@ -87,7 +87,7 @@ private:
         };
         add_seed(first, declared(&Range::min));
         add_seed(first, declared(&Range::max));
-        for (const int blocks : trials_.kernel().file.settings.other_blocks) add(kSeed, {{.blocks = blocks}});
+        for (const int blocks : space_.other_blocks()) add(kSeed, {{.blocks = blocks}});
         add_seed(first,
                  [](const InputKey& knob) { return knob.field == Field::Shape ? Value(16) : Value(); });
         for (const int64_t value : {1, 0, 64}) add_seed(first, all(value));
@@ -190,14 +190,14 @@ private:
         const Kernel& kernel = trials_.kernel();
         std::vector<Choice> guesses;
         const auto add_guess = [&]() -> Choice& { return guesses.emplace_back(root.choice); };
-        if (!kernel.file.settings.blocks) add_guess().blocks = 2;
+        if (!space_.blocks({})) add_guess().blocks = 2;
         for (const InputKey& knob : steering_) {
             if (knob.field != Field::Element && space_.may_be_negative(knob)) add_guess().values[knob] = -1;
         }
         for (size_t slot = 0; slot < kernel.signature.slots.size(); ++slot) {
             if (space_.may_be_null(slot)) add_guess().null_pointer = slot;
         }
-        if (!kernel.file.settings.blocks) add_guess().blocks = 24;
+        if (!space_.blocks({})) add_guess().blocks = 24;
         const auto is_reached = [&](const SourceLine& line) { return reached_.contains(line); };
         for (const Choice& choice : guesses) {
             const bool is_spent = launches_ == 1 || trials_.out_of_time() || trials_.effort() > 2 * budget_;

@@ -42,7 +42,11 @@ InputKey key_of_range(const Signature& signature, const std::string& name, const
 }  // namespace
 
 Space::Space(const Signature& signature, const Settings& settings)
-    : signature_(&signature), given_(Inputs::parse(signature, settings.args)), first_(given_) {
+    : signature_(&signature),
+      given_(Inputs::parse(signature, settings.args)),
+      first_(given_),
+      blocks_(settings.blocks),
+      other_blocks_(settings.other_blocks) {
     for (const auto& [written, range] : settings.ranges) {
         const std::optional<std::string> name = applicable_name(signature, written);
         if (!name) continue;
@@ -120,6 +124,8 @@ Space Space::holding_declared(const Choice& choice) const {
     }
     held.first_ = held.given_;
     held.ranges_.clear();
+    held.blocks_ = blocks(choice);
+    held.other_blocks_.clear();
     return held;
 }
 

@@ -33,7 +33,13 @@ public:
 
     // The space in which the declared inputs are held as the choice has them.
     [[nodiscard]] Space holding_declared(const Choice& choice) const;
-    [[nodiscard]] bool has_ranges() const { return !ranges_.empty(); }
+    [[nodiscard]] bool has_declared() const { return !ranges_.empty() || !other_blocks_.empty(); }
+
+    // Empty if nobody has said.
+    [[nodiscard]] std::optional<int> blocks(const Choice& choice) const {
+        return choice.blocks ? choice.blocks : blocks_;
+    }
+    [[nodiscard]] const std::vector<int>& other_blocks() const { return other_blocks_; }
 
 private:
     [[nodiscard]] Range limits(const InputKey& key) const;
@@ -43,6 +49,8 @@ private:
     Inputs given_;
     Inputs first_;  // also what a range moves off its invented value
     std::map<InputKey, Range> ranges_;
+    std::optional<int> blocks_;
+    std::vector<int> other_blocks_;
 };
 
 }  // namespace aicsim::sim

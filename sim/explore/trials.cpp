@@ -51,17 +51,20 @@ bool Trials::is_guess(const Choice& choice) const {
     const auto is_stray = [&](const auto& entry) {
         return entry.second < 0 && space_.range(entry.first) == nullptr;
     };
-    return choice.null_pointer || (choice.blocks && !kernel_.file.settings.blocks) ||
+    return choice.null_pointer || (choice.blocks && !space_.blocks({})) ||
            std::ranges::any_of(choice.values, is_stray);
 }
 
 const Trial& Trials::launch_anew(const Choice& choice, Effort limit, bool timed) {
     Trial trial{.choice = choice, .is_guess = is_guess(choice)};
     Meter meter(limit);
-    const ComparisonRecorder recorder(trial.comparisons, limit / kPerComparison, kPastBudget);
-    Launched launched =
-        launch(kernel_, space_.inputs(choice),
-               {.blocks = choice.blocks, .timed = timed, .observers = {&meter}, .filled_bytes_limit = limit});
+    std::optional<ComparisonRecorder> recorder;
+    if (limit != kUnlimited) recorder.emplace(trial.comparisons, limit / kPerComparison, kPastBudget);
+    Launched launched = launch(kernel_, space_.inputs(choice),
+                               {.blocks = space_.blocks(choice),
+                                .timed = timed,
+                                .observers = {&meter},
+                                .filled_bytes_limit = limit});
     trial.result = std::move(launched.result);
     trial.ending = ending_of(trial.result, launched.filled_bytes > limit);
     if (trial.ending == Trial::Ending::Failed || trial.ending == Trial::Ending::PastBudget) {

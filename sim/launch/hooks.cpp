@@ -15,6 +15,7 @@ using sim::current_turn;
 template <class Work>
 void enter_simulator(const void* frame, Work work) {
     current_turn.in_simulator = true;
+    current_turn.is_lively = true;
     std::string failure;
     try {
         if (sim::limit_reached != 0) sim::stop_at_limit(sim::site_of_caller(frame));

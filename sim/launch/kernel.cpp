@@ -94,18 +94,11 @@ std::vector<std::string> read_sources(const std::vector<CompiledKernel>& objects
     return texts;
 }
 
-}  // namespace
-
-CompileRequest request_for(const Settings& settings, const std::string& file) {
-    return {file, settings.arch.value_or(isa::Arch::A2A3), settings.include_folders, settings.defines,
-            settings.pto_isa};
-}
-
-KernelFile KernelFile::compile(const Settings& settings) {
+KernelFile compile_inspected(const Settings& settings, const SourceFacts& facts) {
+    if (facts.unsupported) throw CompileError(*facts.unsupported);
     KernelFile file{settings, models::load_chip(settings.arch.value_or(isa::Arch::A2A3), settings.chip)};
     CompileRequest cube = request_for(settings, settings.file);
     CompileRequest vector = cube;
-    const SourceFacts facts = inspect(cube);
     if (!settings.partner.empty()) {
         file.kind = LaunchKind::Mixed;
         vector.file = settings.partner;
@@ -119,6 +112,23 @@ KernelFile KernelFile::compile(const Settings& settings) {
     if (file.kind != LaunchKind::Vector) file.objects.push_back(compile_kernel(cube, CoreKind::Cube));
     if (file.kind != LaunchKind::Cube) file.objects.push_back(compile_kernel(vector, CoreKind::Vector));
     return file;
+}
+
+}  // namespace
+
+CompileRequest request_for(const Settings& settings, const std::string& file) {
+    return {file, settings.arch.value_or(isa::Arch::A2A3), settings.include_folders, settings.defines,
+            settings.pto_isa};
+}
+
+KernelFile KernelFile::compile(const Settings& settings) {
+    return compile_inspected(settings, inspect_source(request_for(settings, settings.file)));
+}
+
+std::optional<KernelFile> KernelFile::compile_if_kernel(const Settings& settings) {
+    const SourceFacts facts = inspect_source(request_for(settings, settings.file));
+    if (facts.convention == Convention::None) return std::nullopt;
+    return compile_inspected(settings, facts);
 }
 
 std::vector<CoreEntries> KernelFile::entries() const {

@@ -18,6 +18,8 @@ struct KernelFile {
 
     // `settings` has its defaults. Throws CompileError or std::runtime_error with the cause.
     static KernelFile compile(const Settings& settings);
+    // Empty for host code.
+    static std::optional<KernelFile> compile_if_kernel(const Settings& settings);
 
     // Loads the objects. The entries that the settings select; it throws if there is none.
     [[nodiscard]] std::vector<CoreEntries> entries() const;

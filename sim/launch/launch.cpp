@@ -60,6 +60,9 @@ Launched launch(const Kernel& kernel, const Inputs& inputs, const LaunchOptions&
                                     .observers = observers});
     identify(result, kernel.file.blank_result(kernel.entries));
     for (Finding& finding : program->findings(*kernel.sources)) result.findings.push_back(std::move(finding));
+    // A compiler may ascribe an empty loop to no line.
+    if (result.obstacle && result.obstacle->location && result.obstacle->location->line == 0)
+        result.obstacle->location.reset();
     result.blocks = blocks;
     result.args = arguments_used(binding);
     for (Finding& finding : result.findings) finding.args = result.args;

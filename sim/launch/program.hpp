@@ -72,6 +72,7 @@ struct Turn {
     uintptr_t image_begin = 0;
     uintptr_t image_bytes = 0;
     bool in_simulator = false;  // the kernel has called us
+    bool is_lively = true;      // it has done so since the watchdog last looked
 };
 extern Turn current_turn __attribute__((visibility("hidden")));
 

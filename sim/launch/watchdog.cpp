@@ -9,6 +9,7 @@
 
 #include <chrono>
 #include <cstring>
+#include <utility>
 
 #include "sim/launch/program.hpp"
 #include "sim/source/site_table.hpp"
@@ -23,7 +24,11 @@ constexpr auto kGrace = std::chrono::seconds(5);
 constexpr size_t kHandlerStackBytes = 256 * 1024;
 constexpr uintptr_t kLargestFrame = uintptr_t{1} << 30U;
 
+// Of processor time, and only when the user has set no time limit.
+constexpr double kLongestSpinSeconds = 3;
+
 Limits watched_limits;
+double lively_at = 0;
 Clock::time_point started, reached_at;
 
 struct Registers {
@@ -109,6 +114,12 @@ int exceeded_limit() {
         return kTimeLimitStatus;
     rusage usage{};
     getrusage(RUSAGE_SELF, &usage);
+    const double used =
+        static_cast<double>(usage.ru_utime.tv_sec) + static_cast<double>(usage.ru_utime.tv_usec) / 1e6;
+    if (std::exchange(current_turn.is_lively, false) || current_turn.in_simulator ||
+        current_turn.program == nullptr)
+        lively_at = used;
+    if (!watched_limits.timeout && used - lively_at > kLongestSpinSeconds) return kSpinStatus;
     return static_cast<uint64_t>(usage.ru_maxrss) / 1024 > watched_limits.mebibytes ? kMemoryLimitStatus : 0;
 }
 
@@ -164,6 +175,11 @@ void stop_watchdog() {
 }
 
 std::string limit_reason(int status, const Limits& limits) {
+    if (status == kSpinStatus) {
+        return fmt::format(
+            "the kernel spins: it ran into a time limit of {:g} s without one instruction (--timeout)",
+            kLongestSpinSeconds);
+    }
     if (status == kMemoryLimitStatus) {
         return fmt::format("memory limit: the run took over {} MiB (--memory-limit)", limits.mebibytes);
     }

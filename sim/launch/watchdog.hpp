@@ -14,6 +14,7 @@ void catch_crashes();
 void start_watchdog(const Limits& limits);
 void stop_watchdog();
 
+inline constexpr int kSpinStatus = 123;
 inline constexpr int kTimeLimitStatus = 124;
 inline constexpr int kMemoryLimitStatus = 125;
 

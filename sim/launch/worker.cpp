@@ -49,7 +49,7 @@ std::string cause_of_death(int status, const Limits& limits) {
         return "the run was killed, perhaps for lack of memory";
     if (WIFSIGNALED(status)) return fmt::format("the kernel crashed: {}", strsignal(WTERMSIG(status)));
     const int code = WEXITSTATUS(status);
-    if (code == kTimeLimitStatus || code == kMemoryLimitStatus) return limit_reason(code, limits);
+    if (code >= kSpinStatus && code <= kMemoryLimitStatus) return limit_reason(code, limits);
     return fmt::format("the kernel crashed: it ended its process with status {}", code);
 }
 

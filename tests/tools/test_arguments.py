@@ -15,8 +15,8 @@ __global__ AICORE void echo(__gm__ double* out, int8_t a, float b, uint16_t c, h
 """
 
 COPY = PRELUDE + """
-__global__ AICORE void copy(__gm__ uint8_t* out, __gm__ uint8_t* in, __gm__ int32_t* ints, __gm__ float* reals,
-                            int32_t bytes) {
+__global__ AICORE void copy(__gm__ uint8_t* out, __gm__ uint8_t* in, __gm__ int32_t* ints,
+                            __gm__ float* reals, int32_t bytes) {
     for (int k = 0; k < bytes; ++k) out[k] = in[k];
     dcci(out, cache_line_t::ENTIRE_DATA_CACHE);
 }

@@ -24,9 +24,9 @@ __global__ AICORE void wayward(__gm__ float* data, int32_t mode, int8_t zero) {
     if (mode == 4) descend(0);
     if (mode == 5) mode = 100 / (mode - 5);
     if (mode == 6) std::exit(0);
-    if (mode == 7) for (;;) {}
+    if (mode == 7) for (int turns = 0;;) ++turns;
     if (mode == 8) for (;;) pipe_barrier(PIPE_V);
-    if (mode == 9) for (int64_t i = 0;; i += 1024) { RowGm next(data + i); TLOAD(row, next); pipe_barrier(PIPE_ALL); }
+    if (mode == 9) for (int64_t i = 64;; i += 1024) data[i] = 0;
     if (mode == 10) { std::puts("spinning"); std::fflush(stdout); for (;;) {} }
 }
 """
@@ -36,6 +36,8 @@ template <int N> __global__ AICORE void first(__gm__ int32_t* out) { out[0] = ou
 template __global__ AICORE void first<3>(__gm__ int32_t*);
 __global__ AICORE void idle(__gm__ int32_t* out) {}
 """
+
+DIVISION_TRAPS = pytest.mark.skipif(os.uname().machine != "x86_64", reason="only x86 traps on it")
 
 
 def assert_incomplete(run, *words):
@@ -52,9 +54,7 @@ def assert_incomplete(run, *words):
         (2, "on-chip address", "(0x100)"),
         (3, "SIGABRT", "abort"),
         (4, "stack overflow", "room[1024]"),
-        pytest.param(
-            5, "division by zero", "100 /", marks=pytest.mark.skipif(os.uname().machine != "x86_64", reason="no trap")
-        ),
+        pytest.param(5, "division by zero", "100 /", marks=DIVISION_TRAPS),
         (7, "time limit", "mode == 7"),
         (8, "time limit", "mode == 8"),
     ],

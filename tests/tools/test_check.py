@@ -134,7 +134,8 @@ def test_a_fault_is_found_weighed_and_reproduced(aicsim, entry, rule, severity, 
 
 def test_run_blames_only_what_it_invented(aicsim):
     assert outline(aicsim.run(FAULTS, "--entry", "scatter").kernel) == [("race", "warning")]
-    assert outline(aicsim.run(FAULTS, "--entry", "scatter", args={"rows.fill": 1}).kernel) == [("race", "error")]
+    given = aicsim.run(FAULTS, "--entry", "scatter", args={"rows.fill": 1})
+    assert outline(given.kernel) == [("race", "error")]
 
 
 def test_an_endless_launch_is_a_warning(aicsim):
@@ -182,7 +183,7 @@ def test_both_compilers_give_the_same_report(aicsim):
 def tree(aicsim):
     aicsim.write("src/a5/plain.cpp", PLAIN)
     aicsim.write("src/a5/size.h", "#define OFFSET 0\n")
-    aicsim.write("src/host.cpp", "// Launches a __global__ function.\nint main() {}\n")
+    aicsim.write("src/host.cpp", "#define __global__\n__global__ void elsewhere();\nint main() {}\n")
     aicsim.write("src/vendor/broken.cpp", "__global__ void broken() { nonsense }\n")
     signal = "ffts_cross_core_sync(PIPE_FIX, 1 | 2 << 4);"
     aicsim.write("src/aic/pair_aic.cpp", HALF.format(name="pair_aic", body=signal))
@@ -201,7 +202,8 @@ def test_a_tree_is_sorted_out(tree):
 
 
 def test_a_named_file_must_be_a_kernel(tree):
-    run = check(tree, "src/host.cpp", "absent")
+    tree.write("main.cpp", "int main() {}\n")
+    run = check(tree, "main.cpp", "absent")
     assert run.status == 2 and [kernel["verdict"] for kernel in run.report["kernels"]] == ["incomplete"] * 2
 
 
@@ -215,16 +217,17 @@ def test_shards_and_jobs_do_not_change_the_report(tree):
 
 def test_a_cached_result_follows_headers_and_settings(tree):
     assert check(tree, "src/a5").status == 0
-    tree.write("src/a5/size.h", "#define OFFSET n\n")
+    tree.write("src/a5/size.h", "#define OFFSET n % 128\n")
     assert outline(check(tree, "src/a5").kernel) == [("ub-misaligned", "warning")]
     for step, status in ((32, 0), (16, 1)):
-        write_launch_file(tree, {"files": "src/**/p*.cpp", "args": {"n": {"min": 0, "max": 64, "step": step}}})
+        declared = {"n": {"min": 0, "max": 64, "step": step}}
+        write_launch_file(tree, {"files": "src/**/p*.cpp", "args": declared})
         assert check(tree, "src/a5").status == status
 
 
 def test_the_command_line_overrides_later_sections_which_override_earlier_ones(tree):
-    sections = [{"files": "src", "arch": "a2a3", "blocks": 2, "args": {"n": 1}}, {"files": "plain.*", "blocks": [3, 4]}]
-    write_launch_file(tree, *sections)
+    earlier = {"files": "src", "arch": "a2a3", "blocks": 2, "args": {"n": 1}}
+    write_launch_file(tree, earlier, {"files": "plain.*", "blocks": [3, 4]})
     kernel = tree.run(tree.folder / "src/a5/plain.cpp", args={"n": 5}).kernel
     assert (kernel["arch"], kernel["blocks"], kernel["args"]) == ("a2a3", 3, {"n": 5})
     assert "aicsim.json" in kernel["arch_reason"]
