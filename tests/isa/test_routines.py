@@ -48,6 +48,9 @@ def both_targets():
     yield case("TCOLSUM(b, f)", ("ub-misaligned",), f=tile(at=("t", 4)))
     yield case("TROWSUM(f, a, t)", f=column(at=("b", 4)))
 
+    for dtype, errors in ((I32, ()), (F32, UNDEFINED)):
+        yield case("TSUB(u, u, u)" + reading("u", 0), errors, u=tile(dtype=dtype, undefined=True))
+
     # Only the first 4 rows and 32 columns of `u` are defined.
     known = f"u.SetValidShape(4, 32); TEXPANDS(u, 1.0f); {BARRIER}; u.SetValidShape(8, 64); "
     for code, sound, spoiled, tiles in [

@@ -13,7 +13,11 @@ void with_tile(Call& call, BinaryOp op, const AcceptedTypes& accepted) {
     Elementwise build(call, accepted);
     build.inputs({1, 2});
     build.steps({op == BinaryOp::Multiply ? VectorOp::Multiply : VectorOp::Add});
-    build.emit(binary_kernel(op, build.type()));
+    // Kernels clear an integer tile by subtracting it from itself. A float could hold a NaN.
+    const bool clears = op == BinaryOp::Subtract && is_integer(build.type()) &&
+                        call.tile(1).address == call.tile(2).address &&
+                        call.tile(1).cols == call.tile(2).cols;
+    build.emit(binary_kernel(op, build.type()), clears);
 }
 
 void with_scalar(Call& call, BinaryOp op, const AcceptedTypes& accepted) {

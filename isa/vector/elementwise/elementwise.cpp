@@ -199,14 +199,14 @@ void Elementwise::ends_with_barrier() {
     for (Access& access : instruction_.accesses) access.ends_before_barrier = true;
 }
 
-void Elementwise::emit(Kernel kernel) {
+void Elementwise::emit(Kernel kernel, bool constant) {
     if (!runs_) instruction_ = vector_instruction(type());
     if (runs_ && !extent().empty()) {
         instruction_.execute = [walk = walk_, kernel = std::move(kernel)](const Memory& memory) {
             walk.execute(memory, kernel);
         };
-        instruction_.propagate = [walk = walk_](const Memory&, Definedness& definedness) {
-            walk.propagate(definedness);
+        instruction_.propagate = [walk = walk_, constant](const Memory&, Definedness& definedness) {
+            if (!constant) walk.propagate(definedness);
         };
     }
     call_.emit(std::move(instruction_));

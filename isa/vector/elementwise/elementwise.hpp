@@ -60,7 +60,8 @@ public:
     void starts_with_barrier();
     void ends_with_barrier();
 
-    void emit(Kernel kernel);
+    // A result that is `constant` whatever the inputs hold is defined even where they are not.
+    void emit(Kernel kernel, bool constant = false);
     // The scalar unit does the work, once V has drained.
     void emit_as_scalar_loop(Kernel kernel, bool signals_vector = true);
 
