@@ -175,10 +175,8 @@ def fused(arch):
 
     yield from cases_of("TAXPY(d, a, s)", on(arch, accumulate, in_float(accumulate)), REALS)
     yield from cases_of("TMULADDDST(d, a, b)", accumulate, REALS)
-    yield from cases_of("TFUSEDMULADD(d, a, b)", in_float(lambda a, b, d: a * d + b), REALS)
-    yield from cases_of(
-        "TFUSEDMULADDRELU(d, a, b)", in_float(lambda a, b, d: np.maximum(a * d + b, 0)), REALS
-    )
+    yield from cases_of("TFUSEDMULADD(d, a, b)", lambda a, b, d: a * d + b, REALS)
+    yield from cases_of("TFUSEDMULADDRELU(d, a, b)", lambda a, b, d: np.maximum(a * d + b, 0), REALS)
     yield from cases_of("TSUBRELU(d, a, b)", binary(lambda a, b: np.maximum(a - b, 0)), REALS)
 
     def mixed(code, to, source, formula, scratch=False):

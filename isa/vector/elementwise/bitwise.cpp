@@ -7,7 +7,7 @@ namespace {
 using namespace types;
 using enum VectorOp;
 
-constexpr AcceptedTypes kLogical{kIntegersTo32, kIntegersTo32 | kFloats | kFloats8};
+constexpr AcceptedTypes kLogical{kIntegersTo32 | TypeSet{Type::F16}, kIntegersTo32 | kFloats | kFloats8};
 constexpr AcceptedTypes kIntegersOnly{kIntegersTo32, kIntegersTo32};
 
 void and_or(Call& call, BinaryOp op) {

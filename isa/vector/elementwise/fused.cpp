@@ -8,12 +8,6 @@ namespace {
 using namespace types;
 using enum VectorOp;
 
-// pto-isa's device tests expect the accumulating forms to round the product, but for a5's TAXPY.
-Formula rounding_product_to(Type type) {
-    if (type != Type::F16) return multiply_add;
-    return [](float a, float b, float c) { return round_to(Type::F16, a * b) + c; };
-}
-
 void fused(Call& call, VectorOp cost, std::initializer_list<size_t> operands, Formula formula) {
     Elementwise build(call, kReals);
     const Type type = build.type();
@@ -29,7 +23,7 @@ void lower_axpy(Call& call) {
     build.input_constant(scalar_as(from, call.scalar(2)));
     build.inputs({0});
     build.steps({MultiplyAdd});
-    const Formula formula = build.on_a2a3() ? rounding_product_to(build.type()) : multiply_add;
+    const Formula formula = build.on_a2a3() ? multiply_add_of(build.type()) : multiply_add;
     build.emit(FloatFormula{formula, build.type(), {from, from, build.type()}});
 }
 
@@ -85,15 +79,15 @@ const Registration kRegistered{
     {"TAXPY", lower_axpy},
     {"TMULADDDST",
      [](Call& call) {
-         fused(call, MultiplyAdd, {1, 2, 0}, rounding_product_to(call.tile(0).type));
+         fused(call, MultiplyAdd, {1, 2, 0}, multiply_add_of(call.tile(0).type));
      }},
     {"TFUSEDMULADD",
      [](Call& call) {
-         fused(call, MultiplyAdd, {1, 0, 2}, multiply_add);
+         fused(call, MultiplyAdd, {1, 0, 2}, multiply_add_of(call.tile(0).type));
      }},
     {"TFUSEDMULADDRELU",
      [](Call& call) {
-         fused(call, MultiplyAdd, {1, 0, 2}, multiply_add_relu);
+         fused(call, MultiplyAdd, {1, 0, 2}, multiply_add_relu_of(call.tile(0).type));
      }},
     {"TSUBRELU",
      [](Call& call) {
