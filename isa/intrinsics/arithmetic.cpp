@@ -73,19 +73,19 @@ void with_relu(Call& call) {
 }
 
 // dst is also input number `kPlace`.
-template <Formula kFormula, int kPlace>
+template <Formula (*kFormulaOf)(Type), int kPlace>
 void accumulating(Call& call) {
     expect_operands(call, 10);
     Lanewise form = Lanewise::binary(call);
     form.inputs.insert(form.inputs.begin() + kPlace, {form.dst});
-    emit_formula(call, form, VectorOp::MultiplyAdd, kFormula);
+    emit_formula(call, form, VectorOp::MultiplyAdd, kFormulaOf(form.dst.place.type));
 }
 
 void scale_and_add(Call& call) {
     expect_operands(call, 8);
     Lanewise form = form_with_scalar(call);
     form.inputs.push_back({form.dst});
-    emit_formula(call, form, VectorOp::MultiplyAdd, multiply_add);
+    emit_formula(call, form, VectorOp::MultiplyAdd, multiply_add_of(form.dst.place.type));
 }
 
 // Takes a type's name off the front of `text`.
@@ -181,9 +181,9 @@ const Registration kRegistered{
     on_a2a3("vshl", with_scalar<BinaryOp::ShiftLeft>),
     on_a2a3("vshr", with_scalar<BinaryOp::ShiftRight>),
     on_a2a3("vaxpy", scale_and_add),
-    on_a2a3("vmla", accumulating<multiply_add, 2>),
-    on_a2a3("vmadd", accumulating<multiply_add, 1>),
-    on_a2a3("vmaddrelu", accumulating<multiply_add_relu, 1>),
+    on_a2a3("vmla", accumulating<multiply_add_of, 2>),
+    on_a2a3("vmadd", accumulating<multiply_add_of, 1>),
+    on_a2a3("vmaddrelu", accumulating<multiply_add_relu_of, 1>),
     on_a2a3("vaddrelu", with_relu<add_relu, 10>),
     on_a2a3("vsubrelu", with_relu<subtract_relu, 10>),
     on_a2a3("vaddreluconv_f322f16", with_relu<add_relu, 11>),
