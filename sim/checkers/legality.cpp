@@ -29,7 +29,8 @@ public:
                 return report(instruction, "a barrier on S faults on the device",
                               "remove it: S already runs in order");
             case Opcode::CrossCoreSet:
-                if (instruction.pipe != Pipe::S) return;
+                // A store to the FFTS address is how S does it.
+                if (instruction.pipe != Pipe::S || instruction.mnemonic == "st_dev") return;
                 return report(instruction, "a cross-core flag cannot be set from S",
                               "set it from the pipe that made the data");
             case Opcode::GetBuffer:
