@@ -42,7 +42,7 @@ Access table_access(const TableLookup& lookup, bool atomic) {
 void store_rows(const Call& call, const TableLookup& lookup, ScatterAtomicOp atomic) {
     const bool adds = atomic != ScatterAtomicOp::None;
     emit_hidden_flags(call, {{Pipe::V, Pipe::S}, {Pipe::Mte2, Pipe::S}, {Pipe::S, Pipe::Mte3}});
-    const Moves moves = reversed(lookup.moves(read_on_scalar_unit(call, lookup.indices)));
+    Moves moves = reversed(lookup.moves(read_on_scalar_unit(call, lookup.indices)));
     Instruction copy{.pipe = Pipe::Mte3, .work = row_transfers(lookup, Space::Ub, Space::Gm)};
     copy.reads(lookup.tile);
     declare_moves(copy, moves, table_access(lookup, adds));
