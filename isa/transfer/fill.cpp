@@ -85,6 +85,7 @@ void pad_vec(const Call& call, const Tile& to, const Tile& from, Mode mode) {
 void pad_mat(const Call& call, const Tile& tile) {
     require(layout_of(tile) == TileLayout::Nz, "pads a Mat tile only if it is NZ");
     require(pad_bits(tile) == 0, "pads a Mat tile with zeros only");
+    if (is_left_to_the_cube(call)) return;
     const int64_t pitch = tile.rows * kBlock;
     const int64_t valid_columns = divide_up<int64_t>(tile.valid_cols, block_elements(tile.type));
     const bool to_fractal_only = compact_mode(tile) == pto::CompactMode::RowAlignedPadding;

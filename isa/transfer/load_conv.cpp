@@ -115,6 +115,7 @@ void load_conv_tile(const Call& call, const ConvTile& tile, const Tensor& tensor
     require(buffer.space == Space::L1 && buffer.element_bytes() <= 4,
             "loads a ConvTile only in L1 and with elements of up to 4 bytes");
     require_movable(call, buffer, tensor);
+    if (call.arch() == Arch::A5 && is_left_to_the_cube(call)) return;
     Transfer transfer(buffer, tensor);
     if (const auto runs = unchanged_runs(call.arch(), tile, tensor)) {
         transfer.copy(*runs);

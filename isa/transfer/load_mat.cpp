@@ -69,6 +69,7 @@ void load_to_mat(const Call& call, const Tile& tile, const Tensor& tensor) {
     const pto::Layout from = layout_of(tensor);
     const bool is_a5 = call.arch() == Arch::A5;
     if (is_a5 && (to == TileLayout::Zz || to == TileLayout::Nn)) return load_scales(call, tile, tensor);
+    if (is_a5 && is_left_to_the_cube(call)) return;
     if (have_same_layout(tile, tensor)) {
         // a2a3 takes a single line through the converter, which frees its length from the 32-byte grid.
         const bool is_line = !tile.is_fractal() && (tile.is_row_major() ? tile.rows : tile.cols) == 1;

@@ -22,7 +22,8 @@ struct Printout {
     }
 
     void operator()(const Memory& memory) const {
-        std::string text = fmt::format("TPRINT: {} x {} {} in {}\n", rows, cols, name(place.type), name(place.space));
+        std::string text =
+            fmt::format("TPRINT: {} x {} {} in {}\n", rows, cols, name(place.type), name(place.space));
         for (int64_t row = 0; row < rows; ++row) {
             for (int64_t col = 0; col < cols; ++col) {
                 text += text_of(load_element(place.type, memory.at(place.space, address_of(row, col))));
@@ -37,7 +38,8 @@ Printout tile_printout(const Tile& tile, Instruction& instruction) {
     require(tile.space == Space::Ub, "prints a Vec tile or a tensor, but $0 is in {}", name(tile.space));
     require_valid_shape(tile);
     for (Access& access : instruction.reads(tile)) access.alignment = 1;
-    return {tile, tile.valid_rows, tile.valid_cols, [tile](int64_t row, int64_t col) { return tile.address_of(row, col); }};
+    return {tile, tile.valid_rows, tile.valid_cols,
+            [tile](int64_t row, int64_t col) { return tile.address_of(row, col); }};
 }
 
 // A line for each index of the first four dimensions.
@@ -62,7 +64,8 @@ Printout tensor_printout(const Tensor& tensor, Instruction& instruction) {
 void lower_print(Call& call) {
     if (call.is_tensor(1)) call.unsupported("through a temporary tensor");
     Instruction instruction;
-    Printout printout = call.is_tile(0) ? tile_printout(call.tile(0), instruction) : tensor_printout(call.tensor(0), instruction);
+    Printout printout = call.is_tile(0) ? tile_printout(call.tile(0), instruction)
+                                        : tensor_printout(call.tensor(0), instruction);
     const Type type = printout.place.type;
     require(size_of(type) <= 4 && bits_of(type) >= 8, "cannot print {} elements", name(type));
     printout.format = call.option("PrintFormat", printout.format);

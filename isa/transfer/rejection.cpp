@@ -19,6 +19,15 @@ void warn_of_misuse(const Call& call, std::string_view message, std::string fix)
     call.object_to(rule::kInvalidInstruction, sentence(call, message), std::move(fix), Severity::Warning);
 }
 
+bool is_left_to_the_cube(const Call& call) {
+    const CoreInfo& core = call.core().info();
+    if (core.launch == LaunchKind::Vector) {
+        warn_of_misuse(call, "does nothing to a Mat tile on a vector core",
+                       "launch the kernel with a cube core");
+    }
+    return core.kind == CoreKind::Vector;
+}
+
 void lower_or_reject(Call& call, void (*lower)(Call&)) {
     std::string reason;
     try {

@@ -24,6 +24,10 @@ void require_valid_shape(const Tile& tile);
 // For what the library asserts in debug builds only. The instruction still runs, as it would on the device.
 void warn_of_misuse(const Call& call, std::string_view message, std::string fix = {});
 
+// The library compiles some instructions for the cube core only, so that a mixed kernel need not guard them.
+// True on a vector core, with a warning if no cube core runs them either.
+bool is_left_to_the_cube(const Call& call);
+
 // Runs a lowering, and reports a Rejection as `invalid-instruction`.
 void lower_or_reject(Call& call, void (*lower)(Call&));
 

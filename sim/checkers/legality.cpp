@@ -81,10 +81,14 @@ private:
 
     void check_pipe(const CoreView& core, const Instruction& instruction, Pipe pipe) {
         if (context_.target.has_pipe(core.kind, pipe)) return;
+        // Kernels that pass on a5 keep a2a3's flags to the cube's MTE3.
+        const bool is_flag = instruction.opcode == Opcode::SetFlag || instruction.opcode == Opcode::WaitFlag;
+        const bool is_tolerated = is_flag && pipe == Pipe::Mte3;
         report(instruction,
                fmt::format("{} uses {}, a pipe that {} {} cores do not have",
                            Citations::instruction(instruction), name(pipe), name(core.arch), name(core.kind)),
-               "guard the code with __DAV_VEC__ or __DAV_CUBE__, or name a pipe of this core");
+               "guard the code with __DAV_VEC__ or __DAV_CUBE__, or name a pipe of this core",
+               is_tolerated ? Severity::Warning : Severity::Error);
     }
 
     void check_flag_pair(const CoreView& core, const Instruction& instruction) {

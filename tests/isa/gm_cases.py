@@ -107,3 +107,4 @@ def check(aicsim, arch, core, cases):
     assert run.status in (0, 1) and "data" in run.saved, run.output
     faults = [*finding_faults(program, run.findings), *program.value_faults(run.saved["data"].tobytes())]
     assert not faults, "\n".join(faults)
+    return run

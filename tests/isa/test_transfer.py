@@ -167,3 +167,12 @@ def test_vector_core_transfers(aicsim, arch):
     check(aicsim, arch, "vector",
           [*undefined_elements(), *ragged_round_trips(), *five_dimensions(), *padded_loads(), *atomic_stores(),
            *windows(arch), *moves(arch), *paddings(), *faults(arch)])
+
+
+def test_print_shows_valid_elements(aicsim):
+    statements = ["auto x = at<Nd<Vec, float, 4, 8, 2, 2>>(0)", "TLOAD(x, nd(a, 2, 2, 3))",
+                  "TPRINT<PrintFormat::Width8_Precision2>(x)", "TPRINT(nd(b + 1, 1, 2))"]
+    arrays = {"a": np.arange(6, dtype=F32) / 4, "b": np.array([1, -2, 3], I16)}
+    run = check(aicsim, "a2a3", "vector", [Case("TPRINT", statements, arrays)])
+    assert "2 x 2 float in UB\n    0.00     0.25\n    0.75     1.00\n" in run.output
+    assert "1 x 2 int16 in GM\n      -2        3\n" in run.output

@@ -92,6 +92,10 @@ AICSIM_MATMUL(TGEMV_MX, 5)
 AICSIM_MATMUL(TGEMV_MX, 6)
 
 AICSIM_ON_TILES_WITH(TPRINT, 1, PrintFormat::Width8_Precision4)
+AICSIM_INSTRUCTION(TPRINT, (auto kFormat = PrintFormat::Width8_Precision4, class...), (aicsim::AnyTensor src),
+                   (src, kFormat))
+AICSIM_INSTRUCTION(TPRINT, (auto kFormat = PrintFormat::Width8_Precision4, class...),
+                   (aicsim::AnyTile src, aicsim::AnyTensor tmp), (src, tmp, kFormat))
 
 }  // namespace pto
 
