@@ -50,7 +50,7 @@ void gather_scale_rows(const Call& call, const TileMove& move, const Tile& tmp) 
 
     Transfer transfer(move.to, move.from);
     Blocking{2, rows, pairs * 2, pairs * kBlock, {{pairs, kBlock, 2}}}.copy(transfer);
-    transfer.emit(call, Pipe::V);
+    emit_vector_move(call, transfer.instruction(Pipe::V));
 }
 
 void interleave_scale_rows(const Call& call, const TileMove& move) {
@@ -62,7 +62,7 @@ void interleave_scale_rows(const Call& call, const TileMove& move) {
                              {kFractalRows, 2, 1},
                              {pairs, kBlock, 2 * cols},
                              {cols / kFractalRows, pairs * kBlock, kFractalRows}}});
-    transfer.emit(call, Pipe::V);
+    emit_vector_move(call, transfer.instruction(Pipe::V));
 }
 
 }  // namespace
@@ -115,7 +115,6 @@ void move_scales_to_zz(const Call& call, const TileMove& move, const Tile& tmp) 
             "takes a temporary tile only to turn a5's one-byte scales from ND into ZZ");
     require_vec_tiles(call);
     require_same_type(call, move.to, move.from);
-    require_apart(call, move.to, move.from, "it cannot reorder scales in place");
     if (call.option("GroupAxis", 1) == 0) return interleave_scale_rows(call, move);
     gather_scale_rows(call, move, tmp);
 }
