@@ -11,12 +11,12 @@ int64_t ConvTile::elements() const {
 }
 
 ConvTile conv_tile(const Call& call, size_t index) {
-    constexpr double kMostElements = INT32_MAX;
+    constexpr double kMostConvElements = INT32_MAX;
     const ConvTile tile{call.object<abi::ConvTile>(index), static_cast<int>(index)};
     double elements = 1;
     for (int axis = 0; axis < tile.rank; ++axis) {
         elements *= static_cast<double>(std::max<int64_t>(tile.shape[axis], 1));
-        require(tile.shape[axis] >= 0 && elements <= kMostElements,
+        require(tile.shape[axis] >= 0 && elements <= kMostConvElements,
                 "cannot take the size {} in the shape of ${}", tile.shape[axis], index);
     }
     return tile;

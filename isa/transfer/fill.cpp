@@ -10,7 +10,7 @@
 namespace aicsim::isa {
 namespace {
 
-using Mode = pto::TFillPadMode;
+using PadMode = pto::TFillPadMode;
 
 // Columns [first_col, end_col) of rows [first_row, end_row), which the library takes to be row-major.
 Runs rectangle(const Tile& to, const Tile& from, int64_t first_row, int64_t end_row, int64_t first_col,
@@ -65,20 +65,20 @@ void pad_on_a2a3(const Call& call, const Tile& to, const Tile& from, bool copies
     emit_vector_move(call, std::move(instruction));
 }
 
-void pad_vec(const Call& call, const Tile& to, const Tile& from, Mode mode) {
+void pad_vec(const Call& call, const Tile& to, const Tile& from, PadMode mode) {
     require(to.space == Space::Ub && from.space == Space::Ub, "pads Vec or Mat tiles only");
     require(has_pad_value(to), "needs $0 to be declared with a PadValue");
     require(to.element_bytes() == from.element_bytes() && to.element_bytes() <= 4,
             "needs elements of one size, of up to 4 bytes, in $0 and $1");
-    const bool fits = mode == Mode::Expand ? to.rows >= from.rows && to.cols >= from.cols
-                                           : to.rows == from.rows && to.cols == from.cols;
+    const bool fits = mode == PadMode::Expand ? to.rows >= from.rows && to.cols >= from.cols
+                                              : to.rows == from.rows && to.cols == from.cols;
     require(fits, "cannot pad the {} x {} tile $1 to the {} x {} tile $0", from.rows, from.cols, to.rows,
             to.cols);
-    if (mode == Mode::InPlace && to.address != from.address) {
+    if (mode == PadMode::InPlace && to.address != from.address) {
         warn_of_misuse(call, "copies nothing, but $0 and $1 have different addresses",
                        "assign them one address, or use TFILLPAD");
     }
-    (call.arch() == Arch::A5 ? pad_on_a5 : pad_on_a2a3)(call, to, from, mode != Mode::InPlace);
+    (call.arch() == Arch::A5 ? pad_on_a5 : pad_on_a2a3)(call, to, from, mode != PadMode::InPlace);
 }
 
 // Whole blocks only: TLOAD has cleared the rest of the last valid one.
@@ -103,7 +103,7 @@ void pad_mat(const Call& call, const Tile& tile) {
     transfer.emit(call, Pipe::Mte2);
 }
 
-template <Mode kUsualMode>
+template <PadMode kUsualMode>
 void lower_pad(Call& call) {
     const Tile to = call.tile(0);
     const Tile from = call.tile(1);
@@ -126,9 +126,9 @@ void lower_fill_mat(Call& call) {
 }
 
 const Registration kRegistered{
-    {"TFILLPAD", rejecting<lower_pad<Mode::Normal>>},
-    {"TFILLPAD_INPLACE", rejecting<lower_pad<Mode::InPlace>>},
-    {"TFILLPAD_EXPAND", rejecting<lower_pad<Mode::Expand>>},
+    {"TFILLPAD", rejecting<lower_pad<PadMode::Normal>>},
+    {"TFILLPAD_INPLACE", rejecting<lower_pad<PadMode::InPlace>>},
+    {"TFILLPAD_EXPAND", rejecting<lower_pad<PadMode::Expand>>},
     {"TEXPANDS.mat", rejecting<lower_fill_mat>},
 };
 

@@ -75,7 +75,8 @@ private:
 
     [[nodiscard]] int64_t corner_offset() const {
         // Only a block move of NZ counts packed types in half bytes.
-        if (is_nz_ && moves_on_scalar_unit()) return nz_offset(whole_, move_.row, move_.col * whole_.element_bytes());
+        if (is_nz_ && moves_on_scalar_unit())
+            return nz_offset(whole_, move_.row, move_.col * whole_.element_bytes());
         if (is_nz_) return nz_offset(whole_, move_.row, bytes_of(whole_.type, move_.col));
         return (move_.row * whole_.cols + move_.col) * whole_.element_bytes();
     }

@@ -1,7 +1,8 @@
 """Table-driven tests of instructions whose operands come from GM and go back to it.
 
-A case is a list of statements, each followed by a full barrier. Its arrays are GM pointers of the same name, and
-afterwards each must hold what `expect` gives, or else what it held before. All cases share one kernel.
+A case is a list of statements, each followed by a full barrier. Its arrays are GM pointers of the same
+name, and afterwards each must hold what `expect` gives, or else what it held before. All cases share one
+kernel.
 """
 
 from dataclasses import dataclass, field
@@ -23,7 +24,8 @@ template <TileType L, class T, int R, int C, int VR = R, int VC = C>
 using Nz = Tile<L, T, R, C, N, VR, VC, SLayout::RowMajor>;
 template <TileType L, class T, int R, int C, int VR = R, int VC = C>
 using Zn = Tile<L, T, R, C, Z, VR, VC, SLayout::ColMajor>;
-template <Layout L, class T> AICORE auto gm(T* p, Shape<-1, -1, -1, -1, -1> shape, Stride<-1, -1, -1, -1, -1> s) {
+template <Layout L, class T>
+AICORE auto gm(T* p, Shape<-1, -1, -1, -1, -1> shape, Stride<-1, -1, -1, -1, -1> s) {
     return GlobalTensor<T, Shape<-1, -1, -1, -1, -1>, Stride<-1, -1, -1, -1, -1>, L>(p, shape, s);
 }
 template <class T> AICORE auto nd(T* p, int rows, int cols, int pitch = 0) {
@@ -90,13 +92,14 @@ class Program:
             wanted = case.expect.get(name, before)
             if wanted is None:
                 continue
-            assert (wanted.dtype, wanted.size) == (before.dtype, before.size), f"{case}: bad reference for {name}"
+            assert (wanted.dtype, wanted.size) == (before.dtype, before.size), f"{case}: bad {name}"
             got = np.frombuffer(data, wanted.dtype, wanted.size, offset).reshape(wanted.shape)
             bits = f"u{got.itemsize}"
             wrong = np.argwhere(got.view(bits) != np.ascontiguousarray(wanted).view(bits))
             if len(wrong):
                 at = tuple(wrong[0])
-                yield f"{case}: {len(wrong)} wrong; {name}{list(at)} is {wide(got)[at]}, not {wide(wanted)[at]}"
+                first = f"{name}{list(at)} is {wide(got)[at]}, not {wide(wanted)[at]}"
+                yield f"{case}: {len(wrong)} wrong; {first}"
 
 
 def check(aicsim, arch, core, cases):

@@ -51,7 +51,8 @@ def padded_loads():
         a, before = random(dtype, 3, 5), random(dtype, 4, 64)
         yield Case(f"{pad} ends with the block, {t}",
                    [f"auto all = at<Nd<Vec, {t}, 4, 64>>(0)", "TLOAD(all, nd(io, 4, 64))",
-                    f"TLOAD(at<Nd<Vec, {t}, 4, 64, 3, 5, {pad}>>(0), nd(a, 3, 5))", "TSTORE(nd(io, 4, 64), all)"],
+                    f"TLOAD(at<Nd<Vec, {t}, 4, 64, 3, 5, {pad}>>(0), nd(a, 3, 5))",
+                    "TSTORE(nd(io, 4, 64), all)"],
                    {"a": a, "io": before}, {"io": pasted(pasted(before, np.full((3, block), value)), a)})
     a = random(F32, 2, 5)
     yield Case("filler reaches GM",
@@ -81,8 +82,10 @@ def windows(arch):
         stores = ["TSTORE(nd(big, 16, 128), b)", "TSTORE(nd(small, 8, 64), s)"]
         for rows, width, first in ((5, cols, col), (1, 1, 7)):
             part = f"at<Nd<Vec, {t}, 8, 64, {rows}, {width}>>(16384)"
-            yield Case(f"TEXTRACT {rows} x {width} {t}", [*tiles, f"TEXTRACT({part}, b, 9, {first})", *stores],
-                       {"big": big, "small": small}, {"small": pasted(small, big[9:9 + rows, first:first + width])})
+            yield Case(f"TEXTRACT {rows} x {width} {t}",
+                       [*tiles, f"TEXTRACT({part}, b, 9, {first})", *stores],
+                       {"big": big, "small": small},
+                       {"small": pasted(small, big[9:9 + rows, first:first + width])})
             yield Case(f"TINSERT {rows} x {width} {t}", [*tiles, f"TINSERT(b, {part}, 9, {first})", *stores],
                        {"big": big, "small": small}, {"big": pasted(big, small[:rows, :width], 9, first)})
     big, small = random(F16, 48, 64), random(F16, 16, 32)
@@ -95,7 +98,8 @@ def windows(arch):
                ["auto b = at<Nd<Vec, half, 48, 64>>(0)", "auto x = at<Nz<Vec, half, 16, 32>>(16384)",
                 "auto y = at<Nz<Vec, half, 16, 32>>(20480)", "TLOAD(b, nd(big, 48, 64))",
                 "TEXTRACT(x, y, b, 3, 16, 30, 5)", "TSTORE(nz(p, 16, 32), x)", "TSTORE(nz(q, 16, 32), y)"],
-               {"big": big, "p": small, "q": small}, {"p": to_nz(big[3:19, 16:48]), "q": to_nz(big[30:46, 5:37])})
+               {"big": big, "p": small, "q": small},
+               {"p": to_nz(big[3:19, 16:48]), "q": to_nz(big[30:46, 5:37])})
 
 
 def moves(arch):
@@ -103,9 +107,11 @@ def moves(arch):
     tiles = ["auto x = at<Nd<Vec, float, 8, 32>>(0)", "auto y = at<Nd<Vec, float, 8, 32>>(4096)",
              "TLOAD(x, nd(a, 8, 32))", "TLOAD(y, nd(io, 8, 32))"]
     moved = 16 if arch == "a2a3" else 11
-    yield Case("ragged TMOV", [*tiles, "TMOV(at<Nd<Vec, float, 8, 32, 5, 11>>(4096), x)", "TSTORE(nd(io, 8, 32), y)"],
+    yield Case("ragged TMOV",
+               [*tiles, "TMOV(at<Nd<Vec, float, 8, 32, 5, 11>>(4096), x)", "TSTORE(nd(io, 8, 32), y)"],
                {"a": a, "io": before}, {"io": pasted(before, a[:5, :moved])})
-    yield Case("TMOV in place", [*tiles, "TMOV(x, x)", "TSTORE(nd(io, 8, 32), x)"], {"a": a, "io": before}, {"io": a})
+    yield Case("TMOV in place", [*tiles, "TMOV(x, x)", "TSTORE(nd(io, 8, 32), x)"], {"a": a, "io": before},
+               {"io": a})
     yield Case("TMOV onto its unread source", [*tiles, "TMOV(at<Nd<Vec, float, 8, 32>>(128), x)"],
                {"a": a, "io": before}, errors=("operand-overlap",))
     if arch == "a5":
@@ -126,9 +132,11 @@ def paddings():
                                       ("TFILLPAD_EXPAND", "6, 32", 4096)):
             yield Case(f"{name} {t}",
                        [f"auto x = at<Nd<Vec, {t}, {source}, 5, 21>>(0)", "TLOAD(x, nd(a, 5, 21))",
-                        f"auto y = at<Nd<Vec, {t}, 8, 64, 8, 64, PadValue::{pad}>>({address})", f"{name}(y, x)",
+                        f"auto y = at<Nd<Vec, {t}, 8, 64, 8, 64, PadValue::{pad}>>({address})",
+                        f"{name}(y, x)",
                         "TSTORE(nd(out, 8, 64), y)"],
-                       {"a": a, "out": np.zeros((8, 64), dtype)}, {"out": pasted(np.full((8, 64), value, dtype), a)})
+                       {"a": a, "out": np.zeros((8, 64), dtype)},
+                       {"out": pasted(np.full((8, 64), value, dtype), a)})
 
 
 def undefined_elements():
@@ -141,7 +149,8 @@ def undefined_elements():
                     f"TSTORE(nd(out, {rows}, 8), at<Nd<Vec, float, 8, 8, {rows}, 8>>(0))"],
                    {"a": a, "out": np.zeros((rows, 8), F32)}, {"out": None if errors else a}, errors)
     yield Case("TPREFETCH leaves junk",
-               ["auto x = at<Nd<Vec, float, 2, 8>>(0)", "TPREFETCH(x, nd(a, 4, 8))", "TSTORE(nd(a, 2, 8), x)"],
+               ["auto x = at<Nd<Vec, float, 2, 8>>(0)", "TPREFETCH(x, nd(a, 4, 8))",
+                "TSTORE(nd(a, 2, 8), x)"],
                {"a": a}, {"a": None}, ("uninitialized-read",))
 
 
@@ -151,12 +160,14 @@ def faults(arch):
     dynamic = "Nd<Vec, float, 8, 8, -1, -1>"
     yield Case("empty shapes", [f"{dynamic} x(0, 0)", "TASSIGN(x, 4)", "TLOAD(x, nd(a, 0, 0))",
                                 "TSTORE(nd(a, 0, 0), x)"], a)
-    yield Case("negative shape", [f"{dynamic} x(-3, 8)", "TASSIGN(x, 0)", "TLOAD(x, nd(a, -3, 8))"], a, errors=INVALID)
+    yield Case("negative shape", [f"{dynamic} x(-3, 8)", "TASSIGN(x, 0)", "TLOAD(x, nd(a, -3, 8))"], a,
+               errors=INVALID)
     yield Case("4096 bursts", ["TLOAD(at<Nd<Vec, float, 4096, 8>>(0), nd(a, 4096, 8))"], a,
                errors=INVALID if on_a2a3 else ())
     yield Case("other layout", ["TLOAD(at<Nd<Vec, float, 8, 8>>(0), dn(a, 8, 8))"], a, errors=INVALID)
     yield Case("other shape", ["TLOAD(at<Nd<Vec, float, 8, 8>>(0), nd(a, 4, 8))"], a, warnings=INVALID)
-    yield Case("off the grid", ["TLOAD(at<Nd<Vec, float, 8, 8>>(16), nd(a, 8, 8))"], a, errors=("ub-misaligned",))
+    yield Case("off the grid", ["TLOAD(at<Nd<Vec, float, 8, 8>>(16), nd(a, 8, 8))"], a,
+               errors=("ub-misaligned",))
     yield Case("column inside a block",
                ["TEXTRACT(at<Nd<Vec, float, 2, 8>>(4096), at<Nd<Vec, float, 2, 16>>(0), 0, 3)"], a,
                errors=("ub-misaligned",) if on_a2a3 else ())
@@ -165,7 +176,8 @@ def faults(arch):
 @pytest.mark.parametrize("arch", ["a2a3", "a5"])
 def test_vector_core_transfers(aicsim, arch):
     check(aicsim, arch, "vector",
-          [*undefined_elements(), *ragged_round_trips(), *five_dimensions(), *padded_loads(), *atomic_stores(),
+          [*undefined_elements(), *ragged_round_trips(), *five_dimensions(), *padded_loads(),
+           *atomic_stores(),
            *windows(arch), *moves(arch), *paddings(), *faults(arch)])
 
 
