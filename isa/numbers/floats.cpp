@@ -135,7 +135,7 @@ const Taper& taper_for(int exponent) {
 // Of a magnitude that the format holds exactly.
 uint64_t hif8_code(double magnitude) {
     const int exponent = exponent_of(magnitude);
-    if (exponent < kHiF8LowestNormal) return static_cast<uint64_t>(exponent + kHiF8SubnormalBias);
+    if (exponent < kHiF8LowestNormal) return static_cast<uint64_t>(int64_t{exponent} + kHiF8SubnormalBias);
     const Taper& taper = taper_for(exponent);
     const int field = exponent > 0 ? exponent - ((1 << taper.exponent_bits) >> 1) : -exponent;
     const uint64_t steps = count_steps(magnitude, exponent - taper.fraction_bits, Rounding::TowardZero);
