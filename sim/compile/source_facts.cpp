@@ -81,6 +81,14 @@ void infer_from_text(const SourceTree& tree, SourceFacts& facts) {
     }
 }
 
+// The branch for one kind of core may hold no entry at all.
+void narrow_to_entries(const CompileRequest& request, SourceFacts& facts) {
+    const bool for_vector = read_source_tree(request, Pass::Vector).mentions("__global__");
+    if (for_vector == read_source_tree(request, Pass::Cube).mentions("__global__")) return;
+    facts.core = for_vector ? LaunchKind::Vector : LaunchKind::Cube;
+    facts.core_reason = fmt::format("it has an entry only for {} cores", isa::name(*facts.core));
+}
+
 std::string_view unsupported_kind(std::string_view word) {
     if (is_one_of(word, {"LocalTensor", "TQue", "TBuf"})) return "Ascend C";
     if (word.starts_with("__simt_")) return "SIMT code";
@@ -145,6 +153,7 @@ SourceFacts inspect_source(const CompileRequest& request) {
         facts.convention = Convention::Global;
     }
     if (!infer_from_path(request.file, facts)) infer_from_text(tree, facts);
+    if (facts.core == LaunchKind::Mixed) narrow_to_entries(request, facts);
     for (const SourceFile& file : tree.files) {
         if (!facts.unsupported) facts.unsupported = find_unsupported(file);
     }

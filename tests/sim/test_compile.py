@@ -83,7 +83,7 @@ def test_runs_that_share_an_empty_cache_agree(aicsim):
     aicsim.write("kernel.cpp", "#define VALUE 1\n" + STORE)
     env = {**aicsim.env, "AICSIM_CACHE": str(aicsim.folder / "cache")}
     commands = [[aicsim.program, "run", "kernel.cpp", "--json", f"{n}.json"] for n in range(4)]
-    runs = [subprocess.Popen(words, cwd=aicsim.folder, env=env, stdout=subprocess.DEVNULL) for words in commands]
+    runs = [subprocess.Popen(words, cwd=aicsim.folder, env=env) for words in commands]
     assert len({run.wait() for run in runs}) == 1
     reports = {(aicsim.folder / f"{n}.json").read_text() for n in range(4)}
     assert len(reports) == 1 and json.loads(reports.pop())["kernels"][0]["instructions"] == 1

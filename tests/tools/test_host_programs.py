@@ -126,7 +126,8 @@ def test_cxx_may_name_aicsim_itself(aicsim):
 
 
 @pytest.mark.parametrize(
-    "words, cause", [("--npu-arch=dav-9999 k.cpp", "dav-9999"), ("-c k.cpp", "k.cpp:2"), ("-E k.cpp", "device code")]
+    "words, cause",
+    [("--npu-arch=dav-9999 k.cpp", "dav-9999"), ("-c k.cpp", "k.cpp:2"), ("-E k.cpp", "device code")],
 )
 def test_a_build_that_fails_says_why(aicsim, words, cause):
     aicsim.write("k.cpp", "__global__ void k() {\n missing();\n}\n")
@@ -166,3 +167,12 @@ def test_a_store_to_the_ffts_address_is_a_signal(aicsim):
     """
     assert aicsim.run(kernel, "--core", "mixed", "-DID=3").findings == []
     assert "deadlock" in aicsim.run(kernel, "--core", "mixed", "-DID=4").rules()
+
+
+def test_the_kind_of_core_follows_the_code(aicsim):
+    build(aicsim, "--npu-arch=dav-2201", EXAMPLE / "main.cpp", EXAMPLE / "scale_kernel.cpp", "-o", "scale")
+    assert execute(aicsim, "./scale", options="--json report.json").returncode == 0
+    assert json.loads((aicsim.folder / "report.json").read_text())["kernels"][0]["core"] == "vector"
+
+    kernel = "#if __DAV_VEC__\n#elif __DAV_CUBE__\n__global__ void k(__gm__ int* x) { x[0] = 1; }\n#endif\n"
+    assert aicsim.run(kernel).kernel["core"] == "cube"

@@ -145,17 +145,29 @@ private:
                                          : arguments_.output;
     }
 
+    // With --npu-arch the device compiler finds out which cores a kernel needs.
+    [[nodiscard]] isa::LaunchKind kind_of(const sim::CompileRequest& request,
+                                          const sim::SourceFacts& facts) const {
+        if (!arguments_.core && !facts.core) {
+            throw std::runtime_error(
+                fmt::format("{}: the kind of core is in doubt: {}; give --cce-aicore-arch", request.file,
+                            facts.core_reason));
+        }
+        if (!arguments_.core) return *facts.core;
+        if (!facts.core || !arguments_.arch_flag.starts_with("--npu-arch") ||
+            arguments_.core != isa::LaunchKind::Mixed)
+            return *arguments_.core;
+        const sim::SourceTree tree = sim::read_source_tree(request, sim::Pass::Either);
+        return tree.mentions("get_subblockid") || tree.mentions("get_subblockdim") ? isa::LaunchKind::Mixed
+                                                                                   : *facts.core;
+    }
+
     void compile(const Source& source, const std::string& object) const {
         const sim::Settings settings = settings_for(source);
         const sim::CompileRequest request = request_for(source, *settings.arch);
         const sim::SourceFacts facts = sim::inspect_source(request);
         if (facts.unsupported) throw sim::CompileError(*facts.unsupported);
-        if (!arguments_.core && !facts.core) {
-            throw std::runtime_error(
-                fmt::format("{}: the kind of core is in doubt: {}; give --cce-aicore-arch", source.path,
-                            facts.core_reason));
-        }
-        const isa::LaunchKind kind = arguments_.core ? *arguments_.core : *facts.core;
+        const isa::LaunchKind kind = kind_of(request, facts);
         sim::Module module{request.arch, settings.arch_reason};
         if (facts.convention != sim::Convention::None) {
             if (kind != isa::LaunchKind::Vector)
