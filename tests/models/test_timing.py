@@ -1,0 +1,191 @@
+"""Each rule of time at its edge, on a chip whose figures are round enough to work the cycles out by hand."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+RULES = Path(__file__).with_name("timing_rules.cpp")
+ADDS, BARRIER, FLAG, PIPE_ALL, WAIT_FIRST, BANKS, REREAD, OWN_DATA, SCALAR, WINDOW, CHAIN, HANG = range(12)
+
+# An add holds V for 32 cycles and drains for 20. A load holds MTE2 for 64 and drains for 100.
+ROUND = {
+    "clock_mhz": 1000,
+    "launch.overhead": 100,
+    "launch.per_core": 0,
+    "launch.block_switch": 7,
+    "queue.vector.v": 4,
+    "scalar.issue": 1,
+    "scalar.sync_issue": 1,
+    "scalar.access": 3,
+    "scalar.operation": 1,
+    "scalar.cache_miss": 200,
+    "sync.flag": 10,
+    "sync.barrier": 1,
+    "vector.add.repeat_32bit": 2,
+    "vector.add.setup": 0,
+    "vector.add.drain": 20,
+    "vector.bank_conflict_slowdown": 2,
+    "transfer.gm_to_ub.bytes_per_cycle": 64,
+    "transfer.gm_to_ub.drain": 100,
+    "transfer.gm_to_ub.minimum": 0,
+    "memory.hbm_latency": 0,
+    "memory.issue_minimum": 1,
+    "memory.plain_burst.each": 0,
+    "memory.plain_burst.miss": 0,
+    "memory.plain_burst.unaligned": 0,
+}
+START = 101
+
+
+@pytest.fixture
+def timed(aicsim):
+    def run(which, n=1, *options, figures=None):
+        chip = aicsim.write("round.json", json.dumps({"figures": ROUND | (figures or {})}))
+        return aicsim.run(RULES, "--chip", chip, *options, args={"which": which, "n": n})
+
+    return run
+
+
+def cycles(run):
+    return run.kernel["timing"]["cycles"]
+
+
+def pipe(run, name):
+    return run.kernel["timing"]["cores"][0]["pipes"][name]
+
+
+@pytest.mark.parametrize(
+    "which, n, expected",
+    [
+        pytest.param(ADDS, 1, 32 + 20, id="alone"),
+        pytest.param(ADDS, 2, 2 * 32 + 20, id="drain overlaps the next"),
+        pytest.param(BARRIER, 1, 52 + 1 + 52, id="a barrier waits for the drain"),
+        pytest.param(FLAG, 0, 164 + 1 + 10 + 1 + 52, id="a flag follows completion"),
+        pytest.param(FLAG, 1, 64 + 1 + 164, id="a set holds nothing back"),
+        pytest.param(PIPE_ALL, 1, 164 + 1 + 1 + 52, id="PIPE_ALL stalls issue"),
+        pytest.param(BANKS, 224, 32 + 20, id="one bank group in common"),
+        pytest.param(BANKS, 256, 16 + 20, id="no bank group in common"),
+        pytest.param(BANKS, 288, 32 + 20, id="one in common again"),
+        pytest.param(SCALAR, 16, 200 + 16 * 4 - 1, id="one cache line"),
+        pytest.param(SCALAR, 17, 400 + 17 * 4 - 1, id="two cache lines"),
+    ],
+)
+def test_cycles(timed, which, n, expected):
+    run = timed(which, n)
+    assert cycles(run) == START + expected
+    assert sum(line["cycles"] for line in run.kernel["explanation"]["critical_path"]) == cycles(run)
+
+
+def test_busy_and_stalled_cycles(timed):
+    run = timed(FLAG, 0)
+    assert pipe(run, "MTE2") == {"busy": 165, "stalled": 0, "instructions": 2}
+    assert pipe(run, "V") == {"busy": 53, "stalled": 173, "instructions": 2}
+    assert run.kernel["timing"]["microseconds"] == cycles(run) / 1000
+
+
+@pytest.mark.parametrize("count, stalled", [(5, 0), (6, 28), (7, 28 + 31)])
+def test_s_stalls_only_on_a_full_queue(timed, count, stalled):
+    assert pipe(timed(ADDS, count), "S")["stalled"] == stalled
+
+
+@pytest.mark.parametrize("count, warnings", [(3, []), (4, ["deadlock"]), (30, ["deadlock"])])
+def test_a_jammed_queue_is_lifted_and_reported(timed, count, warnings):
+    run = timed(WAIT_FIRST, count)
+    assert (run.status, run.rules("warning")) == (0, warnings)
+    assert pipe(run, "V")["instructions"] == count + 1
+
+
+def test_a_run_that_hangs_is_timed_until_it_does(timed):
+    run = timed(HANG, 30)
+    assert run.rules() == ["deadlock"] and not run.rules("warning")
+    assert cycles(run) == START + 52 and "explanation" not in run.kernel
+
+
+@pytest.mark.parametrize("tiles, misses", [(4, 4), (5, 10)])
+def test_l2_holds_what_fits(timed, tiles, misses):
+    run = timed(REREAD, tiles, figures={"memory.l2_bytes": 4 * 4096, "memory.hbm_latency": 300})
+    assert cycles(run) == START + 2 * tiles * 165 + misses * 300
+    assert run.kernel["explanation"]["rates"]["hbm_bytes"] == misses * 4096
+
+
+@pytest.mark.parametrize("blocks, moving", [(4, 64), (5, 80), (48, 768)])
+def test_cores_share_hbm(timed, blocks, moving):
+    run = timed(OWN_DATA, 1, "--blocks", blocks, figures={"memory.hbm_gb_per_s": 256})
+    assert cycles(run) == START + moving + 100
+
+
+@pytest.mark.parametrize("offset, extra", [(0, 31 * 2), (1, 31 * 2 + 32 * 5), (32, 31 * 2)])
+def test_bursts_cost_more_when_unaligned(timed, offset, extra):
+    run = timed(WINDOW, offset, figures={"memory.plain_burst.each": 2, "memory.plain_burst.unaligned": 5})
+    assert cycles(run) == START + 164 + extra
+
+
+@pytest.mark.parametrize("blocks, expected", [(48, 52), (49, 52 + 7 + 1 + 52)])
+def test_blocks_past_the_cores_take_turns(timed, blocks, expected):
+    run = timed(ADDS, 1, "--blocks", blocks)
+    assert cycles(run) == START + expected
+    assert len(run.kernel["timing"]["cores"]) == 48
+
+
+def test_a_long_critical_path_adds_up_after_it_is_folded(timed, aicsim):
+    run = timed(CHAIN, 2000, "--trace", "trace.json")
+    path = run.kernel["explanation"]["critical_path"]
+    assert sum(line["cycles"] for line in path) == cycles(run)
+    assert [(line["what"], line["cycles"]) for line in path[:2]] == [("TLOAD", 2000 * 164), ("TADD", 2000 * 52)]
+
+
+HANDSHAKE = """
+#include <pto/pto-inst.hpp>
+extern "C" __global__ AICORE void handshake() {
+#ifdef __DAV_CUBE__
+    ffts_cross_core_sync(PIPE_FIX, 1 | 2 << 4 | 3 << 8);
+#else
+    wait_flag_dev(3);
+#endif
+}
+"""
+
+
+def test_a_signal_takes_longer_between_cores(aicsim):
+    chip = aicsim.write("round.json", json.dumps({"figures": ROUND | {"sync.cross_core": 500}}))
+    run = aicsim.run(HANDSHAKE, "--core", "mixed", "--chip", chip)
+    assert cycles(run) == START + 1 + 500 + 1
+    assert [core["name"] for core in run.kernel["timing"]["cores"]] == ["AIC0", "AIV0", "AIV1"]
+    assert run.kernel["explanation"]["stalls"][0]["cause"] == "other-core"
+
+
+def test_a_part_brings_its_clock_and_cores(aicsim):
+    run = aicsim.run(RULES, "--chip", "910b3", "--blocks", 48, args={"which": ADDS, "n": 1})
+    timing = run.kernel["timing"]
+    assert (run.kernel["chip"], len(timing["cores"])) == ("910B3", 40)
+    assert timing["microseconds"] == pytest.approx(timing["cycles"] / 1800)
+
+
+@pytest.mark.parametrize(
+    "text, cause",
+    [
+        ("{", "parse error"),
+        ("[]", "must hold a JSON object"),
+        ('{"format": 2}', "has format 2"),
+        ('{"arch": "a5"}', "a chip of a5"),
+        ('{"base": "910X"}', "910B1, 910B2"),
+        ('{"clock": 1}', 'unknown key "clock"'),
+        ('{"figures": {"clock": 1}}', "did you mean clock_mhz"),
+        ('{"figures": {"clock_mhz": 0}}', "must be from 1"),
+        ('{"figures": {"clock_mhz": "fast"}}', "must be a number"),
+        ('{"figures": {"clusters": 1.5}}', "whole number"),
+        ('{"figures": {"clusters": {"value": 2, "basis": "guessed"}}}', "measured, documented or assumed"),
+    ],
+)
+def test_a_bad_chip_file_names_its_fault(aicsim, text, cause):
+    run = aicsim.run(RULES, "--chip", aicsim.write("bad.json", text))
+    assert run.status == 2 and "bad.json" in run.output and cause in run.kernel["reason"]
+
+
+def test_both_targets_give_every_figure_a_basis_and_an_origin(aicsim):
+    targets = [json.loads(path.read_text()) for path in (aicsim.root / "models/targets").glob("*.json")]
+    assert targets[0]["figures"].keys() == targets[1]["figures"].keys()
+    for target in targets:
+        for figures in [target["figures"], *target["parts"].values()]:
+            assert all(f["basis"] in ("measured", "documented", "assumed") and f["origin"] for f in figures.values())

@@ -1,0 +1,160 @@
+"""--advise, --values off, the explanation and `aicsim compare`."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+TUNING = Path(__file__).resolve().parents[2] / "examples" / "tuning"
+NAIVE = TUNING / "gate.cpp"
+
+PRELUDE = """
+#include <pto/pto-inst.hpp>
+using namespace pto;
+template <class T> using Row = Tile<TileType::Vec, T, 1, 2048>;
+template <class T> using Span = GlobalTensor<T, Shape<1, 1, 1, 1, 2048>, pto::Stride<1, 1, 1, 2048, 1>>;
+template <pipe_t kFrom, pipe_t kTo> AICORE void order(event_t id = EVENT_ID0) {
+    set_flag(kFrom, kTo, id);
+    wait_flag(kFrom, kTo, id);
+}
+"""
+
+
+def cycles(run):
+    return run.kernel["timing"]["cycles"]
+
+
+def advice(run):
+    return [finding for finding in run.findings if finding["rule"] == "redundant-sync"]
+
+
+def follow(lines, finding):
+    for location in finding["locations"]:
+        lines[location["line"] - 1] = finding["fix"].partition("replace it with: ")[2]
+
+
+def test_each_step_of_advice_saves_what_it_says_and_stays_clean(aicsim):
+    run = aicsim.run(NAIVE, "--advise")
+    assert run.status == 0 and not advice(aicsim.run(NAIVE))
+    lines, before = NAIVE.read_text().split("\n"), cycles(run)
+    for finding in advice(run):
+        follow(lines, finding)
+        edited = aicsim.run("\n".join(lines))
+        assert edited.findings == []
+        assert before - cycles(edited) == finding["cycles_saved"]
+        before = cycles(edited)
+    assert before < 0.7 * cycles(run)
+    # Long vector instructions are known to work without their barriers, but nothing promises it.
+    assert sum("pipe_barrier(PIPE_V)" in line for line in lines) >= 2
+
+
+TWICE_ORDERED = (
+    PRELUDE
+    + """
+extern "C" __global__ AICORE void twice(__gm__ float* x, __gm__ int* ready, int signals) {
+    Row<float> a;
+    TASSIGN(a, 0);
+    Span<float> span(x);
+    TLOAD(a, span);
+    order<PIPE_MTE2, PIPE_V>();           // first
+    order<PIPE_MTE2, PIPE_V>(EVENT_ID1);  // second
+    TEXP(a, a);
+    order<PIPE_V, PIPE_MTE3>();
+    TSTORE(span, a);
+    pipe_barrier(PIPE_ALL);               // last
+    if (signals) *ready = 1;
+}
+"""
+)
+
+
+@pytest.mark.parametrize("signals, marks", [(0, ["last", "first"]), (1, ["first"])])
+def test_advice_keeps_one_of_two_equals_and_what_guards_a_signal(aicsim, signals, marks):
+    run = aicsim.run(TWICE_ORDERED, "--advise", args={"signals": signals})
+    lines = TWICE_ORDERED.split("\n")
+    cited = [lines[at["line"] - 1] for finding in advice(run) for at in finding["locations"]]
+    assert [line.partition("// ")[2] for line in cited] == marks
+
+
+STEERED = (
+    PRELUDE
+    + """
+extern "C" __global__ AICORE void steered(__gm__ float* x, __gm__ int* counts, int which) {
+    Row<float> a;
+    Row<int> n;
+    TASSIGN(a, 0);
+    TASSIGN(n, 8192);
+    Span<float> values(x);
+    Span<int> numbers(counts);
+    TLOAD(a, values);
+    TLOAD(n, numbers);
+    pipe_barrier(PIPE_ALL);
+    TSTORE(values, a);
+    pipe_barrier(PIPE_ALL);
+    if (which == 1) a.SetValue(3, 2);
+    const int trips = which == 0 ? n.GetValue(3) : which == 3 ? x[3] : a.GetValue(3);
+    pipe_barrier(PIPE_ALL);
+    for (int i = 0; i < trips % 8; ++i) TEXP(a, a);
+    TSTORE(values, a);
+}
+"""
+)
+
+
+@pytest.mark.parametrize("which", [0, 1])
+def test_values_off_changes_neither_findings_nor_cycles(aicsim, which):
+    args = {"which": which, "counts.fill": 5}
+    with_values = aicsim.run(STEERED, args=args)
+    assert with_values.rules() == ["race"]
+    assert aicsim.run(STEERED, "--values", "off", args=args).report == with_values.report
+
+
+@pytest.mark.parametrize("which", [2, 3])
+def test_values_off_refuses_to_branch_on_what_it_skipped(aicsim, which):
+    run = aicsim.run(STEERED, "--values", "off", args={"which": which})
+    assert run.status == 2 and "--values on" in run.kernel["reason"]
+    assert "const int trips" in run.kernel["obstacle"]["location"]["text"]
+
+
+def test_values_off_refuses_to_save(aicsim):
+    run = aicsim.run(STEERED, "--values", "off", save=["x"])
+    assert run.status == 2 and "--save needs --values on" in run.output and not run.saved
+
+
+def test_the_explanation_names_the_bound_and_counts_the_traffic(aicsim):
+    run = aicsim.run(NAIVE)
+    explanation = run.kernel["explanation"]
+    assert explanation["verdict"].startswith("Bound by waiting") and "Bound by waiting" in run.output
+    assert (explanation["bound"]["core"], explanation["bound"]["pipe"]) == ("AIV", "MTE2")
+    assert explanation["rates"]["gm_bytes"] == 4 * 256 * 8192
+    assert explanation["memories"] == [{"memory": "UB", "peak": 5 * 8192, "capacity": 192 * 1024}]
+    stalled = run.kernel["timing"]["cores"][0]["pipes"]["S"]["stalled"]
+    assert sum(stall["cycles"] for stall in explanation["stalls"]) == stalled
+
+
+def report(aicsim, name, kernels):
+    def kernel(file, time):
+        if time is None:
+            return {"file": file, "findings": [], "obstacle": {"reason": "does not compile"}}
+        core = {"name": "AIV0", "pipes": {"V": {"busy": time // 2}}}
+        return {"file": file, "findings": [], "timing": {"cycles": time, "cores": [core]}}
+
+    return aicsim.write(name, json.dumps({"schema": 1, "kernels": [kernel(*each) for each in kernels.items()]}))
+
+
+@pytest.mark.parametrize(
+    "after, limit, status, said",
+    [
+        ({"new/a.cpp": 1050, "new/b.cpp": 1000}, "5", 0, "+5.0%"),
+        ({"new/a.cpp": 1051, "new/b.cpp": 1000}, "5", 1, "1 past the limit"),
+        ({"new/b.cpp": 2000, "new/a.cpp": 9000}, None, 0, "AIV V busy"),
+        ({"new/a.cpp": 1000, "new/c.cpp": 9000}, "0", 0, "only in the new report"),
+        ({"new/a.cpp": 1000, "new/b.cpp": None}, "5", 2, "does not compile"),
+        ({"c.cpp": 1, "d.cpp": 1}, None, 2, "0 kernels compared"),
+        ({"new/a.cpp": 1000}, "-1", 2, "percentage"),
+    ],
+)
+def test_compare(aicsim, after, limit, status, said):
+    before = report(aicsim, "old.json", {"old/a.cpp": 1000, "old/b.cpp": 2000})
+    run = aicsim("compare", before, report(aicsim, "new.json", after), *[f"--max-slowdown={limit}"] * bool(limit))
+    assert run.status == status and said in run.output
