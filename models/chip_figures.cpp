@@ -108,12 +108,10 @@ void add_memory(Figures& figures, Costs& costs) {
     figures["memory.issue_minimum"] = cycles(memory.issue_minimum);
     figures["memory.reads_bypass_l2"] = {&memory.reads_bypass_l2, 0, 1};
     figures["memory.same_address"] = cycles(memory.same_address);
-    for (const auto& [prefix, burst] : {std::pair{"memory.plain_burst", &memory.plain_burst},
-                                        std::pair{"memory.converting_burst", &memory.converting_burst}}) {
-        figures[std::string(prefix) + ".each"] = cycles(burst->each);
-        figures[std::string(prefix) + ".unaligned"] = cycles(burst->unaligned);
-        figures[std::string(prefix) + ".miss"] = cycles(burst->miss);
-    }
+    figures["memory.burst"] = cycles(memory.burst);
+    figures["memory.unaligned_bytes"] = cycles(memory.unaligned_bytes);
+    figures["memory.vector_miss"] = cycles(memory.vector_miss);
+    figures["memory.cube_miss"] = cycles(memory.cube_miss);
 }
 
 }  // namespace

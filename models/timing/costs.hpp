@@ -83,12 +83,6 @@ struct Costs {
     };
     std::array<Transfer, kRouteCount> transfers{};
 
-    // What a contiguous run of GM bytes costs its core.
-    struct Burst {
-        double each = 0;
-        double unaligned = 0;  // besides
-        double miss = 0;       // the shortest interval between requests that miss L2
-    };
     struct Memory {
         uint64_t l2_bytes = 0;
         uint64_t line_bytes = 0;
@@ -100,7 +94,10 @@ struct Costs {
         double hbm_latency = 0;   // that a miss adds
         double same_address = 0;  // that HBM loses on a request for bytes which it has just been asked for
         double issue_minimum = 0;
-        Burst plain_burst, converting_burst;
+        double burst = 0;            // for each contiguous run of bytes after the first
+        double unaligned_bytes = 0;  // that HBM moves in vain for an unaligned burst
+        // The shortest interval between a core's requests that miss L2.
+        double vector_miss = 0, cube_miss = 0;
     } memory;
 };
 

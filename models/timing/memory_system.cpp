@@ -52,32 +52,31 @@ void MemorySystem::look_up(const GmTransfer::Access& access, Lookup& lookup) {
     access.region.for_each_run([&](uint64_t address, uint64_t bytes) {
         ++lookup.bursts;
         const uint64_t end = address + bytes;
+        const uint64_t misses_before = lookup.misses;
         // It touches more sectors than its length needs.
-        if (isa::divide_up(end, kSectorBytes) - address / kSectorBytes >
-            isa::divide_up(bytes, kSectorBytes)) {
-            ++lookup.unaligned_bursts;
-        }
+        const bool unaligned =
+            isa::divide_up(end, kSectorBytes) - address / kSectorBytes > isa::divide_up(bytes, kSectorBytes);
         while (address < end) {
             const uint64_t next = std::min(end, (address / line_bytes_ + 1) * line_bytes_);
             request(address, next - address, access.writes, lookup);
             address = next;
         }
+        if (unaligned && lookup.misses > misses_before) ++lookup.unaligned_bursts;
     });
     lookup.bytes += access.region.bytes();
     (access.writes ? traffic_.written : traffic_.read) += access.region.bytes();
 }
 
-double MemorySystem::core_cycles(const Lookup& lookup, const Price& price, bool converts) const {
-    const Costs::Burst& burst = converts ? costs_.converting_burst : costs_.plain_burst;
-    // The first burst is part of the route's own figures.
-    const double streaming = price.occupancy + real(lookup.bursts - 1) * burst.each +
-                             real(lookup.unaligned_bursts) * burst.unaligned;
+double MemorySystem::core_cycles(const Lookup& lookup, const Price& price, isa::CoreKind core) const {
+    const double streaming = price.occupancy + real(lookup.bursts - 1) * costs_.burst;
     // A core has only so many misses outstanding.
-    return std::max(streaming, real(lookup.misses) * burst.miss);
+    const double miss = core == isa::CoreKind::Cube ? costs_.cube_miss : costs_.vector_miss;
+    return std::max(streaming, real(lookup.misses) * miss);
 }
 
 double MemorySystem::hbm_cycles(const Lookup& lookup) const {
-    return cycles_for(real(lookup.missed_bytes), costs_.hbm_gb_per_s) +
+    const double read = real(lookup.missed_bytes) + real(lookup.unaligned_bursts) * costs_.unaligned_bytes;
+    return cycles_for(read, costs_.hbm_gb_per_s) +
            cycles_for(real(lookup.written_back_bytes), costs_.hbm_write_gb_per_s) +
            real(lookup.repeated_misses) * costs_.same_address;
 }
@@ -95,7 +94,7 @@ Flight MemorySystem::begin(const GmTransfer& transfer, const Price& price, uint6
     return {.cycle = real(cycle),
             .chunks = chunks,
             .latency = lookup.misses > 0 ? whole_cycles(costs_.hbm_latency) : 0,
-            .core_cycles = core_cycles(lookup, price, transfer.converts) * share,
+            .core_cycles = core_cycles(lookup, price, transfer.core) * share,
             .l2_cycles = cycles_for(real(lookup.bytes), costs_.l2_gb_per_s) * share,
             .hbm_cycles = hbm_cycles(lookup) * share,
             .bytes = real(lookup.bytes) * share,

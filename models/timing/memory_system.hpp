@@ -16,7 +16,7 @@ struct GmTransfer {
     };
 
     boost::container::small_vector<Access, 1> accesses;
-    bool converts = false;  // it loads L1 with a change of layout
+    isa::CoreKind core = isa::CoreKind::Vector;
 };
 
 // A transfer under way. It moves in equal chunks, so that transfers which overlap in time take turns.
@@ -55,14 +55,14 @@ private:
 
     struct Lookup {
         uint64_t bytes = 0;
-        uint64_t bursts = 0, unaligned_bursts = 0;
+        uint64_t bursts = 0, unaligned_bursts = 0;  // the latter only where they miss
         uint64_t misses = 0, missed_bytes = 0, repeated_misses = 0;
         uint64_t written_back_bytes = 0;
     };
 
     void look_up(const GmTransfer::Access& access, Lookup& lookup);
     void request(uint64_t address, uint64_t bytes, bool writes, Lookup& lookup);
-    [[nodiscard]] double core_cycles(const Lookup& lookup, const Price& price, bool converts) const;
+    [[nodiscard]] double core_cycles(const Lookup& lookup, const Price& price, isa::CoreKind core) const;
     [[nodiscard]] double hbm_cycles(const Lookup& lookup) const;
     [[nodiscard]] double cycles_for(double bytes, double gb_per_s) const;
 

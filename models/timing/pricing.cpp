@@ -171,11 +171,6 @@ uint32_t whole_cycles(double cycles) {
     return static_cast<uint32_t>(std::min(cycles + 0.5, double{UINT32_MAX}));
 }
 
-bool loads_converting(const isa::Instruction& instruction) {
-    const auto* work = std::get_if<isa::TransferWork>(&instruction.work);
-    return work != nullptr && route_of(*work) == Route::GmToL1Converting;
-}
-
 uint32_t issue_cycles(const Costs& costs, const isa::Instruction& instruction) {
     if (instruction.opcode != Opcode::Data) return whole_cycles(costs.scalar.sync_issue);
     return whole_cycles(costs.scalar.issue * std::visit(IssueCounter{}, instruction.work));

@@ -16,8 +16,6 @@ struct Price {
 
 uint32_t whole_cycles(double cycles);
 
-bool loads_converting(const isa::Instruction& instruction);
-
 // How long S takes to hand the instruction to another pipe.
 uint32_t issue_cycles(const Costs& costs, const isa::Instruction& instruction);
 

@@ -99,7 +99,7 @@ void Recorder::on_step(const Step& step) {
     job.by_unit_flags = instruction.unit_flag != isa::UnitFlag::Off;
     if (!step.skipped) {
         job.price = price_of(*chip_.costs, instruction, demand_);
-        add_accesses(instruction, stream, job);
+        add_accesses(step, stream, job);
     }
     if (instruction.opcode == Opcode::FlushLine)
         stream.scalar_cache.drop(instruction.address / kCacheLineBytes);
@@ -111,7 +111,8 @@ void Recorder::on_step(const Step& step) {
     if (job.raised) job.raised->time.expected = true;
 }
 
-void Recorder::add_accesses(const isa::Instruction& instruction, Stream& stream, Job& job) {
+void Recorder::add_accesses(const Step& step, Stream& stream, Job& job) {
+    const isa::Instruction& instruction = step.instruction;
     for (const isa::Access& access : instruction.accesses) {
         const isa::Region& region = access.region;
         if (region.empty()) continue;
@@ -119,8 +120,7 @@ void Recorder::add_accesses(const isa::Instruction& instruction, Stream& stream,
             uint64_t& extent = demand_.extent[isa::index_of(region.space())];
             if (access.role != isa::Access::Role::HiddenScratch) extent = std::max(extent, region.end());
         } else if (instruction.pipe != isa::Pipe::S) {
-            if (!job.gm)
-                job.gm = std::make_unique<GmTransfer>(GmTransfer{.converts = loads_converting(instruction)});
+            if (!job.gm) job.gm = std::make_unique<GmTransfer>(GmTransfer{.core = step.core.kind});
             job.gm->accesses.push_back({region, access.writes()});
         } else {
             for (uint64_t line = region.begin() / kCacheLineBytes; line * kCacheLineBytes < region.end();

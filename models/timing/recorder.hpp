@@ -72,7 +72,7 @@ private:
     bool advance();
     void lay_out_seats(const isa::CoreInfo& core);
     Stream& stream_of(const CoreView& core);
-    void add_accesses(const isa::Instruction& instruction, Stream& stream, Job& job);
+    void add_accesses(const Step& step, Stream& stream, Job& job);
 
     Machine& machine_;
     const Chip& chip_;

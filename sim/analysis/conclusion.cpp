@@ -78,7 +78,8 @@ private:
                                percent(share(facts_.bound.cycles)));
         }
         return fmt::format(
-            "Bound by waiting: the pipes take turns, and the fullest, {}, has work for only {} of the time.",
+            "Bound by waiting: back to back, the work of the fullest pipe, {}, would take only {} of the "
+            "time.",
             bound(), percent(share(facts_.bound.cycles)));
     }
 

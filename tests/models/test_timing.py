@@ -31,9 +31,9 @@ ROUND = {
     "transfer.gm_to_ub.minimum": 0,
     "memory.hbm_latency": 0,
     "memory.issue_minimum": 1,
-    "memory.plain_burst.each": 0,
-    "memory.plain_burst.miss": 0,
-    "memory.plain_burst.unaligned": 0,
+    "memory.hbm_gb_per_s": 1024,
+    "memory.burst": 0,
+    "memory.vector_miss": 0,
 }
 START = 101
 
@@ -115,10 +115,18 @@ def test_cores_share_hbm(timed, blocks, moving):
     assert cycles(run) == START + moving + 100
 
 
-@pytest.mark.parametrize("offset, extra", [(0, 31 * 2), (1, 31 * 2 + 32 * 5), (32, 31 * 2)])
-def test_bursts_cost_more_when_unaligned(timed, offset, extra):
-    run = timed(WINDOW, offset, figures={"memory.plain_burst.each": 2, "memory.plain_burst.unaligned": 5})
-    assert cycles(run) == START + 164 + extra
+@pytest.mark.parametrize(
+    "offset, figures, moving",
+    [
+        (0, {"memory.burst": 2}, 64 + 31 * 2),
+        (0, {"memory.vector_miss": 2}, 64),
+        (0, {"memory.vector_miss": 3}, 32 * 3),
+        (32, {"memory.unaligned_bytes": 3584}, 64),
+        (33, {"memory.unaligned_bytes": 3584}, 32 * 4),
+    ],
+)
+def test_32_short_bursts(timed, offset, figures, moving):
+    assert cycles(timed(WINDOW, offset, figures=figures)) == START + moving + 100
 
 
 @pytest.mark.parametrize("blocks, expected", [(48, 52), (49, 52 + 7 + 1 + 52)])
@@ -132,7 +140,10 @@ def test_a_long_critical_path_adds_up_after_it_is_folded(timed, aicsim):
     run = timed(CHAIN, 2000, "--trace", "trace.json")
     path = run.kernel["explanation"]["critical_path"]
     assert sum(line["cycles"] for line in path) == cycles(run)
-    assert [(line["what"], line["cycles"]) for line in path[:2]] == [("TLOAD", 2000 * 164), ("TADD", 2000 * 52)]
+    assert [(line["what"], line["cycles"]) for line in path[:2]] == [
+        ("TLOAD", 2000 * 164),
+        ("TADD", 2000 * 52),
+    ]
 
 
 HANDSHAKE = """
@@ -188,4 +199,6 @@ def test_both_targets_give_every_figure_a_basis_and_an_origin(aicsim):
     assert targets[0]["figures"].keys() == targets[1]["figures"].keys()
     for target in targets:
         for figures in [target["figures"], *target["parts"].values()]:
-            assert all(f["basis"] in ("measured", "documented", "assumed") and f["origin"] for f in figures.values())
+            assert all(
+                f["basis"] in ("measured", "documented", "assumed") and f["origin"] for f in figures.values()
+            )

@@ -139,7 +139,9 @@ def report(aicsim, name, kernels):
         core = {"name": "AIV0", "pipes": {"V": {"busy": time // 2}}}
         return {"file": file, "findings": [], "timing": {"cycles": time, "cores": [core]}}
 
-    return aicsim.write(name, json.dumps({"schema": 1, "kernels": [kernel(*each) for each in kernels.items()]}))
+    return aicsim.write(
+        name, json.dumps({"schema": 1, "kernels": [kernel(*each) for each in kernels.items()]})
+    )
 
 
 @pytest.mark.parametrize(
@@ -156,5 +158,7 @@ def report(aicsim, name, kernels):
 )
 def test_compare(aicsim, after, limit, status, said):
     before = report(aicsim, "old.json", {"old/a.cpp": 1000, "old/b.cpp": 2000})
-    run = aicsim("compare", before, report(aicsim, "new.json", after), *[f"--max-slowdown={limit}"] * bool(limit))
+    run = aicsim(
+        "compare", before, report(aicsim, "new.json", after), *[f"--max-slowdown={limit}"] * bool(limit)
+    )
     assert run.status == status and said in run.output
