@@ -1,6 +1,7 @@
 """--advise, --values off, the explanation and `aicsim compare`."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -46,6 +47,12 @@ def test_each_step_of_advice_saves_what_it_says_and_stays_clean(aicsim):
     assert before < 0.7 * cycles(run)
     # Long vector instructions are known to work without their barriers, but nothing promises it.
     assert sum("pipe_barrier(PIPE_V)" in line for line in lines) >= 2
+
+
+def test_double_buffering_comes_near_the_floor_that_the_hint_names(aicsim):
+    floor = int(re.search(r"at best (\d+) cycles", aicsim.run(NAIVE).kernel["explanation"]["hints"][0])[1])
+    tuned = aicsim.run(TUNING / "gate_tuned.cpp")
+    assert tuned.findings == [] and floor <= cycles(tuned) <= 1.1 * floor
 
 
 TWICE_ORDERED = (
