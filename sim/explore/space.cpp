@@ -43,15 +43,21 @@ InputKey key_of_range(const Signature& signature, const std::string& name, const
 
 Space::Space(const Signature& signature, const Settings& settings)
     : signature_(&signature),
-      given_(Inputs::parse(signature, settings.args)),
-      first_(given_),
+
       blocks_(settings.blocks),
       other_blocks_(settings.other_blocks) {
-    for (const auto& [written, range] : settings.ranges) {
-        const std::optional<std::string> name = applicable_name(signature, written);
-        if (!name) continue;
-        const InputKey key = key_of_range(signature, *name, range);
-        if (!is_given(key)) ranges_[key] = range;
+    try {
+        first_ = given_ = Inputs::parse(signature, settings.args);
+        for (const auto& [written, range] : settings.ranges) {
+            const std::optional<std::string> name = applicable_name(signature, written);
+            if (!name) continue;
+            const InputKey key = key_of_range(signature, *name, range);
+            if (!is_given(key)) ranges_[key] = range;
+        }
+    } catch (const std::runtime_error& error) {
+        if (settings.launch_file.empty()) throw;
+        throw std::runtime_error(
+            fmt::format("{}; see `args` in {}, or --arg", error.what(), settings.launch_file));
     }
     for (const auto& [key, range] : ranges_)
         first_.numbers[key] = Number::of(nearest(range, first_.integer(key)));

@@ -217,7 +217,7 @@ LaunchFile LaunchFile::read(const std::string& path) {
             version.reject(fmt::format("this aicsim reads version {}, not {}", kVersion, version.integer()));
         }
         root.allow_only({"$schema", "version", "exclude", "kernels"});
-        LaunchFile file{fs::absolute(path).lexically_normal().parent_path()};
+        LaunchFile file{path, fs::absolute(path).lexically_normal().parent_path()};
         if (const auto excluded = root["exclude"]) file.excluded = read_globs(*excluded);
         if (const auto kernels = root["kernels"]) {
             for (const Node& section : kernels->items()) file.sections.push_back(read_section(path, section));

@@ -14,6 +14,7 @@ struct LaunchFile {
         Settings settings;  // only what it states; paths are already relative to the working folder
     };
 
+    std::string name;
     std::filesystem::path folder;  // what the globs are relative to
     std::vector<std::string> excluded;
     std::vector<Section> sections;

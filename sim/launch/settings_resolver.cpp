@@ -112,7 +112,8 @@ bool SettingsResolver::is_excluded(const std::string& path) {
 std::vector<Settings> SettingsResolver::resolve(const std::string& kernel) {
     std::vector<const Settings*> sections;
     std::vector<std::string> entries;
-    if (const LaunchFile* file = file_above(kernel)) {
+    const LaunchFile* file = file_above(kernel);
+    if (file != nullptr) {
         for (const LaunchFile::Section& section : file->sections) {
             const std::string& entry = section.settings.entry;
             if (!matches_any(*file, section.globs, kernel)) continue;
@@ -126,6 +127,7 @@ std::vector<Settings> SettingsResolver::resolve(const std::string& kernel) {
     for (const std::string& entry : entries) {
         Settings settings = beneath_sections(command_line_);
         settings.file = kernel;
+        if (!sections.empty()) settings.launch_file = file->name;
         for (const Settings* section : sections) {
             if (section->entry.empty() || section->entry == entry) overlay(settings, *section);
         }

@@ -251,3 +251,10 @@ def test_a_mistake_in_the_launch_file_is_named_with_its_place(tree, text, messag
     tree.write("aicsim.json", text)
     run = tree("check", "src")
     assert run.status == 2 and "aicsim.json: " in run.output and message in run.output
+
+
+def test_an_argument_that_the_kernel_lacks_points_to_the_launch_file(tree):
+    write_launch_file(tree, {"files": "plain.cpp", "args": {"m": {"min": 1, "max": 2}}})
+    run = check(tree, "src/a5")
+    assert run.status == 2
+    assert "unknown argument `m`" in run.kernel["reason"] and "in aicsim.json" in run.kernel["reason"]
