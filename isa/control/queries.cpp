@@ -31,6 +31,20 @@ void clear_subblock(Call& call) {
     call.core().state<SubblockRegister>().programmed = false;
 }
 
+struct ClockReads {
+    uint64_t last = 0, in_a_row = 0, skipped = 0;
+};
+
+// The clock speeds up while a kernel does nothing but read it, so that a wait of a second takes a moment.
+void read_clock(Call& call) {
+    auto& reads = call.core().state<ClockReads>();
+    const uint64_t ticks = call.core().ticks();
+    reads.in_a_row = ticks == reads.last + 1 ? reads.in_a_row + 1 : 0;
+    reads.last = ticks;
+    reads.skipped += reads.in_a_row / 8 * reads.in_a_row;
+    call.result = ticks + reads.skipped;
+}
+
 void trap(Call& /*call*/) {
     throw Unsupported("the kernel called `trap()`, which ends the launch with an exception on a device");
 }
@@ -43,7 +57,7 @@ const Registration kRegistered{
     {"get_subblockdim", [](Call& call) { call.result = vector_cores_per_block(call.core().info()); },
      Lowering::Kind::Query},
     {"get_coreid", [](Call& call) { call.result = core_id(call.core().info()); }, Lowering::Kind::Query},
-    {"get_sys_cnt", [](Call& call) { call.result = call.core().ticks(); }, Lowering::Kind::Query},
+    {"get_sys_cnt", read_clock, Lowering::Kind::Query},
     {"trap", trap, Lowering::Kind::Query},
     // The instruction cache is always warm here, so a preload is never under way.
     {"preload", [](Call&) {}, Lowering::Kind::Query},

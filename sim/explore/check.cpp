@@ -129,6 +129,17 @@ private:
         return trial.ending == Ending::Failed || seems_endless(trial);
     }
 
+    // A guessed number or pointer is no evidence, and nor is a variation when no valid input is known at all.
+    [[nodiscard]] bool is_implausible(const Trial& witness) const {
+        if (witness.is_guess && !witness.choice.blocks) return true;
+        const auto runs_through = [](const Trial& trial) {
+            return trial.finished() &&
+                   std::ranges::count(trial.result.findings, isa::rule::kDeadlock, &Finding::rule) == 0;
+        };
+        return !witness.choice.values.empty() && !is_vouched_for(witness) &&
+               std::ranges::none_of(trials_.all(), runs_through);
+    }
+
     Finding judged(const Finding& example) {
         const Trial& witness = simplest_witness(trials_, example, shrinking_launches_);
         Finding finding = *sighting(witness, example);
@@ -138,7 +149,9 @@ private:
             finding.severity == Severity::Error && !is_ordering_fault(finding, witness.result) &&
             is_escapable(trials_, finding, witness.choice) &&
             (!space.has_declared() || is_escapable_within_declared(kernel_, space, finding, witness.choice));
-        if (is_doubtful || finding.rule == kFailedLaunch) blame_on_invention(finding);
+        if (is_doubtful || finding.rule == kFailedLaunch ||
+            (finding.severity == Severity::Error && is_implausible(witness)))
+            blame_on_invention(finding);
         return finding;
     }
 

@@ -26,6 +26,7 @@ void Meter::on_issue(const models::CoreView& /*core*/, const isa::Instruction& i
     if (does_something) {
         Visits& visits = visits_[instruction.site];
         visits.mnemonic = instruction.mnemonic;
+        visits.is_indexed |= static_cast<bool>(instruction.add_indexed_accesses);
         visits.count += instruction.hidden ? 0 : 1;
     }
     if (effort_ > limit_) throw isa::Unsupported(kPastBudget);

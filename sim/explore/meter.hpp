@@ -18,6 +18,7 @@ public:
     struct Visits {
         std::string_view mnemonic;
         uint64_t count = 0;
+        bool is_indexed = false;  // data chooses the bytes that it touches
     };
 
     explicit Meter(Effort limit) : limit_(limit) {}

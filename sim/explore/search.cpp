@@ -48,6 +48,7 @@ public:
         const Trial& root = affordable_root(first);
         add_probes(root, 0);
         drain(INT_MAX);
+        enlarge(root);
         guess(root);
     }
 
@@ -185,6 +186,26 @@ private:
         }
     }
 
+    [[nodiscard]] bool is_worth_going_on(const Trial& root) const {
+        const auto is_reached = [&](const SourceLine& line) { return reached_.contains(line); };
+        return launches_ > 1 && !trials_.out_of_time() && trials_.effort() <= 2 * budget_ &&
+               root.ending != Trial::Ending::NeedsPeer &&
+               !std::ranges::all_of(root.result.coverage.unreached, is_reached);
+    }
+
+    // A loop up to the least of two lengths does not move with either alone.
+    void enlarge(const Trial& root) {
+        for (const int64_t value : {8 * kFar - 5, 2 * kFar, kVeryFar}) {
+            if (!is_worth_going_on(root)) return;
+            Choice choice = root.choice;
+            for (const InputKey& knob : steering_) {
+                if (knob.field == Field::Value || knob.field == Field::Fill)
+                    choice = space_.with(choice, knob, value);
+            }
+            note_progress(trials_.run(choice, limit_after(&root)));
+        }
+    }
+
     // For the lines that nothing else reaches: more blocks, a negative number, a null pointer.
     void guess(const Trial& root) {
         const Kernel& kernel = trials_.kernel();
@@ -198,12 +219,8 @@ private:
             if (space_.may_be_null(slot)) add_guess().null_pointer = slot;
         }
         if (!space_.blocks({})) add_guess().blocks = 24;
-        const auto is_reached = [&](const SourceLine& line) { return reached_.contains(line); };
         for (const Choice& choice : guesses) {
-            const bool is_spent = launches_ == 1 || trials_.out_of_time() || trials_.effort() > 2 * budget_;
-            if (is_spent || root.ending == Trial::Ending::NeedsPeer ||
-                std::ranges::all_of(root.result.coverage.unreached, is_reached))
-                return;
+            if (!is_worth_going_on(root)) return;
             note_progress(trials_.run(choice, limit_after(&root)));
         }
     }

@@ -22,6 +22,20 @@ Trial::Ending ending_of(const KernelResult& result, bool past_budget) {
     return reason.starts_with("no instruction ran") ? Ending::Idle : Ending::Failed;
 }
 
+bool changes_contents(const Choice& choice) {
+    return std::ranges::any_of(choice.values, [](const auto& entry) {
+        return entry.first.field != InputKey::Field::Value && entry.first.field != InputKey::Field::Shape;
+    });
+}
+
+// An invented index can send a gather into another tile.
+void blame_indices(KernelResult& result, const SourceLine& indexed) {
+    for (Finding& finding : result.findings) {
+        finding.depends_on_data |=
+            std::ranges::any_of(finding.locations, [&](const SourceLine& line) { return line == indexed; });
+    }
+}
+
 Finding failure_of(const KernelResult& result) {
     Finding finding{.rule = std::string(kFailedLaunch),
                     .severity = Severity::Warning,
@@ -78,6 +92,7 @@ const Trial& Trials::launch_anew(const Choice& choice, Effort limit, bool timed)
         const auto [line, is_new] = lines_.try_emplace(site);
         if (is_new) line->second = kernel_.sources->locate(site, visits.mnemonic);
         trial.visits[line->second] += visits.count;
+        if (visits.is_indexed && changes_contents(choice)) blame_indices(trial.result, line->second);
     }
     effort_ += trial.effort;
     out_of_time_ |= trial.ending == Trial::Ending::OutOfTime;

@@ -197,7 +197,9 @@ LaunchFile::Section read_section(const std::string& path, const Node& node) {
     LaunchFile::Section section{read_globs(files), std::move(settings)};
     for (const std::string& glob : section.globs) {
         std::error_code error;
-        if (glob.find_first_of("*?[") == std::string::npos && !fs::exists(folder / glob, error)) {
+        const bool names_one_path =
+            glob.find('/') != std::string::npos && glob.find_first_of("*?[") == std::string::npos;
+        if (names_one_path && !fs::exists(folder / glob, error)) {
             files.reject(fmt::format("there is no file {}", (folder / glob).string()));
         }
     }

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "isa/registry.hpp"
+#include "sim/source/dead_cases.hpp"
 #include "sim/source/debug_info.hpp"
 #include "sim/source/site_table.hpp"
 #include "sim/source/source_text.hpp"
@@ -43,10 +44,12 @@ public:
     }
 
     std::vector<SourceLine> instruction_sites() override {
-        std::set<SourceLine> sites;
-        for (const Entry* entry : entries_)
-            add_instruction_sites(reinterpret_cast<uintptr_t>(entry->address), sites);
-        return {sites.begin(), sites.end()};
+        if (!sites_) {
+            sites_.emplace();
+            for (const Entry* entry : entries_)
+                add_instruction_sites(reinterpret_cast<uintptr_t>(entry->address), *sites_);
+        }
+        return {sites_->begin(), sites_->end()};
     }
 
 private:
@@ -93,9 +96,11 @@ private:
                 sites.insert(lines.begin(), lines.end());
             }
         }
+        for (const SourceLine& line : lines_of_dead_cases(kernel.compiled.files)) sites.erase(line);
     }
 
     std::vector<const Entry*> entries_;
+    std::optional<std::set<SourceLine>> sites_;
     std::map<const UserFile*, SourceText> texts_;
     std::map<std::pair<isa::SiteId, std::string>, Location> locations_;
 };

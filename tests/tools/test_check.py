@@ -66,14 +66,31 @@ __global__ AICORE void endless(__gm__ float* x, int32_t n) {
     TLOAD(a, gm);
 }
 
-__global__ AICORE void rare_paths(__gm__ float* x, __gm__ float* bias, int32_t n) {
+enum class Drain { All = 0, Vector = 1, Unused = 2 };
+
+static AICORE void drain(Drain how) {
+    switch (how) {
+        case Drain::Unused:
+            pipe_barrier(PIPE_MTE2);
+            break;
+        case Drain::Vector:
+            pipe_barrier(PIPE_V);  // nor this
+            break;
+        default:
+            pipe_barrier(PIPE_ALL);
+    }
+}
+
+__global__ AICORE void rare_paths(__gm__ float* x, __gm__ float* bias, int32_t n, int32_t m) {
     ROWS;
+    if ((n < m ? n : m) / 2000 % 3 == 2) pipe_barrier(PIPE_V);
+    for (const uint64_t start = get_sys_cnt(); get_sys_cnt() - start < 1000000000;) {}
     if (n % 128 == 127) TLOAD(a, gm);
     if (n < 0) TEXPANDS(b, 1.0f);
     if (bias == nullptr) pipe_barrier(PIPE_V);
     if (get_block_idx() == 1) pipe_barrier(PIPE_MTE2);
     if (n != n * 1 + 0 * get_block_num() || get_subblockid() > 5) pipe_barrier(PIPE_MTE3);  // never
-    pipe_barrier(PIPE_ALL);
+    drain(get_subblockid() > 5 ? Drain::Vector : Drain::All);
 }
 """
 
@@ -146,8 +163,8 @@ def test_an_endless_launch_is_a_warning(aicsim):
 
 def test_rare_paths_are_reached_and_the_rest_is_listed(aicsim):
     run = check_entry(aicsim, "rare_paths")
-    assert run.status == 0 and run.kernel["coverage"]["sites"] == run.kernel["coverage"]["reached"] + 1
-    assert str(line_of(FAULTS, "// never")) in json.dumps(run.kernel["coverage"]["unreached_lines"])
+    unreached = [line_of(FAULTS, "// nor this"), line_of(FAULTS, "// never")]
+    assert (run.status, list(run.kernel["coverage"]["unreached_lines"].values())) == (0, [unreached])
 
 
 def test_a_given_argument_is_held(aicsim):
