@@ -51,6 +51,8 @@ def test_a_fitted_chip_predicts_sizes_that_were_not_measured(aicsim):
         ("a,b\n1,2\n", "the header needs"),
         (HEADER, "there is no row"),
         (HEADER + "a2a3,vexp,fp32,,,repeat=1,fast\n", "rows.csv:2: cycles must be a positive number"),
+        (HEADER + "a2a3,vexp,fp32,,,,3\n", "rows.csv:2: repeat must be"),
+        (HEADER + "a2a3,vexp,fp32,,,repeat=1;mode=alone,3\n", "mode must be"),
         (HEADER + "a9,vexp,fp32,,,repeat=1,3\n", "arch must be"),
         (HEADER + "a2a3,vexp,fp32,,,repeat=1,3\na5,vexp,fp32,,,repeat=1,3\n", "choose with --arch"),
         ("arch,kernel,parameters,blocks,microseconds,language\na2a3,k,add=8x8,1,5,pto\n", "no row for a2a3"),

@@ -14,6 +14,7 @@ import machine_figures
 import rows
 from benchmarks import benchmark_of
 from chips import ROOT, Entries, Target, to_text, values_of
+from instruction_model import sample_of
 from kernel_fit import KernelFit
 from rows import CalibrationError, Measurements, Row
 
@@ -71,6 +72,9 @@ def fit_own(target: Target, base: str, measurements: Measurements, program: Path
     for samples in instruction_fit.groups_of(measurements.instructions, values, False).values():
         figures |= instruction_fit.fit(samples, values, stated)
         used += len(samples)
+    for row in measurements.instructions:
+        if not sample_of(row, values):
+            print(f"{row.place}: skipped '{row['instruction']}', which is not one operation of the model")
     benchmarks = list(filter(None, map(benchmark_of, measurements.kernels)))
     if benchmarks and program:
         figures |= KernelFit(program, [(each, values | values_of(figures)) for each in benchmarks]).solve()

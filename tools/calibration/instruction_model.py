@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chips import Values
-from rows import Row
+from rows import CalibrationError, Row
 
 Array = NDArray[np.float64]
 
@@ -104,13 +104,15 @@ def _vector_sample(row: Row) -> Sample | None:
     elif row["rows"]:
         repeats = row.number("rows") * math.ceil(row.number("cols") * size / 256)
     else:
-        repeats = 1
+        repeats = 1 if row["instruction"] == "vbitsort" else row.number("repeat")
     return Sample(row, "vector", f"vector.{VECTOR_OPS[row['instruction']]}", repeats, size >= 4)
 
 
 def sample_of(row: Row, values: Values) -> Sample | None:
     """None for a row that is not one operation of the cost model."""
     name = row["instruction"]
+    if row["mode"] not in ("", "stream", "isolated", "latency"):
+        raise CalibrationError(f"{row.place}: mode must be stream or isolated, not '{row['mode']}'")
     if name in VECTOR_OPS:
         return _vector_sample(row)
     if name in ROUTES:
