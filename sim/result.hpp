@@ -36,6 +36,15 @@ using Arguments = std::vector<std::pair<std::string, std::string>>;
 // Ordering that is missing within one core, for the search for a fix.
 struct MissingOrder {
     isa::Pipe from, to;
+    int id = 0;  // of a flag that is set but never waited for
+    bool operator==(const MissingOrder&) const = default;
+};
+
+// Text to add to a source file.
+struct Insertion : SourceLine {
+    int column = 1;  // in bytes from 1
+    std::string text;
+    bool operator==(const Insertion&) const = default;
 };
 
 struct Finding {
@@ -50,6 +59,7 @@ struct Finding {
     // It turns on GM addresses or values, so invented inputs may be to blame.
     bool depends_on_data = false;
     std::optional<MissingOrder> missing_order;
+    std::vector<Insertion> edits;         // a verified fix
     std::optional<int64_t> cycles_saved;  // by following a note's advice
     std::string command;                  // an `aicsim run` that shows it, for a finding of `check`
     bool in_baseline = false;

@@ -45,6 +45,13 @@ void describe(auto& io, Location& location) {
 void describe(auto& io, MissingOrder& order) {
     io.required("from", order.from);
     io.required("to", order.to);
+    io.sparse("id", order.id);
+}
+
+void describe(auto& io, Insertion& insertion) {
+    describe(io, static_cast<SourceLine&>(insertion));
+    io.required("column", insertion.column);
+    io.required("text", insertion.text);
 }
 
 void describe(auto& io, Finding& finding) {
@@ -57,6 +64,7 @@ void describe(auto& io, Finding& finding) {
     io.field("count", finding.count);
     io.field("fix", finding.fix);
     io.sparse("cycles_saved", finding.cycles_saved);
+    io.sparse("edits", finding.edits);
     io.sparse("command", finding.command);
     io.sparse("depends_on_data", finding.depends_on_data);
     io.sparse("missing_order", finding.missing_order);

@@ -9,6 +9,7 @@
 #include "sim/compile/files.hpp"
 #include "sim/explore/check.hpp"
 #include "sim/explore/run_command.hpp"
+#include "sim/fix/repair.hpp"
 #include "sim/result_json.hpp"
 
 namespace aicsim::sim {
@@ -24,6 +25,12 @@ bool is_passing_trouble(const KernelResult& result) {
     const auto begins = [&](std::string_view start) { return result.obstacle->reason.starts_with(start); };
     return result.obstacle && (begins("time limit") || begins("memory limit") ||
                                begins("the run was killed") || begins("cannot "));
+}
+
+std::vector<KernelResult> check_and_find_fixes(const KernelFile& file) {
+    std::vector<KernelResult> entries = check_file(file);
+    find_fixes(file.settings, entries, false);
+    return entries;
 }
 
 // An entry is the hash of a report, then the report, so that one which was damaged is made again.
@@ -72,10 +79,10 @@ std::string ResultCache::path_for(const KernelFile& file) const {
 }
 
 std::vector<KernelResult> ResultCache::check(const KernelFile& file) const {
-    if (simulator_.empty()) return check_file(file);
+    if (simulator_.empty()) return check_and_find_fixes(file);
     const std::string path = path_for(file);
     if (std::optional<Report> kept = load(path)) return std::move(kept->kernels);
-    Report report{check_file(file)};
+    Report report{check_and_find_fixes(file)};
     if (std::ranges::none_of(report.kernels, is_passing_trouble)) store(path, report);
     return std::move(report.kernels);
 }

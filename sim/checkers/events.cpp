@@ -140,6 +140,10 @@ private:
             {isa::rule::kEventLeak, flag.last_set.site, 0, static_cast<int64_t>(number)},
             [&](Finding& finding) {
                 const size_t pair = number / kEventIds;
+                const MissingOrder wait{static_cast<Pipe>(pair / isa::kPipeCount),
+                                        static_cast<Pipe>(pair % isa::kPipeCount),
+                                        static_cast<int>(number % kEventIds)};
+                finding.missing_order = wait;
                 finding.message =
                     fmt::format("{} is still set when the kernel ends", Citations::flag(number));
                 finding.locations = {context_.cite.at(flag.last_set, "nothing waits for this set")};
@@ -149,8 +153,7 @@ private:
                                 core.name)};
                 finding.fix =
                     fmt::format("add wait_flag(PIPE_{}, PIPE_{}, EVENT_ID{}) before the kernel returns",
-                                name(static_cast<Pipe>(pair / isa::kPipeCount)),
-                                name(static_cast<Pipe>(pair % isa::kPipeCount)), number % kEventIds);
+                                name(wait.from), name(wait.to), wait.id);
             });
     }
 

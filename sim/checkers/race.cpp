@@ -54,8 +54,8 @@ public:
 
     void finish() override {
         for (Finding& finding : context_.log.findings()) {
-            if (finding.missing_order && finding.missing_order->from != finding.missing_order->to)
-                suggest_id(finding);
+            const auto& order = finding.missing_order;
+            if (finding.rule == isa::rule::kRace && order && order->from != order->to) suggest_id(finding);
         }
     }
 
@@ -138,7 +138,8 @@ private:
     }
 
     void suggest_id(Finding& finding) const {
-        const auto [from, to] = *finding.missing_order;
+        const Pipe from = finding.missing_order->from;
+        const Pipe to = finding.missing_order->to;
         for (int id = 0; id < isa::kEventIds; ++id) {
             if (flags_used_[models::flag_of(
                     {.opcode = isa::Opcode::SetFlag, .pipe = from, .peer = to, .id = id})])

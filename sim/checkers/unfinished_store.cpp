@@ -51,6 +51,7 @@ private:
             finding.notes = {
                 fmt::format("the runtime starts the next task without waiting for {}; first on {}",
                             name(pipe), core.name)};
+            if (pipe != Pipe::Dma) finding.missing_order = {pipe, Pipe::S};
             finding.fix =
                 pipe == Pipe::Dma
                     ? "call Wait on the transfer's event before returning"

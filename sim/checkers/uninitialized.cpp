@@ -29,6 +29,7 @@ struct Escape {
     bool to_gm = false;
     std::string core;
     uint64_t count = 0;
+    bool beside_defined_data = false;
 };
 
 // Which bytes a selection taints depends on the values of its mask.
@@ -48,7 +49,11 @@ public:
         step_ = &step;
         marks_.clear();
         escaped_.clear();
+        undefined_gm_bytes_ = 0;
         if (const Taint taint = step.skipped ? 0 : first_undefined_input(); taint != 0) propagate(taint);
+        if (undefined_gm_bytes_ > 0 && undefined_gm_bytes_ < bytes_stored()) {
+            for (const Taint taint : escaped_) escapes_[taint].beside_defined_data = true;
+        }
         for (const Access& access : instruction.accesses) {
             if (access.writes() && access.role != Access::Role::Data) write(access, spoiled_by(access.role));
         }
@@ -79,6 +84,14 @@ private:
         TaintMap& map = maps_[owner][isa::index_of(space == Space::SecondUb ? Space::Ub : space)];
         map.reserve(context_.target.capacity[isa::index_of(space)]);
         return &map;
+    }
+
+    [[nodiscard]] uint64_t bytes_stored() const {
+        uint64_t bytes = 0;
+        for (const Access& access : step_->instruction.accesses) {
+            if (access.writes() && access.region.space() == Space::Gm) bytes += access.region.bytes();
+        }
+        return bytes;
     }
 
     Taint first_undefined_input() {
@@ -133,8 +146,9 @@ private:
 
     void mark(Space space, uint64_t address, uint64_t bytes, Taint taint) override {
         if (space == Space::Gm) {
-            if (taint != 0) escape(taint, true);
-            return;
+            if (taint == 0) return;
+            undefined_gm_bytes_ += bytes;
+            return escape(taint, true);
         }
         Mark* last = marks_.empty() ? nullptr : &marks_.back();
         if (last != nullptr && last->space == space && last->taint == taint &&
@@ -218,6 +232,12 @@ private:
                 finding.notes = {fmt::format("first on {}", escape.core)};
                 finding.fix = remedy(origin);
                 if (origin.cause == Access::Role::Padding) finding.severity = Severity::Warning;
+                // The cube works on whole fractals, so working kernels store such rows and ignore them later.
+                if (origin.read.region.space() == Space::L1 && escape.beside_defined_data) {
+                    finding.severity = Severity::Warning;
+                    finding.notes.emplace_back(
+                        "only the result's rows or columns beyond those that were loaded are affected");
+                }
             });
     }
 
@@ -259,6 +279,7 @@ private:
     const Step* step_ = nullptr;
     std::vector<Mark> marks_;
     std::set<Taint> escaped_;
+    uint64_t undefined_gm_bytes_ = 0;
 };
 
 const CheckerRegistration<UninitializedChecker> kRegistered;

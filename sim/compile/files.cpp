@@ -9,6 +9,8 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
+#include <filesystem>
+#include <map>
 #include <memory>
 
 #include "sim/compile/request.hpp"
@@ -22,9 +24,25 @@ using File = std::unique_ptr<FILE, int (*)(FILE*)>;
     throw CompileError({fmt::format("cannot write {}: {}", path, std::strerror(errno))});
 }
 
+std::map<std::string, std::string>& substitutes() {
+    static std::map<std::string, std::string> texts;
+    return texts;
+}
+
 }  // namespace
 
+FileSubstitute::FileSubstitute(std::string path, std::string text) : path_(std::move(path)) {
+    substitutes()[path_] = std::move(text);
+}
+
+FileSubstitute::~FileSubstitute() {
+    substitutes().erase(path_);
+}
+
 std::optional<std::string> read_file(const std::string& path, size_t limit) {
+    for (const auto& [substituted, text] : substitutes()) {
+        if (std::error_code ignored; std::filesystem::equivalent(path, substituted, ignored)) return text;
+    }
     struct stat status {};
     if (stat(path.c_str(), &status) != 0) return std::nullopt;
     const auto size = static_cast<size_t>(status.st_size);

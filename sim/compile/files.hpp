@@ -15,6 +15,19 @@ void write_file(const std::string& path, std::string_view bytes);
 
 bool is_regular_file(const std::string& path);
 
+// While it lives, `read_file` gives this text for the path, here and in the processes that fork from this
+// one.
+class FileSubstitute {
+public:
+    FileSubstitute(std::string path, std::string text);
+    ~FileSubstitute();
+    FileSubstitute(const FileSubstitute&) = delete;
+    FileSubstitute& operator=(const FileSubstitute&) = delete;
+
+private:
+    std::string path_;
+};
+
 // A unique name beside `path`, for a file that is removed unless it is kept.
 class ScratchFile {
 public:

@@ -53,11 +53,12 @@ def scaled_chip(aicsim, arch, name, factors):
 @pytest.mark.parametrize("arch, mixed, count", LAUNCHES)
 def test_costs_change_no_finding(aicsim, arch, mixed, count):
     kernel = RandomKernel(1, count, arch, mixed)
-    tables = [{"vector": 1000, "cube": 1000}, {"transfer": 1000}, {"scalar": 5000, "sync": 300}]
+    tables = [{"vector": 200, "cube": 200}, {"transfer": 50}, {"scalar": 1000, "sync": 50}]
     chips = [scaled_chip(aicsim, arch, f"chip{i}", factors) for i, factors in enumerate(tables)]
     cycles = set()
     for n in range(10):
         runs = [launch(aicsim, kernel, arch, n, "--chip", chip) for chip in chips]
+        assert all("timing" in run.kernel for run in runs), runs[-1].output
         assert runs[0].findings == runs[1].findings == runs[2].findings
         cycles.add(len({run.kernel["timing"]["cycles"] for run in runs}))
     assert len(chips) in cycles

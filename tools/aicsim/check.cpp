@@ -4,7 +4,9 @@
 #include <algorithm>
 
 #include "sim/check/batch.hpp"
+#include "sim/fix/repair.hpp"
 #include "sim/launch/kernel.hpp"
+#include "tools/aicsim/fix_option.hpp"
 #include "tools/aicsim/progress.hpp"
 #include "tools/aicsim/shared_options.hpp"
 
@@ -48,6 +50,7 @@ public:
         options.add("--shard", "I/N", "Check the I-th of N shares, counting from 1", Count::Optional,
                     [&](Text text) { shard_ = parse_shard(text); });
         add_report_options(options, publication_);
+        add_fix_option(options, fix_);
     }
 
     int execute() override {
@@ -56,7 +59,7 @@ public:
         const std::vector<sim::Task> all = sim::discover(paths_, resolver);
         const std::vector<sim::Task> tasks = sim::share_of(all, shard_.value_or(sim::Shard()));
         sim::Report report{.shard = shard_};
-        for (std::vector<sim::KernelResult>& results : check(tasks)) {
+        for (std::vector<sim::KernelResult>& results : fix_ ? fix_and_check(tasks) : check(tasks)) {
             std::ranges::move(results, std::back_inserter(report.kernels));
         }
         // A mistyped path must not pass. One shard among several may rightly be empty.
@@ -78,6 +81,18 @@ private:
                               [&](const sim::Task&, const auto& kernels) { progress.add_file(kernels); });
     }
 
+    [[nodiscard]] std::vector<std::vector<sim::KernelResult>> fix_and_check(
+        const std::vector<sim::Task>& tasks) const {
+        std::vector<std::vector<sim::KernelResult>> results = check(tasks);
+        bool changed = false;
+        for (size_t i = 0; i < tasks.size(); ++i) {
+            if (publication_.strict) sim::find_fixes(tasks[i].settings, results[i], true);
+            changed |= apply_and_announce(results[i]);
+        }
+        return changed ? check(tasks) : results;
+    }
+
+    bool fix_ = false;
     std::vector<std::string> paths_;
     sim::Settings settings_;
     int jobs_ = usable_processors();

@@ -4,11 +4,13 @@
 #include "sim/analysis/advice.hpp"
 #include "sim/dump.hpp"
 #include "sim/explore/check.hpp"
+#include "sim/fix/repair.hpp"
 #include "sim/launch/launch.hpp"
 #include "sim/launch/launch_file.hpp"
 #include "sim/launch/watchdog.hpp"
 #include "sim/launch/worker.hpp"
 #include "sim/launch/wrappers.hpp"
+#include "tools/aicsim/fix_option.hpp"
 #include "tools/aicsim/shared_options.hpp"
 #include "traces/trace.hpp"
 
@@ -36,6 +38,7 @@ public:
         options.text("--dump", "FILE", "Write each instruction's line, pipe, flags and bytes as JSON lines",
                      dump_);
         add_report_options(options, publication_);
+        add_fix_option(options, fix_);
     }
 
     int execute() override {
@@ -44,11 +47,18 @@ public:
         settings_ = choices.front();
         // With several in the launch file, the user is asked to choose as if it named none.
         if (choices.size() > 1) settings_.entry.clear();
+        if (fix_) fix();
         sim::Worker worker([this] { return run_file(); }, sim::blank_result(settings_), settings_.limits);
         return traces::publish({worker.finish()}, traces::Layout::Run, publication_);
     }
 
 private:
+    void fix() const {
+        std::vector<sim::KernelResult> entries = sim::check_isolated(settings_);
+        sim::find_fixes(settings_, entries, publication_.strict);
+        apply_and_announce(entries);
+    }
+
     [[nodiscard]] std::vector<sim::KernelResult> run_file() const {
         const sim::KernelFile file = sim::KernelFile::compile(settings_);
         const sim::Wrappers wrappers(settings_);
@@ -84,6 +94,7 @@ private:
     sim::Arguments saves_;
     std::string trace_;
     std::string dump_;
+    bool fix_ = false;
     traces::Publication publication_;
 };
 
