@@ -5,6 +5,8 @@ target_compile_options(aicsim_options INTERFACE
     -Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off -fno-semantic-interposition
     # g++ 12 sees overruns in Boost's small vectors that cannot happen.
     $<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overread -Wno-stringop-overflow -Wno-subobject-linkage>
+    # libstdc++ 12 calls a function of its own that it has deprecated.
+    $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>
     $<$<BOOL:${AICSIM_WERROR}>:-Werror>)
 target_link_libraries(aicsim_options INTERFACE Boost::headers fmt::fmt)
 

@@ -188,16 +188,14 @@ void lower_event_test(Call& call) {
     if (session.valid) use_scratch(call, session);
 }
 
-constexpr auto kQuery = Lowering::Kind::Query;
-
 const Registration kRegistered{
-    {"BuildAsyncSession", lower_build_session, kQuery},
+    {"BuildAsyncSession", lower_build_session, Lowering::Kind::Query},
     {"TGET_ASYNC", lower_copy},
     {"TPUT_ASYNC", lower_copy},
     {"TPREFETCH_ASYNC", lower_prefetch},
-    {"Wait", lower_event_wait, kQuery},
-    {"Test", lower_event_test, kQuery},
-    {"UrmaPeerMrBaseAddr", [](Call&) { need_peer(); }, kQuery},
+    {"Wait", lower_event_wait, Lowering::Kind::Query},
+    {"Test", lower_event_test, Lowering::Kind::Query},
+    {"UrmaPeerMrBaseAddr", [](Call&) { need_peer(); }, Lowering::Kind::Query},
 };
 
 }  // namespace

@@ -17,8 +17,9 @@ bool PollDetector::inspect(isa::Instruction& instruction, const Publications& pu
     if (instruction.opcode != Opcode::Data || instruction.accesses.empty()) return false;
 
     Access& access = instruction.accesses.front();
-    const bool flushed = std::exchange(flushed_all_, false) |
-                         (std::exchange(flushed_line_, {}) == access.region.begin() / isa::kCacheLineBytes);
+    const bool flushed = flushed_all_ || flushed_line_ == access.region.begin() / isa::kCacheLineBytes;
+    flushed_all_ = false;
+    flushed_line_.reset();
     if (instruction.pipe != isa::Pipe::S || std::ranges::any_of(instruction.accesses, &Access::writes)) {
         recent_.clear();
         spinning_at_ = 0;

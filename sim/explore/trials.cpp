@@ -13,13 +13,12 @@ constexpr Effort kPerLaunch = 500'000;
 constexpr Effort kPerComparison = 20;
 
 Trial::Ending ending_of(const KernelResult& result, bool past_budget) {
-    using Ending = Trial::Ending;
-    if (!result.obstacle) return Ending::Finished;
+    if (!result.obstacle) return Trial::Ending::Finished;
     const std::string& reason = result.obstacle->reason;
-    if (limit_reached != 0) return Ending::OutOfTime;
-    if (past_budget || reason == kPastBudget) return Ending::PastBudget;
-    if (reason.starts_with("needs a peer device")) return Ending::NeedsPeer;
-    return reason.starts_with("no instruction ran") ? Ending::Idle : Ending::Failed;
+    if (limit_reached != 0) return Trial::Ending::OutOfTime;
+    if (past_budget || reason == kPastBudget) return Trial::Ending::PastBudget;
+    if (reason.starts_with("needs a peer device")) return Trial::Ending::NeedsPeer;
+    return reason.starts_with("no instruction ran") ? Trial::Ending::Idle : Trial::Ending::Failed;
 }
 
 bool changes_contents(const Choice& choice) {

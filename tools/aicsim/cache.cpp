@@ -7,7 +7,7 @@
 namespace aicsim::tools {
 namespace {
 
-constexpr const char* kExamples =
+constexpr const char* kCacheExamples =
     R"(AICSIM_CACHE names the folder, and AICSIM_CACHE_LIMIT bounds its size in MiB.
 
 Examples:
@@ -30,7 +30,8 @@ private:
     bool clear_ = false;
 };
 
-const CommandRegistration kRegistered{{"cache", "Show or clear the cache", kExamples, make_command<Cache>}};
+const CommandRegistration kRegistered{
+    {"cache", "Show or clear the cache", kCacheExamples, make_command<Cache>}};
 
 }  // namespace
 }  // namespace aicsim::tools

@@ -18,7 +18,7 @@ using Text = const std::string&;
 
 constexpr int kMostJobs = 512;
 constexpr int kMostShards = 1 << 16;
-constexpr const char* kExamples = R"(Examples:
+constexpr const char* kCheckExamples = R"(Examples:
   aicsim check kernels/
   aicsim check . --sarif aicsim.sarif --baseline accepted.json
   aicsim check . --shard 2/4 --json shard-2.json)";
@@ -100,8 +100,8 @@ private:
     traces::Publication publication_;
 };
 
-const CommandRegistration kRegistered{
-    {"check", "Check every kernel under the paths, over many launches each", kExamples, make_command<Check>}};
+const CommandRegistration kRegistered{{"check", "Check every kernel under the paths, over many launches each",
+                                       kCheckExamples, make_command<Check>}};
 
 }  // namespace
 }  // namespace aicsim::tools

@@ -13,7 +13,7 @@
 namespace aicsim::tools {
 namespace {
 
-constexpr const char* kExamples = R"(Examples:
+constexpr const char* kCompareExamples = R"(Examples:
   aicsim compare main.json branch.json
   aicsim compare main.json branch.json --max-slowdown 2
 
@@ -51,8 +51,8 @@ private:
     std::optional<double> limit_;
 };
 
-const CommandRegistration kRegistered{
-    {"compare", "Show cycles per kernel and pipe, before and after", kExamples, make_command<Compare>}};
+const CommandRegistration kRegistered{{"compare", "Show cycles per kernel and pipe, before and after",
+                                       kCompareExamples, make_command<Compare>}};
 
 }  // namespace
 }  // namespace aicsim::tools

@@ -34,7 +34,7 @@ kernels on the simulator, and takes options from AICSIM_OPTIONS.
       Compile device code against that checkout of pto-isa.
 
 )";
-constexpr const char* kExamples = R"(Examples:
+constexpr const char* kCompilerExamples = R"(Examples:
   aicsim c++ main.cpp add_kernel.cpp -o add && AICSIM_OPTIONS=--timing ./add
   aicsim c++ -xcce --cce-aicore-arch=dav-c220-vec -fPIC -shared add.cpp -o libadd.so)";
 
@@ -49,7 +49,7 @@ class Compiler : public Command {
 public:
     int execute() override {
         if (words.empty() || words == Words{"--help"} || words == Words{"-h"}) {
-            fmt::print("{}{}\n", kUsage, kExamples);
+            fmt::print("{}{}\n", kUsage, kCompilerExamples);
             return words.empty() ? 2 : 0;
         }
         // CXX leads back here, so this is a call from another aicsim that wants the host's compiler.
@@ -197,7 +197,7 @@ private:
 
 const CommandRegistration kRegistered{{"c++",
                                        "Build a host program or library whose kernels run on the simulator",
-                                       kExamples, make_command<Compiler>, true}};
+                                       kCompilerExamples, make_command<Compiler>, true}};
 
 }  // namespace
 }  // namespace aicsim::tools

@@ -10,7 +10,7 @@
 namespace aicsim::tools {
 namespace {
 
-constexpr const char* kExamples = R"(Examples:
+constexpr const char* kExplainExamples = R"(Examples:
   aicsim explain race
   aicsim explain 0x800
   aicsim explain 507018)";
@@ -38,7 +38,7 @@ private:
 };
 
 const CommandRegistration kRegistered{
-    {"explain", "Say what a rule or a device's error code means", kExamples, make_command<Explain>}};
+    {"explain", "Say what a rule or a device's error code means", kExplainExamples, make_command<Explain>}};
 
 }  // namespace
 }  // namespace aicsim::tools

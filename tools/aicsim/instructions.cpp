@@ -7,7 +7,7 @@
 namespace aicsim::tools {
 namespace {
 
-constexpr const char* kExamples = R"(Example:
+constexpr const char* kInstructionsExamples = R"(Example:
   aicsim instructions | grep TROW)";
 
 constexpr const char* kPreface = R"(# Instructions
@@ -39,7 +39,7 @@ public:
 };
 
 const CommandRegistration kRegistered{{"instructions", "List the instructions that each target supports",
-                                       kExamples, make_command<Instructions>}};
+                                       kInstructionsExamples, make_command<Instructions>}};
 
 }  // namespace
 }  // namespace aicsim::tools

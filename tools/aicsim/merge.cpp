@@ -7,7 +7,7 @@
 namespace aicsim::tools {
 namespace {
 
-constexpr const char* kExamples = R"(Examples:
+constexpr const char* kMergeExamples = R"(Examples:
   aicsim merge shard-*.json --sarif aicsim.sarif --baseline aicsim-baseline.json)";
 
 class Merge : public Command {
@@ -33,7 +33,7 @@ private:
 };
 
 const CommandRegistration kRegistered{
-    {"merge", "Join the reports of shards", kExamples, make_command<Merge>}};
+    {"merge", "Join the reports of shards", kMergeExamples, make_command<Merge>}};
 
 }  // namespace
 }  // namespace aicsim::tools

@@ -17,7 +17,7 @@
 namespace aicsim::tools {
 namespace {
 
-constexpr const char* kExamples = R"(Examples:
+constexpr const char* kRunExamples = R"(Examples:
   aicsim run add.cpp
   aicsim run add.cpp --arg n=4096 --blocks 8 --trace add.pftrace
   aicsim run add.cpp --arg x=x.npy --arg out=zeros.npy --save out=result.npy)";
@@ -99,7 +99,7 @@ private:
 };
 
 const CommandRegistration kRegistered{
-    {"run", "Launch a kernel once: findings, then time per pipe", kExamples, make_command<Run>}};
+    {"run", "Launch a kernel once: findings, then time per pipe", kRunExamples, make_command<Run>}};
 
 }  // namespace
 }  // namespace aicsim::tools
