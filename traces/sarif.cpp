@@ -90,23 +90,6 @@ std::string text_of(const sim::Finding& finding, const std::vector<sim::Location
     return finding.args.empty() ? text : text + "\nArguments: " + literal(spelled(finding.args));
 }
 
-// The column of an insertion is in bytes, and its line's text is known only where the finding cites it.
-Json fix_of(const sim::Finding& finding) {
-    Json replacements = Json::array();
-    for (const sim::Insertion& edit : finding.edits) {
-        const auto cited = std::ranges::find_if(finding.locations,
-                                                [&](const sim::SourceLine& line) { return line == edit; });
-        const auto offset = static_cast<size_t>(edit.column - 1);
-        const size_t column = cited == finding.locations.end() ? offset + 1 : column_at(cited->text, offset);
-        replacements.push_back(
-            {{"deletedRegion", {{"startLine", edit.line}, {"startColumn", column}, {"endColumn", column}}},
-             {"insertedContent", {{"text", edit.text}}}});
-    }
-    const Json change{{"artifactLocation", artifact(finding.edits.front().file)},
-                      {"replacements", replacements}};
-    return {{"description", message(literal(finding.fix))}, {"artifactChanges", Json::array({change})}};
-}
-
 class Results {
 public:
     void add(const sim::KernelResult& kernel, const sim::Finding& finding) {
@@ -123,7 +106,6 @@ public:
             location["id"] = i + 1;
             result["relatedLocations"].push_back(std::move(location));
         }
-        if (!finding.edits.empty()) result["fixes"].push_back(fix_of(finding));
         result["partialFingerprints"]["aicsimFinding/v1"] = numbered_hash(fingerprint(kernel, finding));
         result["occurrenceCount"] = std::max<uint64_t>(finding.count, 1);
         if (finding.in_baseline) result["baselineState"] = "unchanged";
