@@ -90,6 +90,28 @@ std::string text_of(const sim::Finding& finding, const std::vector<sim::Location
     return finding.args.empty() ? text : text + "\nArguments: " + literal(spelled(finding.args));
 }
 
+// Only a cited line's text is known; on any other, a byte is taken for a character.
+Json replacement_of(const sim::Insertion& edit, const sim::Finding& finding) {
+    const auto cited =
+        std::ranges::find_if(finding.locations, [&](const sim::SourceLine& line) { return line == edit; });
+    const auto bytes = static_cast<size_t>(std::max(edit.column, 1));
+    const size_t column = cited == finding.locations.end() ? bytes : column_at(cited->text, bytes - 1);
+    return {{"deletedRegion", {{"startLine", edit.line}, {"startColumn", column}, {"endColumn", column}}},
+            {"insertedContent", {{"text", sim::escape_bytes(edit.text)}}}};
+}
+
+Json fix_of(const sim::Finding& finding) {
+    std::map<std::string, Json> by_file;
+    for (const sim::Insertion& edit : finding.edits)
+        by_file[edit.file].push_back(replacement_of(edit, finding));
+    Json fix{{"description", message(literal(finding.fix))}};
+    for (const auto& [file, replacements] : by_file) {
+        fix["artifactChanges"].push_back(
+            {{"artifactLocation", artifact(file)}, {"replacements", replacements}});
+    }
+    return fix;
+}
+
 class Results {
 public:
     void add(const sim::KernelResult& kernel, const sim::Finding& finding) {
@@ -106,6 +128,7 @@ public:
             location["id"] = i + 1;
             result["relatedLocations"].push_back(std::move(location));
         }
+        if (!finding.edits.empty()) result["fixes"].push_back(fix_of(finding));
         result["partialFingerprints"]["aicsimFinding/v1"] = numbered_hash(fingerprint(kernel, finding));
         result["occurrenceCount"] = std::max<uint64_t>(finding.count, 1);
         if (finding.in_baseline) result["baselineState"] = "unchanged";

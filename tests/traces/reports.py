@@ -53,9 +53,15 @@ def render(aicsim, *kernels, options=()):
 AWKWARD = 'a <b> & "c" ]]> [x](y) {0} \x1b[31m é \uf7ff'
 
 
+EDITS = [
+    {"file": "add.cpp", "line": 22, "column": 1, "text": "    set_flag(x);\r\n    wait_flag(x);\r\n"},
+    {"file": "a b/#1.cpp", "line": 7, "column": 10, "text": " pipe_barrier(PIPE_V);"},
+]
+
+
 def assorted():
     """One kernel of each outcome, with awkward text wherever a user's can be."""
-    awkward = race(message=AWKWARD, fix=AWKWARD, notes=[AWKWARD])
+    awkward = race(message=AWKWARD, fix=AWKWARD, notes=[AWKWARD], edits=EDITS)
     caller = {"file": "/usr/include/outer.h", "line": 3}
     awkward["locations"][0] = location(7, f'\tf("é"); // {AWKWARD}', AWKWARD, "a b/#1.cpp", callers=[caller])
     return [

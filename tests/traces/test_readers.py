@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from conftest import PROGRAM, ROOT
-from reports import assorted, kernel, race, render, write
+from reports import EDITS, assorted, kernel, race, render, write
 
 READERS = Path(os.environ.get("AICSIM_READERS", PROGRAM.parent.parent / "readers"))
 ATTENTION = ROOT / "examples/flash_attention/flash_attention.cpp"
@@ -118,6 +118,13 @@ def test_sarif_cites_every_line(sarif):
     assert run["tool"]["driver"]["rules"][known["ruleIndex"]]["id"] == "race"
     assert unplaced["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == "warned.cpp"
     assert len(run["invocations"][0]["toolExecutionNotifications"]) == 1
+
+
+def test_sarif_gives_a_fix_as_insertions_at_characters(sarif):
+    (fix,) = json.loads(sarif.read_text())["runs"][0]["results"][0]["fixes"]
+    (inline,), (lines,) = (change["replacements"] for change in fix["artifactChanges"])
+    assert inline["deletedRegion"] == {"startLine": 7, "startColumn": 9, "endColumn": 9}
+    assert lines["insertedContent"]["text"] == EDITS[0]["text"]
 
 
 def test_sarif_keeps_to_its_schema_and_to_githubs_rules(sarif):

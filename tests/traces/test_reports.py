@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 from junitparser import Error, Failure, JUnitXml, Skipped
-from reports import AWKWARD, assorted, kernel, location, race, render, write
+from reports import AWKWARD, EDITS, assorted, kernel, location, race, render, write
 
 DIAGNOSTIC = """\
 error[race]: `TADD` may read `a` before `TLOAD` has written it
@@ -44,6 +44,12 @@ def test_the_underline_stays_under_the_call(aicsim, before):
     lines = render(aicsim, kernel(findings=[race(locations=[call])])).output.splitlines()
     assert lines[3].replace("注释", "four").index("TABS") == lines[4].index("^" * 10)
     assert len(lines[3]) < 120
+
+
+def test_a_verified_fix_is_shown(aicsim):
+    output = render(aicsim, kernel(findings=[race(edits=EDITS)])).output
+    assert "= edit: before add.cpp:22, insert\n   +     set_flag(x);\n   +     wait_flag(x);\n" in output
+    assert "= edit: at a b/#1.cpp:7:10, insert ` pipe_barrier(PIPE_V);`" in output
 
 
 def test_other_files_and_callers_are_shown(aicsim):

@@ -16,6 +16,20 @@ void put_remark(Page& page, size_t gutter, std::string_view kind, std::string_vi
     page.put_indented(text.substr(std::min(first_line + 1, text.size())), gutter + kind.size() + 5);
 }
 
+void put_edit(Page& page, size_t gutter, const sim::Insertion& edit) {
+    if (!edit.text.ends_with('\n')) {
+        return put_remark(
+            page, gutter, "edit",
+            fmt::format("at {}:{}:{}, insert `{}`", edit.file, edit.line, edit.column, edit.text));
+    }
+    put_remark(page, gutter, "edit", fmt::format("before {}:{}, insert", edit.file, edit.line));
+    for (std::string_view rest = edit.text; !rest.empty(); rest.remove_prefix(rest.find('\n') + 1)) {
+        page.put(std::string(gutter + 1, ' '))
+            .put(Ink::Green, fmt::format("+ {}", rest.substr(0, rest.find_first_of("\r\n"))))
+            .end_line();
+    }
+}
+
 }  // namespace
 
 void put_finding(Page& page, const sim::Finding& finding, std::string_view kernel) {
@@ -31,6 +45,7 @@ void put_finding(Page& page, const sim::Finding& finding, std::string_view kerne
         put_remark(page, gutter, "note", wrapped(note, kRemarkWidth));
     if (finding.count > 1) put_remark(page, gutter, "note", "seen " + counted(finding.count, "time"));
     put_remark(page, gutter, "help", wrapped(finding.fix, kRemarkWidth));
+    for (const sim::Insertion& edit : finding.edits) put_edit(page, gutter, edit);
     if (finding.command.empty()) {
         put_remark(page, gutter, "kernel", kernel);
         put_remark(page, gutter, "arguments", wrapped(spelled(finding.args), kRemarkWidth));
