@@ -63,7 +63,7 @@ const Buffer& GlobalMemory::invent(std::string name, std::optional<isa::Type> ty
     extent.buffer.size = bytes;
     extent.buffer.type = type;
     next_address_ += kInventedGap;
- extent.filler = std::move(filler);
+    extent.filler = std::move(filler);
     extent.filled_pages.emplace((extent.end - extent.begin) / kPageBytes / 8);
     return extent.buffer;
 }

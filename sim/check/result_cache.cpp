@@ -7,6 +7,8 @@
 
 #include "sim/compile/cache_folder.hpp"
 #include "sim/compile/files.hpp"
+#include "sim/compile/own_headers.hpp"
+#include "sim/compile/toolchain.hpp"
 #include "sim/explore/check.hpp"
 #include "sim/explore/run_command.hpp"
 #include "sim/fix/repair.hpp"
@@ -59,6 +61,14 @@ ResultCache::ResultCache() {
     Dl_info library{};
     if (dladdr(reinterpret_cast<void*>(&check_file), &library) != 0)
         simulator_ = hash_of_file(library.dli_fname);
+    try {
+        // Worked out once here, and inherited by every worker.
+        own_headers_hash();
+        host_compiler();
+    } catch (const CompileError&) {
+        // Each kernel reports it as its own obstacle.
+        simulator_.clear();
+    }
 }
 
 std::string ResultCache::path_for(const KernelFile& file) const {

@@ -11,6 +11,7 @@ namespace rule = isa::rule;
 using Field = InputKey::Field;
 
 constexpr int kConfirmingLaunches = 60;
+constexpr int64_t kWidePitch = 512;
 
 bool is_among(const Finding& finding, std::initializer_list<std::string_view> rules) {
     return std::ranges::find(rules, finding.rule) != rules.end();
@@ -103,10 +104,17 @@ bool is_ordering_fault(const Finding& finding, const KernelResult& launch) {
 }
 
 bool is_escapable(Trials& trials, const Finding& finding, const Choice& witness) {
+    const Effort limit = launch_limit(trials.kernel().file.settings.launches());
     for (const int64_t distance : {1, 256, 4096}) {
         if (has_escaped(trials, finding) || trials.out_of_time()) break;
-        const Effort limit = launch_limit(trials.kernel().file.settings.launches());
         trials.run(spread_out(trials.space(), trials.run(witness, limit), distance), limit);
+    }
+    // An invented row pitch may be narrower than the kernel's tiles, so that rows overlap.
+    const Trial& shown = trials.run(witness, limit);
+    for (const InputKey& knob : shown.knobs) {
+        if (has_escaped(trials, finding) || trials.out_of_time()) break;
+        if (knob.field != Field::Value) continue;
+        trials.run(trials.space().with(witness, knob, kWidePitch), limit);
     }
     return has_escaped(trials, finding) || shows_only_on_the_way_to_failing(trials, finding);
 }

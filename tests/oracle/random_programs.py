@@ -7,7 +7,8 @@ PREAMBLE = """\
 using namespace pto;
 using Vec = Tile<TileType::Vec, float, 16, 64, BLayout::RowMajor, -1, -1>;
 using Gm = GlobalTensor<float, Shape<1, 1, 1, -1, -1>, Stride<1, 1, 1, 64, 1>>;
-template <int N> using Mat = Tile<TileType::Mat, float, N, N, BLayout::ColMajor, N, N, SLayout::RowMajor, 512>;
+template <int N> using Mat =
+    Tile<TileType::Mat, float, N, N, BLayout::ColMajor, N, N, SLayout::RowMajor, 512>;
 template <class T> T& kept(const T& value) { return const_cast<T&>(value); }
 template <class T> T at(T tile, int address) { TASSIGN(tile, address); return tile; }
 #define VEC(address, rows, cols) kept(at(Vec(rows, cols), address))

@@ -1,4 +1,4 @@
-"""Kernels modelled on public bug reports: each is faulty, and clean with -DFIXED. The labels are model-labelled."""
+"""Kernels modelled on public bug reports, each faulty and clean with -DFIXED. They are model-labelled."""
 
 import json
 from pathlib import Path

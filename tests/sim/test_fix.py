@@ -29,6 +29,17 @@ def fixed(aicsim, body, line_end="\n", command="check"):
     return path.read_bytes().decode().removeprefix(HEAD.replace("\n", line_end)).removesuffix("}" + line_end)
 
 
+# No flag cures a tile that lies in the library's scratch: ordered or not, it is overwritten.
+REPAIRABLE.remove("tile_in_hidden_scratch.cpp")
+
+
+def test_a_race_that_no_order_cures_is_left_alone(aicsim):
+    text = (CASES / "tile_in_hidden_scratch.cpp").read_text()
+    path = aicsim.write("k.cpp", text)
+    run = aicsim.run(path, "--fix", command="check")
+    assert run.status == 1 and path.read_text() == text and "move the tile" in run.findings[0]["fix"]
+
+
 @pytest.mark.parametrize("name", REPAIRABLE)
 def test_cases_are_repaired_without_a_full_barrier(aicsim, name):
     text = (CASES / name).read_text()

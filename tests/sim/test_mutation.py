@@ -9,7 +9,4 @@ def test_every_faulty_mutant_is_caught(aicsim, monkeypatch):
     outcomes = {
         (kind, outcome) for kind, outcome, _ in try_mutants(aicsim.program, kernel, ["--arg", "rows=3"])
     }
-    assert {outcome for _, outcome in outcomes} == {"caught", "harmless"}
-    assert {kind for kind, outcome in outcomes if outcome == "caught"} == set(KINDS) - {"barrier"}
-    # The flags' round trip already orders V against itself.
-    assert ("barrier", "harmless") in outcomes
+    assert outcomes == {(kind, "caught") for kind in KINDS}

@@ -275,3 +275,21 @@ def test_an_argument_that_the_kernel_lacks_points_to_the_launch_file(tree):
     run = check(tree, "src/a5")
     assert run.status == 2
     assert "unknown argument `m`" in run.kernel["reason"] and "in aicsim.json" in run.kernel["reason"]
+
+
+def test_an_invented_pitch_that_makes_rows_overlap_is_no_error(aicsim):
+    source = """
+#include <pto/pto-inst.hpp>
+using namespace pto;
+extern "C" __global__ AICORE void rows(__gm__ float* out, int32_t pitch) {
+    Tile<TileType::Vec, float, 1, 128> row;
+    TASSIGN(row, 0);
+    TEXPANDS(row, 0.0f);
+    pipe_barrier(PIPE_ALL);
+    GlobalTensor<float, Shape<1, 1, 1, 1, 128>, Stride<1, 1, 1, 128, 1>> mine(out + get_block_idx() * pitch);
+    TSTORE(mine, row);
+}
+"""
+    invented = aicsim.run(source, "--blocks", 2)
+    assert (invented.rules("error"), invented.rules("warning")) == ([], ["cross-core-race"])
+    assert aicsim.run(source, "--blocks", 2, args={"pitch": 16}).rules() == ["cross-core-race"]

@@ -3,6 +3,7 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 
+# shellcheck disable=SC2034  # for the scripts that source this one
 build_packages=(
     binutils ca-certificates cmake g++ ninja-build pkg-config libboost-context-dev libboost-graph-dev libcli11-dev
     libdw-dev libelf-dev libffi-dev libfmt-dev libhwy-dev libsystemc-dev libxxhash-dev nlohmann-json3-dev
