@@ -8,9 +8,10 @@ using Row = Tile<TileType::Vec, float, 1, kWidth>;
 using RowInGm = GlobalTensor<float, Shape<1, 1, 1, 1, kWidth>, Stride<kWidth, kWidth, kWidth, kWidth, 1>>;
 
 extern "C" __global__ AICORE void mean_row(__gm__ float* out, __gm__ float* in, int32_t rows) {
-    Row total, next;
+    Row total, next, mean;
     TASSIGN(total, 0x0);
     TASSIGN(next, 0x400);
+    TASSIGN(mean, 0x800);
 
     RowInGm first(in);
     TLOAD(total, first);
@@ -24,10 +25,10 @@ extern "C" __global__ AICORE void mean_row(__gm__ float* out, __gm__ float* in, 
         wait_flag(PIPE_V, PIPE_MTE2, EVENT_ID0);
     }
     pipe_barrier(PIPE_V);
-    TMULS(total, total, 1.0f / static_cast<float>(rows));
+    TMULS(mean, total, 1.0f / static_cast<float>(rows));
 
     set_flag(PIPE_V, PIPE_MTE3, EVENT_ID0);
     wait_flag(PIPE_V, PIPE_MTE3, EVENT_ID0);
     RowInGm result(out);
-    TSTORE(result, total);
+    TSTORE(result, mean);
 }
