@@ -26,6 +26,8 @@ add_subdirectory(sim)
 add_subdirectory(traces)
 add_subdirectory(tools)
 
+include(cmake/install.cmake)
+
 if(AICSIM_TESTS)
     enable_testing()
     add_subdirectory(tests)

@@ -39,6 +39,7 @@ std::vector<Pair> pair_up(const std::vector<KernelResult>& before, const std::ve
     }
     std::ranges::sort(matches);
     std::vector<Pair> pairs;
+    pairs.reserve(after.size());
     for (const KernelResult& kernel : after) pairs.push_back({nullptr, &kernel});
     std::vector<bool> taken(before.size());
     for (const auto& [unlikeness, i, j] : matches) {

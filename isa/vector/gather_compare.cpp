@@ -56,6 +56,7 @@ void set_selection(Instruction& instruction, const Selection& s) {
     };
     instruction.execute = [s](const Memory& memory) {
         std::vector<std::vector<uint32_t>> rows;
+        rows.reserve(std::max(s.src.valid_rows, 0));
         for (int64_t row = 0; row < s.src.valid_rows; ++row) rows.push_back(s.positions(memory, row));
         for (int64_t row = 0; row < s.src.valid_rows; ++row) {
             for (size_t i = 0; i < rows[row].size(); ++i) {

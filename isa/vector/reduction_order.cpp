@@ -106,6 +106,7 @@ Values repeats_first(const Reducer& reducer, const Tile& src) {
     const int64_t lanes = elements_per_repeat(src);
     const int64_t whole = std::max<int64_t>(src.valid_cols / lanes, 1);
     std::vector<Values> parts;
+    parts.reserve(whole);
     for (int64_t i = 0; i < whole; ++i) parts.push_back(reducer.columns(i * lanes, lanes));
     parts = reducer.paired(std::move(parts), true);
     if (src.valid_cols > whole * lanes) reducer.fold(parts.front(), reducer.columns(whole * lanes, lanes));
@@ -170,6 +171,7 @@ Values reduce_each_column(const Memory& memory, const Tile& src, BinaryOp op, Co
     const Reducer reducer(memory, src, op);
     if (order == ColumnOrder::TreeOddToFirst || order == ColumnOrder::TreeOddToLast) {
         std::vector<Values> parts;
+        parts.reserve(std::max(src.valid_rows, 0));
         for (int64_t row = 0; row < src.valid_rows; ++row) parts.push_back(reducer.row(row));
         while (parts.size() > 1) {
             parts = reducer.paired(std::move(parts), order == ColumnOrder::TreeOddToFirst);

@@ -39,7 +39,7 @@ struct BlockHeader {
 
 // Visits the stretches from `node`, which lasts until `end`, back to the last fold, and returns that fold.
 template <class Visit>
-const PathNode::Folded* walk_back(const PathNode* node, uint64_t end, Visit visit) {
+const PathNode::Folded* walk_back(const PathNode* node, uint64_t end, const Visit& visit) {
     for (; node != nullptr; node = node->before.get()) {
         if (end > node->begin) visit(CriticalPath::Stretch{node->activity, node->begin, end});
         if (node->folded) return node->folded.get();

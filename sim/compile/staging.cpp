@@ -66,6 +66,7 @@ Staging::Staging(const SourceTree& tree, Pass pass, StagingOptions options)
 
 std::vector<UserFile> Staging::user_files() const {
     std::vector<UserFile> files;
+    files.reserve(names_.size());
     for (size_t i = 0; i < names_.size(); ++i)
         files.push_back(
             {names_[i], tree_.files[i].name, tree_.files[i].text, tree_.files[i].origin == Origin::PtoIsa});

@@ -35,7 +35,7 @@ std::string run_command(const Settings& settings) {
     if (settings.blocks) add("--blocks", std::to_string(*settings.blocks));
     for (const std::string& folder : settings.include_folders) add("-I", folder);
     for (const std::string& define : settings.defines) add("-D", define);
-    for (const auto& [name, value] : settings.args) add("--arg", name + "=" + value);
+    for (const auto& [name, value] : settings.args) add("--arg", std::string(name).append("=").append(value));
     if (!settings.compute_values) add("--values", "off");
     if (settings.advise) command += " --advise";
     return command;

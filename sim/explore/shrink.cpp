@@ -20,6 +20,7 @@ uint64_t oddness(int64_t value) {
 auto rank(const Trial& trial, const Finding& finding) {
     const Finding& seen = *sighting(trial, finding);
     std::vector<std::pair<InputKey, uint64_t>> changes;
+    changes.reserve(trial.choice.values.size());
     for (const auto& [key, value] : trial.choice.values) changes.emplace_back(key, oddness(value));
     return std::tuple(trial.is_guess, seen.severity, !is_ordering_fault(seen, trial.result),
                       trial.ending == Trial::Ending::PastBudget, changes.size(), trial.choice.blocks,

@@ -152,9 +152,9 @@ private:
                 if (is_one_of(word, {"return", "break", "continue", "goto", "case"})) return true;
             } else if (word.starts_with("if")) {
                 ++open_conditions;
-            } else if ((word.starts_with("el") && open_conditions == 0) ||
-                       (word == "endif" && open_conditions-- == 0)) {
-                return true;
+            } else if (word.starts_with("el") || word == "endif") {
+                if (open_conditions == 0) return true;
+                if (word == "endif") --open_conditions;
             }
         }
         return open_conditions != 0;

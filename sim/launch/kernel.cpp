@@ -76,6 +76,7 @@ std::vector<CoreEntries> all_entries(const KernelFile& file) {
     const std::vector<Entry>& first = load_kernel(file.objects.front()).entries;
     if (file.kind == LaunchKind::Mixed) return match_halves(first, load_kernel(file.objects.back()).entries);
     std::vector<CoreEntries> entries;
+    entries.reserve(first.size());
     for (const Entry& entry : first) {
         entries.push_back(file.kind == LaunchKind::Cube ? CoreEntries{.cube = &entry}
                                                         : CoreEntries{.vector = &entry});
@@ -132,7 +133,7 @@ std::optional<KernelFile> KernelFile::compile_if_kernel(const Settings& settings
 }
 
 std::vector<CoreEntries> KernelFile::entries() const {
-    const std::vector<CoreEntries> all = all_entries(*this);
+    std::vector<CoreEntries> all = all_entries(*this);
     if (all.empty()) {
         throw std::runtime_error(
             "no entry: the file defines no kernel_entry, and no __global__ function that is "

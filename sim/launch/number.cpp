@@ -2,6 +2,7 @@
 
 #include <charconv>
 #include <cmath>
+#include <memory>
 
 #include "isa/numbers/values.hpp"
 
@@ -11,8 +12,8 @@ namespace {
 template <class Value, class... Format>
 std::optional<Value> parse_whole(std::string_view text, Format... format) {
     Value value{};
-    const char* end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), end, value, format...);
+    const char* end = std::to_address(text.end());
+    const auto [stop, error] = std::from_chars(std::to_address(text.begin()), end, value, format...);
     return error == std::errc() && stop == end ? std::optional(value) : std::nullopt;
 }
 

@@ -11,7 +11,7 @@ std::vector<CommandInfo>& registry() {
     return commands;
 }
 
-const std::string& not_empty(const std::string& text) {
+std::string not_empty(std::string text) {
     if (text.empty()) throw std::runtime_error("the value is empty");
     return text;
 }

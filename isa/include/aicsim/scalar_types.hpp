@@ -60,11 +60,13 @@ struct Float16 {
     constexpr Float16 operator-() const { return -static_cast<float>(*this); }
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is an operator
 #define AICSIM_FLOAT16_OPERATOR(op)                                            \
     template <abi::Type kType>                                                 \
     constexpr Float16<kType> operator op(Float16<kType> a, Float16<kType> b) { \
         return static_cast<float>(a) op static_cast<float>(b);                 \
     }
+// NOLINTEND(bugprone-macro-parentheses)
 AICSIM_FLOAT16_OPERATOR(+)
 AICSIM_FLOAT16_OPERATOR(-)
 AICSIM_FLOAT16_OPERATOR(*)

@@ -1,0 +1,17 @@
+# The program finds the library, and the library its headers, by relative paths, so the tree can be moved.
+set_target_properties(aicsim PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
+install(TARGETS aicsim aicsim_library RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
+install(DIRECTORY isa/include DESTINATION lib/aicsim)
+install(DIRECTORY tools/api/include/ DESTINATION include)
+install(FILES isa/include/aicsim/abi.hpp isa/include/aicsim/scalar_types.hpp DESTINATION include/aicsim)
+install(DIRECTORY docs examples DESTINATION share/doc/aicsim)
+install(FILES README.md LICENSE DESTINATION share/doc/aicsim)
+
+if(PROJECT_IS_TOP_LEVEL)
+    set(CPACK_GENERATOR TGZ DEB)
+    set(CPACK_PACKAGE_CONTACT "The aicsim project")
+    set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Simulator and checker of PTO-ISA kernels for the Ascend AICore")
+    set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++ | clang, binutils")
+    set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+    include(CPack)
+endif()
