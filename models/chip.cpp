@@ -6,6 +6,7 @@
 #include <cmath>
 #include <filesystem>
 #include <fstream>
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "models/chip_figures.hpp"
@@ -148,14 +149,19 @@ private:
     std::map<std::string, Figure> figures_;
 };
 
+const Chip& built_in_chip(isa::Arch arch, const std::string& part) {
+    thread_local std::map<std::pair<isa::Arch, std::string>, Chip> built;
+    if (const auto known = built.find({arch, part}); known != built.end()) return known->second;
+    ChipBuilder builder(arch);
+    builder.apply_part(part);
+    return built[{arch, part}] = builder.finish();
+}
+
 }  // namespace
 
 Chip load_chip(isa::Arch arch, const std::string& part) {
+    if (!part.ends_with(".json") && part.find('/') == std::string::npos) return built_in_chip(arch, part);
     ChipBuilder builder(arch);
-    if (!part.ends_with(".json") && part.find('/') == std::string::npos) {
-        builder.apply_part(part);
-        return builder.finish();
-    }
     try {
         builder.apply_file(part);
     } catch (const std::exception& error) {

@@ -65,6 +65,7 @@ ResultCache::ResultCache() {
         // Worked out once here, and inherited by every worker.
         own_headers_hash();
         host_compiler();
+        for (const isa::Arch arch : {isa::Arch::A2A3, isa::Arch::A5}) models::load_chip(arch);
     } catch (const CompileError&) {
         // Each kernel reports it as its own obstacle.
         simulator_.clear();

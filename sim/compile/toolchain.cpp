@@ -84,7 +84,7 @@ Words language_flags(const std::string& standard) {
 Words kernel_flags(bool full_debug_information) {
     Words flags{"-ffunction-sections", "-fno-threadsafe-statics", "-fno-stack-protector"};
     // Optimisation would merge and reorder call sites.
-    append(flags, {"-O0", "-fno-plt", "-fno-omit-frame-pointer", "-mno-omit-leaf-frame-pointer", "-gdwarf-4",
+    append(flags, {"-O0", "-fno-omit-frame-pointer", "-mno-omit-leaf-frame-pointer", "-gdwarf-4",
                    full_debug_information ? "-g2" : "-g1"});
     // With these, hosts agree.
     append(flags, {"-fwrapv", "-ffp-contract=off", "-fsigned-char"});

@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "sim/launch/program.hpp"
+#include "sim/source/object_file.hpp"
 #include "sim/source/site_table.hpp"
 
 namespace aicsim::sim {
@@ -123,6 +124,12 @@ int exceeded_limit() {
     return static_cast<uint64_t>(usage.ru_maxrss) / 1024 > watched_limits.mebibytes ? kMemoryLimitStatus : 0;
 }
 
+// A stub that leads to a hook is in the kernel's image too, but has no line.
+bool is_in_kernel_function(uintptr_t pc) {
+    const LoadedKernel* kernel = kernel_at(pc);
+    return kernel != nullptr && kernel->file->function_at(pc - kernel->base) != nullptr;
+}
+
 void on_tick(int /*signal*/, siginfo_t* /*info*/, void* context) {
     if (limit_reached == 0) {
         reached_at = Clock::now();
@@ -131,7 +138,8 @@ void on_tick(int /*signal*/, siginfo_t* /*info*/, void* context) {
     }
     const Registers registers = registers_of(context);
     // Kernel code holds no lock of ours, so it can be left at any point.
-    if (current_turn.program != nullptr && !current_turn.in_simulator && kernel_at(registers.pc) != nullptr) {
+    if (current_turn.program != nullptr && !current_turn.in_simulator &&
+        is_in_kernel_function(registers.pc)) {
         stop_at_limit(site_of_interrupt(registers.pc, reinterpret_cast<const void*>(registers.frame)));
     }
     if (Clock::now() - reached_at > kGrace) _exit(limit_reached);

@@ -1,4 +1,6 @@
 // Parses the command line and hands over to a subcommand.
+#include <malloc.h>
+
 #include <CLI/CLI.hpp>
 #include <cstdio>
 
@@ -84,6 +86,10 @@ int dispatch(int argc, char** argv) {
 }  // namespace aicsim::tools
 
 int main(int argc, char** argv) {
+    // Workers are short-lived, so memory that they free is better reused than faulted in again.
+    constexpr int kKeptBytes = 16 << 20;
+    mallopt(M_MMAP_THRESHOLD, kKeptBytes);
+    mallopt(M_TRIM_THRESHOLD, kKeptBytes);
     try {
         return aicsim::tools::dispatch(argc, argv);
     } catch (const std::exception& error) {
