@@ -41,6 +41,8 @@ CASES = {
     "a round trip is a barrier": ("TLOAD(a, in); SYNC(MTE2, V); SYNC(V, MTE2); TLOAD(a, in);", []),
     "a wait may precede its set": ("WAIT(MTE2, V, 0); TABS(b, a); TLOAD(a, in); SET(MTE2, V, 0);", []),
     "interleaved columns do not overlap": ("TLOAD(left, narrow); TEXPANDS(right, 0.0f);", []),
+    "a fresh tile keeps the address": ("b = Vec(1, 64); TLOAD(a, in); TEXPANDS(b, 0.0f);", []),
+    "a placed tile gives its address": ("b = row; TLOAD(a, in); TEXPANDS(b, 0.0f);", ["error race"]),
     "short vector chain": (FILL + "TABS(most, most); TABS(most, most);", ["error race"]),
     "long exact vector chain": (FILL + "TABS(big, big); TABS(big2, big);", []),
     "long inexact vector chain": (FILL + "TABS(big, big); TABS(b, a);", ["warning race"]),

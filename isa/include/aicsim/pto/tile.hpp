@@ -34,6 +34,24 @@ struct TileBase {
           aicsim_record(*declared),
           aicsim_declared(declared) {}
 
+    TileBase(const TileBase&) = default;
+
+    // On the device a fresh tile's address is indeterminate, so its copy is dropped. Working kernels rely on
+    // that when they change a valid shape with `tile = Tile(rows, cols)`.
+    AICSIM_UNTRACED TileBase& operator=(const TileBase& other) {
+        if (this == &other) return *this;
+        const bool has_address = other.aicsim_record.assigned_at != 0 || other.aicsim_data != 0;
+        const abi::SiteId assigned_at = (has_address ? other : *this).aicsim_record.assigned_at;
+        if (has_address) aicsim_data = other.aicsim_data;
+        RowMaskInternal = other.RowMaskInternal;
+        ColMaskInternal = other.ColMaskInternal;
+        aicsim_record = other.aicsim_record;
+        aicsim_record.assigned_at = assigned_at;
+        aicsim_declared = other.aicsim_declared;
+        aicsim_is_conv = other.aicsim_is_conv;
+        return *this;
+    }
+
     AICSIM_UNTRACED bool GetKAligned() const { return aicsim_record.k_aligned; }
     AICSIM_UNTRACED void SetKAligned(bool aligned) { aicsim_record.k_aligned = aligned; }
 
