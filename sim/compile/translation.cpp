@@ -23,7 +23,8 @@ Words all_flags(const Translation& translation) {
 Words include_flags(const SourceTree& tree) {
     Words flags{"-I", own_headers()};
     for (const std::string& folder : tree.search_folders) append(flags, {"-I", folder});
-    append(flags, {"-I", own_headers() + "/simpler"});
+    // Device builds put pto-isa's include/pto on the path too.
+    append(flags, {"-I", own_headers() + "/simpler", "-I", own_headers() + "/pto"});
     return flags;
 }
 

@@ -157,3 +157,14 @@ def test_a_checkout_that_cannot_serve_is_refused(aicsim, options, cause):
     aicsim.write("isa/include/pto/pto-inst.hpp", LIBRARY)
     run = aicsim.run(USES_LIBRARY, "--pto-isa", *options)
     assert run.status == 2 and cause in run.output
+
+
+def test_what_generated_a2a3_kernels_declare_and_include_for_themselves(aicsim):
+    source = """
+typedef struct { unsigned char v; } hifloat8_t;
+typedef struct { unsigned char v; } float8_e4m3_t;
+#include "common/pto_instr.hpp"
+extern "C" __global__ AICORE void own_types(__gm__ int32_t* out) { out[0] = sizeof(hifloat8_t); }
+"""
+    run = aicsim.run(source)
+    assert run.status == 0, run.output

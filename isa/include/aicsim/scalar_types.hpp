@@ -117,11 +117,14 @@ inline constexpr abi::Type kTypeOf = type_of<T>();
 
 using half = aicsim::Float16<aicsim::abi::Type::F16>;
 using bfloat16_t = aicsim::Float16<aicsim::abi::Type::BF16>;
+// a2a3 lacks these, and generated kernels declare their own there.
+#if !defined(__NPU_ARCH__) || __NPU_ARCH__ != 2201
 using float8_e4m3_t = aicsim::Opaque8<aicsim::abi::Type::F8E4M3>;
 using float8_e5m2_t = aicsim::Opaque8<aicsim::abi::Type::F8E5M2>;
 using float8_e8m0_t = aicsim::Opaque8<aicsim::abi::Type::F8E8M0>;
 using hifloat8_t = aicsim::Opaque8<aicsim::abi::Type::HiF8>;
 using float4_e2m1x2_t = aicsim::Opaque8<aicsim::abi::Type::PackedF4E2M1>;
 using float4_e1m2x2_t = aicsim::Opaque8<aicsim::abi::Type::PackedF4E1M2>;
+#endif
 using float16_t = half;
 using float32_t = float;

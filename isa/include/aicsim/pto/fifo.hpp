@@ -134,8 +134,9 @@ struct FixpipeParams {
 
 template <QuantMode_t kQuant, class Source>
 using FixpipeConsDType_t =
-    typename aicsim::FirstOfType<Source, half, bfloat16_t, int8_t, hifloat8_t, float8_e4m3_t>::template type<
-        aicsim::quantised_type(kQuant, aicsim::kTypeOf<Source>)>;
+    typename aicsim::FirstOfType<Source, half, bfloat16_t, int8_t, aicsim::Opaque8<aicsim::abi::Type::HiF8>,
+                                 aicsim::Opaque8<aicsim::abi::Type::F8E4M3>>::
+        template type<aicsim::quantised_type(kQuant, aicsim::kTypeOf<Source>)>;
 
 template <int kSlotBytes, int kSlots, int kLocalSlots>
 struct RingFIFO : aicsim::abi::FifoRing {
