@@ -32,7 +32,8 @@ public:
     TreeReader(const CompileRequest& request, Pass pass)
         : request_(request),
           macros_(known_macros(request, pass)),
-          simpler_(simpler_include_folders(request)),
+          // A first look is about the kernel, of which the runtime's many headers say nothing.
+          simpler_(pass == Pass::Either ? Words{} : simpler_include_folders(request)),
           pto_isa_(pto_isa_include_folders(request, pass)) {}
 
     SourceTree read() {
