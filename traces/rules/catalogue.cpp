@@ -113,7 +113,8 @@ constexpr std::array<RuleEntry, 18> kRules{{
 
     {rule::kEventLeak, Severity::Error, "A flag or a cross-core count is still raised when the kernel ends.",
      "Flags outlive the kernel. The next kernel on that core finds one raised, passes a wait too early and "
-     "races, so the failure shows in code that is correct. `PIPE_ALL` does not clear flags.",
+     "races, so the failure shows in code that is correct. `PIPE_ALL` does not clear flags. A vector mask "
+     "left in count mode, or atomic stores left on, outlive it too, and are a warning.",
      R"( set_flag(PIPE_V, PIPE_MTE2, EVENT_ID0);
  for (int i = 0; i < n; ++i) {
      wait_flag(PIPE_V, PIPE_MTE2, EVENT_ID0);
