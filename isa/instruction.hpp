@@ -92,6 +92,13 @@ struct Instruction {
     std::function<void(const Memory&, Instruction&)> add_indexed_accesses;
     std::function<bool(const Memory&)> ready;
 
+    [[nodiscard]] bool signals_another_core() const {
+        return opcode == Opcode::CrossCoreSet || opcode == Opcode::IntraBlockSet;
+    }
+    [[nodiscard]] bool waits_on_another_core() const {
+        return opcode == Opcode::CrossCoreWait || opcode == Opcode::IntraBlockWait;
+    }
+
     // Declares accesses to a tile's valid elements or to parts of it, with its memory's usual alignment, and
     // returns the new ones for adjustment.
     std::span<Access> reads(const Tile& tile) { return reads(tile, tile.valid_block()); }

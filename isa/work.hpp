@@ -51,6 +51,12 @@ struct VectorPass {
 struct VectorWork {
     Type type = Type::F32;
     boost::container::small_vector<VectorPass, 2> passes;
+
+    [[nodiscard]] uint64_t repeats() const {
+        uint64_t total = 0;
+        for (const VectorPass& pass : passes) total += pass.repeats;
+        return total;
+    }
 };
 
 // A fill has `from` equal to `to`.

@@ -26,6 +26,10 @@ struct Target {
     [[nodiscard]] const CoreFacts& core(isa::CoreKind kind) const {
         return kind == isa::CoreKind::Cube ? cube_core : vector_core;
     }
+    // How many blocks of a launch run at once.
+    [[nodiscard]] int seats(isa::LaunchKind launch) const {
+        return clusters * (launch == isa::LaunchKind::Vector ? 2 : 1);
+    }
     [[nodiscard]] bool has_pipe(isa::CoreKind kind, isa::Pipe pipe) const {
         return pipe == isa::Pipe::S || pipe == isa::Pipe::Dma ||
                core(kind).queue_depth[isa::index_of(pipe)] > 0;

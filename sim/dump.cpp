@@ -40,9 +40,7 @@ Json describe(const isa::Access& access, const models::CoreView& core, const mod
 
 void describe(const isa::Work& work, Json& record) {
     if (const auto* vector = std::get_if<isa::VectorWork>(&work)) {
-        uint64_t repeats = 0;
-        for (const isa::VectorPass& pass : vector->passes) repeats += pass.repeats;
-        record["vector_repeats"] = repeats;
+        record["vector_repeats"] = vector->repeats();
     } else if (const auto* matmul = std::get_if<isa::MatmulWork>(&work)) {
         record["matmul"] = {
             {"m", matmul->m}, {"k", matmul->k}, {"n", matmul->n}, {"accumulates", matmul->accumulates}};

@@ -9,7 +9,7 @@ namespace {
 constexpr uint64_t kFruitlessSteps = 1'000'000;
 
 int seats_of(const Target& target, const Launch& launch) {
-    return std::min(launch.blocks, target.clusters * (launch.kind == isa::LaunchKind::Vector ? 2 : 1));
+    return std::min(launch.blocks, target.seats(launch.kind));
 }
 
 }  // namespace
@@ -49,7 +49,6 @@ private:
             fabric.counters.remove_core(core->view());
             fabric.publications.forget(core->view().index);
         }
-        for (Observer* observer : fabric.observers) observer->on_block_end(number);
         seats_[seat].reset();
         ++fabric.steps;
         const int next = number + static_cast<int>(seats_.size());

@@ -70,7 +70,7 @@ class Observer {
 public:
     virtual ~Observer() = default;
 
-    // The view lives until on_block_end.
+    // The view lives until on_core_gone.
     virtual void on_core_start(const CoreView& /*core*/) {}
     // In program order. Each issue leads to one step, unless the run stops first.
     virtual void on_issue(const CoreView& /*core*/, const isa::Instruction& /*instruction*/) {}
@@ -83,8 +83,6 @@ public:
     virtual void on_core_end(const CoreView& /*core*/, const Clock& /*at_return*/) {}
     // Follows for each core once its whole block has ended: until then its memories are in use.
     virtual void on_core_gone(const CoreView& /*core*/) {}
-    // Every core of the block has ended, and their memories are gone.
-    virtual void on_block_end(int /*block*/) {}
     // Nothing can move; the run ends.
     virtual void on_standstill(std::span<const BlockedPipe> /*blocked*/) {}
     // Every block has ended.

@@ -20,8 +20,7 @@ bool is_flush(const Instruction& instruction) {
 
 // A loop that waits on GM reads, flushes and fences, but writes nothing there and signals nobody.
 bool is_productive(const Instruction& instruction) {
-    if (instruction.opcode == Opcode::CrossCoreSet || instruction.opcode == Opcode::IntraBlockSet)
-        return true;
+    if (instruction.signals_another_core()) return true;
     return std::ranges::any_of(instruction.accesses, &Access::writes);
 }
 
@@ -181,9 +180,8 @@ bool Pipes::publishes(const Access& access) const {
 SignalPtr Pipes::signal_for(const Instruction& instruction) {
     const Opcode opcode = instruction.opcode;
     const State& own = state(instruction.pipe);
-    const bool drains = opcode == Opcode::SetFlag || opcode == Opcode::CrossCoreSet ||
-                        opcode == Opcode::IntraBlockSet || opcode == Opcode::ReleaseBuffer ||
-                        instruction.unit_flag == isa::UnitFlag::Final;
+    const bool drains = opcode == Opcode::SetFlag || instruction.signals_another_core() ||
+                        opcode == Opcode::ReleaseBuffer || instruction.unit_flag == isa::UnitFlag::Final;
     const bool wanted =
         drains || (is_flush(instruction) && fabric_.publications.holds(core_.index, instruction)) ||
         std::ranges::any_of(instruction.accesses, [this](const Access& a) { return publishes(a); });

@@ -13,14 +13,6 @@ using models::CoreView;
 
 constexpr size_t kCounterTop = 15;
 
-bool is_set(const Instruction& instruction) {
-    return instruction.opcode == Opcode::CrossCoreSet || instruction.opcode == Opcode::IntraBlockSet;
-}
-
-bool is_wait(const Instruction& instruction) {
-    return instruction.opcode == Opcode::CrossCoreWait || instruction.opcode == Opcode::IntraBlockWait;
-}
-
 std::string name_counter(int counter) {
     return counter < models::kFirstIntraBlockCounter
                ? fmt::format("cross-core flag {}", counter)
@@ -46,7 +38,7 @@ public:
     using Checker::Checker;
 
     void on_issue(const CoreView& core, const Instruction& instruction) override {
-        if (!is_set(instruction) && !is_wait(instruction)) return;
+        if (!instruction.signals_another_core() && !instruction.waits_on_another_core()) return;
         const bool intra =
             instruction.opcode == Opcode::IntraBlockSet || instruction.opcode == Opcode::IntraBlockWait;
         const int ids = isa::kCrossCoreIds * (intra && core.kind == isa::CoreKind::Cube ? 2 : 1);
@@ -63,11 +55,11 @@ public:
 
     void on_step(const models::Step& step) override {
         const Instruction& instruction = step.instruction;
-        if (is_wait(instruction)) {
+        if (instruction.waits_on_another_core()) {
             Counter& counter =
                 counters_[step.core.index][static_cast<size_t>(models::counter_of(step.core, instruction))];
             if (counter.taken++ >= counter.compared) counter.waits.push({instruction.pipe, step.epoch});
-        } else if (is_set(instruction)) {
+        } else if (instruction.signals_another_core()) {
             latest_set_ = instruction;
             // Half of a mixed kernel that runs alone signals to nobody.
             const bool has_audience =

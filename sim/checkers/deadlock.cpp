@@ -36,10 +36,6 @@ std::string name_wait(const Instruction& wait) {
     }
 }
 
-bool crosses_cores(const Instruction& wait) {
-    return wait.opcode == Opcode::CrossCoreWait || wait.opcode == Opcode::IntraBlockWait;
-}
-
 class DeadlockChecker : public Checker {
 public:
     using Checker::Checker;
@@ -49,7 +45,7 @@ public:
         if (set.opcode == Opcode::SetFlag) {
             History& history = flags_[step.core.index][models::flag_of(set)];
             history = {history.sets + 1, set};
-        } else if (set.opcode == Opcode::CrossCoreSet || set.opcode == Opcode::IntraBlockSet) {
+        } else if (set.signals_another_core()) {
             History& history = counters_[{set.id % isa::kCrossCoreIds, step.core.block}][step.core.name];
             history = {history.sets + 1, set};
             signals_own_kind_ |= set.opcode == Opcode::CrossCoreSet && set.mode == 0;
@@ -61,7 +57,7 @@ public:
     void on_standstill(std::span<const BlockedPipe> blocked) override {
         const WaitAnalysis analysis = analyse_waits(blocked);
         const BlockedPipe& root = blocked[analysis.knot.front()];
-        if (crosses_cores(*root.waiting) && root.core->launch != isa::LaunchKind::Mixed &&
+        if (root.waiting->waits_on_another_core() && root.core->launch != isa::LaunchKind::Mixed &&
             !signals_own_kind_) {
             return report_missing_half(root);
         }
@@ -136,11 +132,11 @@ private:
         };
         if (wait.opcode == Opcode::WaitFlag)
             recount(name(wait.peer), flags_[root.core->index][models::flag_of(wait)]);
-        if (!crosses_cores(wait)) return;
+        if (!wait.waits_on_another_core()) return;
         const auto& senders = counters_[{wait.id % isa::kCrossCoreIds, root.core->block}];
         if (senders.empty()) finding.notes.emplace_back("no core of this block has set it");
         for (const auto& [sender, history] : senders) recount(sender, history);
-        const int seats = context_.target.clusters * (root.core->launch == isa::LaunchKind::Vector ? 2 : 1);
+        const int seats = context_.target.seats(root.core->launch);
         if (signals_own_kind_ && root.core->blocks > seats) {
             finding.notes.push_back(fmt::format(
                 "only {} of the {} blocks run at once, so they cannot all meet", seats, root.core->blocks));

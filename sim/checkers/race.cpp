@@ -16,11 +16,8 @@ using models::CoreView;
 using models::Step;
 
 uint64_t repeats_of(const isa::Instruction& instruction) {
-    uint64_t repeats = 0;
-    if (const auto* work = std::get_if<isa::VectorWork>(&instruction.work)) {
-        for (const isa::VectorPass& pass : work->passes) repeats += pass.repeats;
-    }
-    return repeats;
+    const auto* work = std::get_if<isa::VectorWork>(&instruction.work);
+    return work != nullptr ? work->repeats() : 0;
 }
 
 class RaceChecker : public Checker {
@@ -28,8 +25,7 @@ public:
     using Checker::Checker;
 
     void on_core_start(const CoreView& core) override {
-        const bool shares_core =
-            core.blocks > context_.target.clusters * (core.launch == isa::LaunchKind::Vector ? 2 : 1);
+        const bool shares_core = core.blocks > context_.target.seats(core.launch);
         names_.resize(std::max(names_.size(), static_cast<size_t>(core.index) + 1));
         names_[static_cast<size_t>(core.index)] =
             shares_core ? fmt::format("{} (block {})", core.name, core.block) : core.name;

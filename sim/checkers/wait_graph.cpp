@@ -13,10 +13,6 @@ using isa::Opcode;
 using isa::Pipe;
 using models::BlockedPipe;
 
-bool waits_on_another_core(const Instruction& wait) {
-    return wait.opcode == Opcode::CrossCoreWait || wait.opcode == Opcode::IntraBlockWait;
-}
-
 bool releases(const BlockedPipe& waiter, const BlockedPipe& holder, const Instruction& candidate) {
     const Instruction& wait = *waiter.waiting;
     const bool same_core = waiter.core == holder.core;
@@ -49,7 +45,7 @@ std::vector<size_t> releasers_of(const BlockedPipe& waiter, std::span<const Bloc
         if (drained || queued_release(waiter, other) != nullptr) queued.push_back(i);
         const bool partner = !same_core && (other.core->block == waiter.core->block ||
                                             waiter.core->launch != isa::LaunchKind::Mixed);
-        if (other.waiting->pipe == Pipe::S && &other != &waiter && waits_on_another_core(*waiter.waiting) &&
+        if (other.waiting->pipe == Pipe::S && &other != &waiter && waiter.waiting->waits_on_another_core() &&
             partner) {
             yet_to_issue.push_back(i);
         }
