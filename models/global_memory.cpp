@@ -30,6 +30,11 @@ struct GlobalMemory::Extent {
     std::optional<Mapping> bytes;
     std::optional<Mapping> filled_pages;  // one bit each
     Buffer::Filler filler;
+
+    [[nodiscard]] bool holds(const isa::Region& region) const {
+        if (!buffer.size) return region.end() <= end + overhang;
+        return region.begin() >= buffer.address && region.end() <= buffer.address + *buffer.size;
+    }
 };
 
 GlobalMemory::GlobalMemory() : next_address_(kFirstAddress) {}
@@ -117,10 +122,15 @@ const Buffer* GlobalMemory::owner(uint64_t address) const {
 bool GlobalMemory::holds(const isa::Region& region) const {
     if (region.empty()) return true;
     const Extent* extent = find(region.begin());
-    if (extent == nullptr) return false;
-    const Buffer& buffer = extent->buffer;
-    if (!buffer.size) return region.end() <= extent->end + extent->overhang;
-    return region.begin() >= buffer.address && region.end() <= buffer.address + *buffer.size;
+    return extent != nullptr && extent->holds(region);
+}
+
+bool GlobalMemory::prepare(const isa::Region& region, isa::Type type, bool with_values) {
+    if (region.empty()) return true;
+    const Extent* extent = find(region.begin());
+    if (extent == nullptr || !extent->holds(region)) return false;
+    if (extent->filler && (with_values || !extent->buffer.type)) touch(region, type);
+    return true;
 }
 
 bool GlobalMemory::is_mapped(uint64_t address, uint64_t bytes) const {

@@ -51,6 +51,8 @@ public:
     [[nodiscard]] bool holds(const isa::Region& region) const;
     // Must precede each access to a region that is held.
     void touch(const isa::Region& region, isa::Type type);
+    // Both of these. Without values it touches only to give an invented buffer its type.
+    bool prepare(const isa::Region& region, isa::Type type, bool with_values);
     // Whether a plain pointer reaches the bytes without a fault. Guard space does, so that a run can go on.
     [[nodiscard]] bool is_mapped(uint64_t address, uint64_t bytes) const;
 

@@ -17,21 +17,23 @@ class Pooled : public boost::intrusive_ref_counter<Record, boost::thread_unsafe_
 #ifndef __SANITIZE_ADDRESS__
 public:
     static void* operator new(size_t /*bytes*/) {
-        void* record = pool().malloc();
+        void* record = kPool->malloc();
         if (record == nullptr) throw std::bad_alloc();
         return record;
     }
     static void operator delete(void* record) {
-        pool().free(record);
+        kPool->free(record);
     }
 
 private:
     // Never destroyed, since a program may launch from the destructor of a static.
-    static boost::pool<>& pool() {
-        static auto* const kPool = new boost::pool<>(sizeof(Record));
-        return *kPool;
-    }
+    static boost::pool<>* const kPool;
 #endif
 };
+
+#ifndef __SANITIZE_ADDRESS__
+template <class Record>
+boost::pool<>* const Pooled<Record>::kPool = new boost::pool<>(sizeof(Record));
+#endif
 
 }  // namespace aicsim::models

@@ -1,7 +1,7 @@
 // The observers of a launch, sorted by what they want to hear.
 #pragma once
 
-#include "models/execution/observer.hpp"
+#include "models/execution/repeat.hpp"
 
 namespace aicsim::models {
 
@@ -9,21 +9,30 @@ class Audience {
 public:
     using Observers = std::vector<Observer*>;
 
-    void add(Observer& observer) {
-        const Interest interest = observer.interest();
-        all_.push_back(&observer);
-        for (size_t i = 0; i < isa::kOpcodeCount; ++i) {
-            const auto lists = [i](const std::vector<isa::Opcode>& opcodes) {
-                return std::ranges::count(opcodes, static_cast<isa::Opcode>(i)) > 0;
-            };
-            const bool wants_step = interest.all_steps || lists(interest.steps);
-            if (interest.all_issues || lists(interest.issues)) by_opcode_[i].issue.push_back(&observer);
-            if (wants_step) by_opcode_[i].bare_step.push_back(&observer);
-            if (wants_step || interest.steps_with_accesses) by_opcode_[i].step.push_back(&observer);
-        }
+    void add(Observer& observer);
+    [[nodiscard]] const Observers& all() const { return all_; }
+
+    void tell_issue(const CoreView& core, const isa::Instruction& instruction) const {
+        for (Observer* observer : of_issue(instruction)) observer->on_issue(core, instruction);
+    }
+    void tell_step(const Step& step) const {
+        for (Observer* observer : of_step(step.instruction)) observer->on_step(step);
     }
 
-    [[nodiscard]] const Observers& all() const { return all_; }
+    void tell_issue(const CoreView& core, Repeat& repeat) const {
+        if (!repeat.has_issue_shortcuts) return tell_first_issue(core, repeat);
+        for (const IssueShortcut& shortcut : repeat.issue_shortcuts) shortcut(core, repeat.instruction);
+    }
+    void tell_step(const Step& step, Repeat& repeat) const {
+        if (!repeat.has_step_shortcuts) return tell_first_step(step, repeat);
+        for (const StepShortcut& shortcut : repeat.step_shortcuts) shortcut(step);
+    }
+
+private:
+    struct Lists {
+        Observers issue, step, bare_step;
+    };
+
     [[nodiscard]] const Observers& of_issue(const isa::Instruction& instruction) const {
         return by_opcode_[isa::index_of(instruction.opcode)].issue;
     }
@@ -31,11 +40,8 @@ public:
         const Lists& lists = by_opcode_[isa::index_of(instruction.opcode)];
         return instruction.accesses.empty() ? lists.bare_step : lists.step;
     }
-
-private:
-    struct Lists {
-        Observers issue, step, bare_step;
-    };
+    void tell_first_issue(const CoreView& core, Repeat& repeat) const;
+    void tell_first_step(const Step& step, Repeat& repeat) const;
 
     Observers all_;
     std::array<Lists, isa::kOpcodeCount> by_opcode_;

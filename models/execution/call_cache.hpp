@@ -5,41 +5,20 @@
 #include <memory>
 #include <span>
 
-#include "isa/instruction.hpp"
+#include "models/execution/call_key.hpp"
+#include "models/execution/repeat.hpp"
 
 namespace aicsim::models {
 
-// Everything that a lowering is given, but for a tensor's address.
-class CallKey {
-public:
-    CallKey(const char* name, std::span<const abi::Operand> operands, isa::SiteId site);
-
-    // False if an operand leads to memory of the kernel's, or if there are too many.
-    [[nodiscard]] bool is_complete() const { return is_complete_; }
-    [[nodiscard]] uint64_t hash() const { return hash_; }
-    [[nodiscard]] std::span<const uint64_t> words() const { return {words_.data(), size_}; }
-    [[nodiscard]] std::optional<uint64_t> tensor_address() const { return tensor_address_; }
-
-private:
-    static constexpr size_t kMostWords = 64;
-
-    std::array<uint64_t, kMostWords> words_;
-    size_t size_ = 0;
-    uint64_t hash_ = 0;
-    std::optional<uint64_t> tensor_address_;
-    bool is_complete_ = false;
-};
-
 struct KeptCall {
-    // What was called after it last time. It serves only to prefetch, so it may dangle.
-    const void* next_slot = nullptr;
-    const void* next_call = nullptr;
+    size_t next_slot = 0;  // of what was called after it last time
     std::optional<uint64_t> states_version;  // if the lowering peeked at any
-    std::function<void()> change_states;
     uint64_t result = 0;
+    int tensor = -1;  // its place among the operands
     uint64_t tensor_address = 0;
-    boost::container::small_vector<uint64_t, 20> key;
-    boost::container::small_vector<isa::Instruction, 1> instructions;
+    std::function<void()> change_states;
+    CallKey::Words key;
+    boost::container::small_vector<Repeat, 1> repeats;
 
     void move_tensor_to(uint64_t address);
     // False if running the instruction changes it, or if it hands something back to the kernel.
@@ -64,7 +43,8 @@ private:
         std::unique_ptr<KeptCall> call;
     };
 
-    Slot& slot_for(const CallKey& key);
+    Slot& slot_for(uint64_t hash);
+    KeptCall* look_up(const CallKey& key);
 
     bool prefetches_;
     uint64_t calls_ = 0;

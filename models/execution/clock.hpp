@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <memory>
 #include <vector>
 
@@ -48,8 +49,17 @@ private:
     // Sorted by core, and never changed: clocks pass one list among them until there is news.
     using Entries = std::shared_ptr<const std::vector<Entry>>;
 
+    // Four lanes at a time, which compilers do not see by themselves at -O2.
     static void raise(Lanes& lanes, const Lanes& other) {
-        for (size_t lane = 0; lane < kLanes; ++lane) lanes[lane] = std::max(lanes[lane], other[lane]);
+        using Four [[gnu::vector_size(4 * sizeof(Epoch))]] = Epoch;
+        size_t lane = 0;
+        for (Four mine, theirs; lane + 4 <= kLanes; lane += 4) {
+            std::memcpy(&mine, &lanes[lane], sizeof mine);
+            std::memcpy(&theirs, &other[lane], sizeof theirs);
+            mine = mine > theirs ? mine : theirs;
+            std::memcpy(&lanes[lane], &mine, sizeof mine);
+        }
+        for (; lane < kLanes; ++lane) lanes[lane] = std::max(lanes[lane], other[lane]);
     }
     static void merge(Entries& mine, const Entries& theirs);
     static void merge(Entries& mine, const Entry& news);

@@ -19,7 +19,7 @@ constexpr uint64_t kLongestTurn = 64 * kTurnLength;
 constexpr size_t kFirstQueueBound = 1024;
 constexpr size_t kLastQueueBound = 256 * 1024;
 
-thread_local Core* running = nullptr;
+Core* running = nullptr;
 
 bool only_fences(Opcode opcode) {
     return opcode == Opcode::Barrier || opcode == Opcode::BarrierAll || opcode == Opcode::DataBarrier ||
@@ -161,13 +161,9 @@ void Core::share_the_machine(Instruction& instruction) {
 
 void Core::issue(Instruction&& instruction) {
     if (!KeptCall::can_hold(instruction)) recording_.reset();
-    if (recording_) recording_->instructions.push_back(instruction);
-    dispatch(instruction, false);
-}
-
-void Core::dispatch(Instruction& instruction, bool is_kept) {
-    if (fabric_.launch.edits == nullptr || instruction.hidden) return issue_as_is(instruction, is_kept);
-    issue_edited(instruction, is_kept);
+    if (recording_) recording_->repeats.emplace_back(instruction);
+    if (fabric_.launch.edits != nullptr && !instruction.hidden) return issue_edited(instruction, false);
+    issue_as_is(instruction, false);
 }
 
 [[gnu::noinline]] void Core::issue_edited(Instruction& instruction, bool is_kept) {
@@ -191,18 +187,33 @@ void Core::dispatch(Instruction& instruction, bool is_kept) {
 }
 
 void Core::issue_as_is(Instruction& instruction, bool is_kept) {
+    begin_issue(instruction);
+    fabric_.audience.tell_issue(view_, instruction);
+    hand_over(instruction, is_kept);
+    while (!fabric_.running()) fiber_.suspend();
+}
+
+void Core::issue_again(Repeat& repeat) {
+    if (fabric_.launch.edits != nullptr && !repeat.instruction.hidden) return issue_edited(repeat.instruction, true);
+    begin_issue(repeat.instruction);
+    fabric_.audience.tell_issue(view_, repeat);
+    if (!pipes_.run_repeat(repeat)) hand_over(repeat.instruction, true);
+    while (!fabric_.running()) fiber_.suspend();
+}
+
+void Core::begin_issue(Instruction& instruction) {
     share_the_machine(instruction);
     ++ticks_;
     if (!only_fences(instruction.opcode)) fabric_.outcome.did_work = true;
-    for (Observer* observer : fabric_.audience.of_issue(instruction)) observer->on_issue(view_, instruction);
+}
 
+[[gnu::noinline, gnu::flatten]] void Core::hand_over(Instruction& instruction, bool is_kept) {
     Pipes::Ticket ticket = pipes_.ticket_for(instruction);
     if (instruction.pipe == isa::Pipe::S) {
         run_on_scalar(instruction, ticket);
     } else {
         pipes_.submit(instruction, is_kept, ticket);
     }
-    while (!fabric_.running()) fiber_.suspend();
 }
 
 [[gnu::noinline]] void Core::run_on_scalar(Instruction& instruction, const Pipes::Ticket& ticket) {

@@ -26,7 +26,7 @@ public:
     [[nodiscard]] isa::SiteId spinning_at() const { return polls_.spinning_at(); }
     [[nodiscard]] const CoreView& view() const { return view_; }
 
-    uint64_t call(const char* name, std::span<const abi::Operand> operands, isa::SiteId site);
+    uint64_t call(const CallKey& key);
     void access(const running_core::ScalarAccess& access);
     [[noreturn]] void stop(std::string reason, isa::SiteId site);
 
@@ -38,13 +38,14 @@ public:
 
 private:
     void run_kernel();
-    uint64_t lower(const char* name, std::span<const abi::Operand> operands, isa::SiteId site,
-                   const CallKey& key);
-    uint64_t replay(KeptCall& call, const CallKey& key, isa::SiteId site);
+    uint64_t lower(const CallKey& key);
+    uint64_t replay(KeptCall& call, const CallKey& key);
+    void issue_again(Repeat& repeat);
     // One that `is_kept` is copied, not moved, if it has to wait in a queue.
-    void dispatch(isa::Instruction& instruction, bool is_kept);
     void issue_edited(isa::Instruction& instruction, bool is_kept);
     void issue_as_is(isa::Instruction& instruction, bool is_kept);
+    void begin_issue(isa::Instruction& instruction);
+    void hand_over(isa::Instruction& instruction, bool is_kept);
     void access_ub(isa::Access& access);
     void mark_reached(isa::SiteId site, std::string_view mnemonic);
     void count(isa::SiteId site);

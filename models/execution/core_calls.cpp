@@ -25,23 +25,14 @@ bool exists_on(const Lowering& lowering, isa::Arch arch) {
 
 }  // namespace
 
-[[gnu::flatten]] uint64_t Core::call(const char* name, std::span<const abi::Operand> operands,
-                                     isa::SiteId site) {
-    std::string refusal;
-    try {
-        const CallKey key(name, operands, site);
-        // A load is changed as it becomes a poll.
-        KeptCall* kept = polls_.expects_load() ? nullptr : calls_.find(key, version());
-        return kept != nullptr ? replay(*kept, key, site) : lower(name, operands, site, key);
-    } catch (const std::exception& error) {
-        refusal = error.what();
-    }
-    // Outside the handler: a fiber must not be left with an exception in flight.
-    stop(std::move(refusal), site);
+[[gnu::flatten]] uint64_t Core::call(const CallKey& key) {
+    // A load is changed as it becomes a poll.
+    KeptCall* kept = polls_.expects_load() ? nullptr : calls_.find(key, version());
+    return kept != nullptr ? replay(*kept, key) : lower(key);
 }
 
-[[gnu::noinline]] uint64_t Core::lower(const char* name, std::span<const abi::Operand> operands,
-                                       isa::SiteId site, const CallKey& key) {
+[[gnu::noinline]] uint64_t Core::lower(const CallKey& key) {
+    const auto& [name, operands, site] = key;
     const Lowering& lowering = cached_lowering(name);
     const bool is_instruction = lowering.kind == Lowering::Kind::Instruction;
     if (is_instruction) {
@@ -51,7 +42,7 @@ bool exists_on(const Lowering& lowering, isa::Arch arch) {
     if (!exists_on(lowering, view_.arch)) {
         throw isa::Unsupported(fmt::format("`{}` is not available on {}", name, isa::name(view_.arch)));
     }
-    if (is_instruction && (lowering.follows_tensor || !key.tensor_address()) &&
+    if (is_instruction && (lowering.follows_tensor || key.tensor() < 0) &&
         calls_.is_worth_keeping(key)) {
         recording_ = std::make_unique<KeptCall>();
         use() = {};
@@ -68,11 +59,11 @@ bool exists_on(const Lowering& lowering, isa::Arch arch) {
     return call.result;
 }
 
-uint64_t Core::replay(KeptCall& call, const CallKey& key, isa::SiteId site) {
-    count(site);
-    if (const auto address = key.tensor_address()) call.move_tensor_to(*address);
+uint64_t Core::replay(KeptCall& call, const CallKey& key) {
+    count(key.site);
+    if (call.tensor >= 0) call.move_tensor_to(key.operands[call.tensor].tensor->address);
     if (call.change_states) call.change_states();
-    for (Instruction& instruction : call.instructions) dispatch(instruction, true);
+    for (Repeat& repeat : call.repeats) issue_again(repeat);
     return call.result;
 }
 

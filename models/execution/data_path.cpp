@@ -28,6 +28,36 @@ DataPath::Plan DataPath::plan(Instruction& instruction) {
     return {is_in_bounds, runs, computes};
 }
 
+bool DataPath::plan_repeats(Repeat& repeat) const {
+    repeat.needs_values = fabric_.launch.compute_values || Uncomputed::is_worth_computing(repeat.instruction);
+    for (const Access& access : repeat.instruction.accesses) {
+        if (access.region.space() == isa::Space::Gm) {
+            repeat.reaches_gm = true;
+            repeat.writes_gm |= access.writes();
+        } else if (!can_touch(core_, fabric_.target, fabric_.gm, access.region)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool DataPath::prepare_gm(const Repeat& repeat) const {
+    return std::ranges::all_of(repeat.instruction.accesses, [&](const Access& access) {
+        return access.region.space() != isa::Space::Gm ||
+               fabric_.gm.prepare(access.region, access.type, repeat.needs_values);
+    });
+}
+
+bool DataPath::computes(Repeat& repeat) {
+    if (fabric_.launch.compute_values) return true;
+    Uncomputed& uncomputed = fabric_.uncomputed;
+    if (repeat.needs_values) return uncomputed.admit(core_, repeat.instruction);
+    if (std::exchange(repeat.uncomputed_version, uncomputed.version()) != uncomputed.version() ||
+        repeat.writes_gm)
+        uncomputed.skip(core_, repeat.instruction);
+    return false;
+}
+
 void DataPath::execute(const Instruction& instruction) const {
     if (instruction.gm_shift == 0) return instruction.execute(core_.memory);
     isa::Memory shifted = core_.memory;
@@ -48,12 +78,9 @@ bool DataPath::prepare_accesses(Instruction& instruction) {
 
 bool DataPath::prepare(std::span<const Access> accesses, bool with_values) const {
     return std::ranges::all_of(accesses, [&](const Access& access) {
-        if (!can_touch(core_, fabric_.target, fabric_.gm, access.region)) return false;
-        if (access.region.space() != isa::Space::Gm || access.region.empty()) return true;
-        // Even without values, the first access gives an invented buffer its type.
-        if (with_values || !fabric_.gm.owner(access.region.begin())->type)
-            fabric_.gm.touch(access.region, access.type);
-        return true;
+        return access.region.space() == isa::Space::Gm
+                   ? fabric_.gm.prepare(access.region, access.type, with_values)
+                   : can_touch(core_, fabric_.target, fabric_.gm, access.region);
     });
 }
 

@@ -124,7 +124,7 @@ const Outcome& Machine::outcome() const {
 namespace running_core {
 
 uint64_t call(const char* name, std::span<const abi::Operand> operands, isa::SiteId site) {
-    return Core::current()->call(name, operands, site);
+    return Core::current()->call({name, operands, site});
 }
 
 void access(const ScalarAccess& access) {

@@ -76,6 +76,7 @@ struct ScalarAccess {
     isa::SiteId site;
 };
 
+// If this or `access` throws, the caller must `stop`.
 uint64_t call(const char* name, std::span<const abi::Operand> operands, isa::SiteId site);
 // Announces a plain-pointer access to GM or to the UB window, which the kernel then makes itself.
 void access(const ScalarAccess& access);

@@ -2,6 +2,7 @@
 // happens-before and that no cost can change.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -79,6 +80,10 @@ struct Interest {
     bool all_issues = false, all_steps = false;
 };
 
+// They stand in for on_issue and on_step, on the repeats of one instruction by one core.
+using IssueShortcut = std::function<void(const CoreView&, const isa::Instruction&)>;
+using StepShortcut = std::function<void(const Step&)>;
+
 class Observer {
 public:
     virtual ~Observer() = default;
@@ -91,6 +96,17 @@ public:
     // In program order. Each issue leads to one step, unless the run stops first.
     virtual void on_issue(const CoreView& /*core*/, const isa::Instruction& /*instruction*/) {}
     virtual void on_step(const Step& /*step*/) {}
+
+    // Each is asked straight after its event, for an instruction that will come again with at most its GM
+    // addresses changed. An empty answer means that the repeats need no attention. Some repeats may still come
+    // the usual way, and skipped ones always do.
+    virtual IssueShortcut issue_shortcut(const CoreView& /*core*/, const isa::Instruction& /*instruction*/) {
+        return [this](const CoreView& core, const isa::Instruction& repeat) { on_issue(core, repeat); };
+    }
+    virtual StepShortcut step_shortcut(const Step& /*step*/) {
+        return [this](const Step& repeat) { on_step(repeat); };
+    }
+
     // Follows the step of the last set that the count needed.
     virtual void on_count(const CoreView& /*receiver*/, int /*counter*/, const Count& /*count*/) {}
     virtual void on_notice(const CoreView& /*core*/, isa::SiteId /*site*/, std::string_view /*mnemonic*/,

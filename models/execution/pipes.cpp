@@ -36,13 +36,15 @@ Pipes::Ticket Pipes::ticket_for(const Instruction& instruction) {
     if (instruction.opcode == Opcode::GetBuffer)
         ticket.releases_before = locks_[lock_of(instruction)].releases_issued;
     if (instruction.opcode == Opcode::ReleaseBuffer) ++locks_[lock_of(instruction)].releases_issued;
-    if (instruction.pipe == Pipe::S) return ticket;
+    if (instruction.pipe != Pipe::S) ticket.scalar_knowledge = news_for(instruction.pipe);
+    return ticket;
+}
 
+// What S knows, unless the pipe has heard it.
+std::shared_ptr<const Clock> Pipes::news_for(Pipe pipe) {
     if (std::exchange(snapshot_is_stale_, false))
         scalar_snapshot_ = std::make_shared<Clock>(scalar_knowledge());
-    if (scalar_snapshot_ != state(instruction.pipe).joined_scalar_knowledge)
-        ticket.scalar_knowledge = scalar_snapshot_;
-    return ticket;
+    return scalar_snapshot_ != state(pipe).joined_scalar_knowledge ? scalar_snapshot_ : nullptr;
 }
 
 bool Pipes::can_start(const Instruction& instruction, const Ticket& ticket) const {
@@ -105,14 +107,18 @@ void Pipes::run(Instruction& instruction, const Ticket& ticket) try {
     } else {
         run_other(instruction, ticket);
     }
-    const bool in_order = pipe == Pipe::S || (pipe == Pipe::V && fabric_.target.vector_pipe_is_ordered);
-    if (in_order || instruction.opcode == Opcode::Barrier) complete_through(pipe, state(pipe).epoch);
-    ++fabric_.steps;
+    end_step(instruction);
 } catch (const isa::Unsupported& unsupported) {
     fabric_.stop(unsupported.what(), instruction.site);
 }
 
-// Most steps are these.
+void Pipes::end_step(const Instruction& instruction) {
+    const Pipe pipe = instruction.pipe;
+    const bool in_order = pipe == Pipe::S || (pipe == Pipe::V && fabric_.target.vector_pipe_is_ordered);
+    if (in_order || instruction.opcode == Opcode::Barrier) complete_through(pipe, state(pipe).epoch);
+    ++fabric_.steps;
+}
+
 void Pipes::run_flag(const Instruction& instruction, const Ticket& ticket) {
     const State& own = state(instruction.pipe);
     TokenQueue<SignalPtr>& flag = flags_[flag_of(instruction)];
@@ -122,7 +128,7 @@ void Pipes::run_flag(const Instruction& instruction, const Ticket& ticket) {
     if (!sets) learn(instruction.pipe, awaited->clock);
     const Step step{core_, instruction, ticket.order, own.epoch, own.known, {&awaited, sets ? 0U : 1U},
                     raised};
-    for (Observer* observer : fabric_.audience.of_step(instruction)) observer->on_step(step);
+    fabric_.audience.tell_step(step);
     if (sets) flag.push(std::move(raised));
 }
 
@@ -135,7 +141,7 @@ void Pipes::run_flag(const Instruction& instruction, const Ticket& ticket) {
                     own.epoch,   own.known,          {awaited.data(), awaited.size()},
                     raised,      !plan.is_in_bounds, plan.runs && !plan.computes,
                     queued_ == 0};
-    for (Observer* observer : fabric_.audience.of_step(instruction)) observer->on_step(step);
+    fabric_.audience.tell_step(step);
     if (plan.computes && instruction.execute) data_.execute(instruction);
     release(instruction, raised);
 

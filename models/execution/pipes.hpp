@@ -25,6 +25,8 @@ public:
     void run(isa::Instruction& instruction, const Ticket& ticket);
     // Runs or queues an instruction for a pipe other than S. The queue takes a copy of one that `is_kept`.
     void submit(isa::Instruction& instruction, bool is_kept, Ticket& ticket);
+    // Issues and runs an instruction at once, or else does nothing and returns false.
+    bool run_repeat(Repeat& repeat);
     // Runs the queued instructions that can start.
     void drain() {
         if (queued_ > 0) run_queued();
@@ -52,6 +54,10 @@ private:
     void run_queued();
     void run_flag(const isa::Instruction& instruction, const Ticket& ticket);
     void run_other(isa::Instruction& instruction, const Ticket& ticket);
+    void end_step(const isa::Instruction& instruction);
+    void classify(Repeat& repeat) const;
+    void catch_up(isa::Pipe pipe);
+    std::shared_ptr<const Clock> news_for(isa::Pipe pipe);
     void learn_from_issue(isa::Pipe pipe, const Ticket& ticket);
     void learn(isa::Pipe pipe, const Clock& clock);
     void complete_through(isa::Pipe pipe, Epoch epoch);

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <algorithm>
-#include <memory>
 #include <utility>
 #include <vector>
 
@@ -12,24 +11,30 @@ namespace aicsim::models {
 template <class Token>
 class TokenQueue {
 public:
+    TokenQueue() = default;
+    TokenQueue(TokenQueue&&) noexcept = default;
+    TokenQueue& operator=(TokenQueue&&) noexcept = default;
+
     [[nodiscard]] bool empty() const { return size_ == 0; }
     [[nodiscard]] size_t size() const { return size_; }
-    [[nodiscard]] const Token& operator[](size_t i) const { return ring_[(first_ + i) & (capacity_ - 1)]; }
-    [[nodiscard]] Token& front() { return ring_[first_]; }
-    [[nodiscard]] const Token& front() const { return ring_[first_]; }
+    [[nodiscard]] const Token& operator[](size_t i) const {
+        return head_ + i < ring_.data() + ring_.size() ? head_[i] : *(head_ - (capacity_ - i));
+    }
+    [[nodiscard]] Token& front() { return *head_; }
+    [[nodiscard]] const Token& front() const { return *head_; }
 
-    // A new token at the back, to be filled in.
+    // A token at the back, as `drop` left it, to be filled in.
     Token& extend() {
         if (size_ == capacity_) grow();
-        return ring_[(first_ + size_++) & (capacity_ - 1)];
+        ++size_;
+        return pass(tail_);
     }
     void push(Token token) { extend() = std::move(token); }
 
+    // The token lives on until its place is needed.
     void drop() {
-        std::destroy_at(&front());
-        ::new (&front()) Token;
-        first_ = (first_ + 1) & (capacity_ - 1);
         --size_;
+        pass(head_);
     }
     Token pop() {
         Token token = std::move(front());
@@ -38,14 +43,24 @@ public:
     }
 
 private:
-    [[gnu::noinline]] void grow() {
-        std::rotate(ring_.begin(), ring_.begin() + std::exchange(first_, 0), ring_.end());
-        capacity_ = std::max(1U, 2 * capacity_);
-        ring_.resize(capacity_);
+    Token& pass(Token*& place) {
+        Token& token = *place++;
+        if (place == ring_.data() + ring_.size()) place = ring_.data();
+        return token;
     }
 
+    [[gnu::noinline]] void grow() {
+        std::rotate(ring_.data(), head_, ring_.data() + ring_.size());
+        capacity_ = std::max(1U, 2 * capacity_);
+        ring_.resize(capacity_);
+        head_ = ring_.data();
+        tail_ = head_ + size_;
+    }
+
+    Token* head_ = nullptr;
+    Token* tail_ = nullptr;
+    unsigned size_ = 0, capacity_ = 0;
     std::vector<Token> ring_;
-    unsigned first_ = 0, size_ = 0, capacity_ = 0;
 };
 
 }  // namespace aicsim::models

@@ -34,8 +34,29 @@ bool answers_the_kernel(const isa::Instruction& instruction) {
 
 }  // namespace
 
-struct Uncomputed::Bytes {
-    boost::icl::interval_set<uint64_t, std::less, Span> set;
+// A stream of stores only lengthens the latest span, which joins the set when that is asked for.
+class Uncomputed::Bytes {
+public:
+    using Set = boost::icl::interval_set<uint64_t, std::less, Span>;
+
+    void add(const Span& span) {
+        if (span.lower() >= latest_.lower() && span.lower() <= latest_.upper()) {
+            latest_ = {latest_.lower(), std::max(latest_.upper(), span.upper())};
+        } else {
+            all();
+            latest_ = span;
+        }
+    }
+
+    [[gnu::noinline]] Set& all() {
+        const Span latest = std::exchange(latest_, {});
+        if (!boost::icl::contains(set_, latest)) set_.add(latest);
+        return set_;
+    }
+
+private:
+    Set set_;
+    Span latest_;
 };
 
 Uncomputed::Uncomputed() : bytes_(std::make_unique<Bytes>()) {}
@@ -59,30 +80,37 @@ bool Uncomputed::is_worth_computing(const isa::Instruction& instruction) {
 bool Uncomputed::feeds(const CoreView& core, const isa::Instruction& instruction) const {
     return std::ranges::any_of(instruction.accesses, [&](const Access& access) {
         return access.kind != Access::Kind::Write && access.role == Access::Role::Data &&
-               !access.region.empty() && boost::icl::intersects(bytes_->set, span_of(core, access.region));
+               !access.region.empty() && boost::icl::intersects(bytes_->all(), span_of(core, access.region));
     });
 }
 
-bool Uncomputed::admit(const CoreView& core, const isa::Instruction& instruction) {
-    const bool computes = is_worth_computing(instruction) && !feeds(core, instruction);
-    if (!computes && answers_the_kernel(instruction)) refuse(instruction);
-    for (const Access& access : instruction.accesses) {
-        if (!access.writes() || access.region.empty()) continue;
-        const Span span = span_of(core, access.region);
-        if (!computes) {
-            if (!boost::icl::contains(bytes_->set, span)) bytes_->set.add(span);
-        } else if (access.role == Access::Role::Data && boost::icl::intersects(bytes_->set, span)) {
-            const uint64_t base = base_of(core, access.region.space());
-            access.region.for_each_run([&](uint64_t address, uint64_t bytes) {
-                bytes_->set.subtract(Span(base + address, base + address + bytes));
-            });
-        }
+[[gnu::noinline]] bool Uncomputed::admit(const CoreView& core, const isa::Instruction& instruction) {
+    if (!is_worth_computing(instruction) || feeds(core, instruction)) {
+        if (answers_the_kernel(instruction)) refuse(instruction);
+        skip(core, instruction);
+        return false;
     }
-    return computes;
+    for (const Access& access : instruction.accesses) {
+        if (!access.writes() || access.role != Access::Role::Data || access.region.empty() ||
+            !boost::icl::intersects(bytes_->all(), span_of(core, access.region)))
+            continue;
+        ++version_;
+        const uint64_t base = base_of(core, access.region.space());
+        access.region.for_each_run([&](uint64_t address, uint64_t bytes) {
+            bytes_->all().subtract(Span(base + address, base + address + bytes));
+        });
+    }
+    return true;
+}
+
+void Uncomputed::skip(const CoreView& core, const isa::Instruction& instruction) {
+    for (const Access& access : instruction.accesses) {
+        if (access.writes() && !access.region.empty()) bytes_->add(span_of(core, access.region));
+    }
 }
 
 void Uncomputed::forget(const CoreView& core) {
-    bytes_->set.subtract(Span(base_of(core.index, Space::Gm), base_of(core.index + 1, Space::Gm)));
+    bytes_->all().subtract(Span(base_of(core.index, Space::Gm), base_of(core.index + 1, Space::Gm)));
 }
 
 }  // namespace aicsim::models

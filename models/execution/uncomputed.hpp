@@ -20,11 +20,17 @@ public:
     [[nodiscard]] bool feeds(const CoreView& core, const isa::Instruction& instruction) const;
     // Whether to compute the instruction. Refuses if the kernel would see a value that is missing.
     bool admit(const CoreView& core, const isa::Instruction& instruction);
+    // For an instruction that is not worth computing.
+    void skip(const CoreView& core, const isa::Instruction& instruction);
     void forget(const CoreView& core);
 
+    // Rises whenever bytes get their value back. It is never zero.
+    [[nodiscard]] uint64_t version() const { return version_; }
+
 private:
-    struct Bytes;
+    class Bytes;
     std::unique_ptr<Bytes> bytes_;
+    uint64_t version_ = 1;
 };
 
 }  // namespace aicsim::models

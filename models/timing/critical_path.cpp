@@ -32,11 +32,11 @@ void require(bool done) {
 
 }  // namespace
 
-Moment CriticalPath::begin(Moment start, const Activity& activity) {
+void CriticalPath::begin(Moment& start, const Activity& activity) {
     PathNode* before = start.path.get();
-    if (before != nullptr && before->activity == activity) return start;
+    if (before != nullptr && before->activity == activity) return;
     if (before != nullptr && before->depth >= kFoldDepth) fold(*before);
-    return {start.cycle, new PathNode(activity, start.cycle, std::move(start.path))};
+    start.path = new PathNode(activity, start.cycle, std::move(start.path));
 }
 
 std::map<Activity, uint64_t> CriticalPath::totals(const Moment& end) {

@@ -22,8 +22,8 @@ public:
     // Folded stretches go to a temporary file if `for_each_stretch` will want them.
     explicit CriticalPath(bool keeps_stretches) : keeps_stretches_(keeps_stretches) {}
 
-    // The same time as `start`, from which on `activity` is the reason for any delay.
-    [[nodiscard]] Moment begin(Moment start, const Activity& activity);
+    // From `start` on, `activity` is the reason for any delay.
+    void begin(Moment& start, const Activity& activity);
 
     // The cycles of each activity on the way to `end`. They add up to its time.
     [[nodiscard]] static std::map<Activity, uint64_t> totals(const Moment& end);
@@ -38,13 +38,8 @@ private:
     std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{nullptr, &std::fclose};
 };
 
-inline Moment operator+(Moment moment, uint64_t cycles) {
-    moment.cycle += cycles;
-    return moment;
-}
-
 inline void delay_until(Moment& moment, const Moment& other) {
-    if (other.cycle > moment.cycle) moment = other;
+    if (other.cycle > moment.cycle) moment.set(other);
 }
 
 }  // namespace aicsim::models

@@ -16,8 +16,10 @@ struct GmTransfer : Pooled<GmTransfer> {
     explicit GmTransfer(isa::CoreKind from_core) : core(from_core) {}
 
     struct Access {
+        Access(const isa::Region& bytes, bool is_write) : region(bytes), writes(is_write) {}
+
         isa::Region region;
-        bool writes = false;
+        bool writes;
     };
 
     boost::container::small_vector<Access, 1> accesses;

@@ -25,12 +25,8 @@ struct Activity {
     }
     auto operator<=>(const Activity&) const = default;
     bool operator==(const Activity& other) const {
-        return place() == other.place() &&
+        return site == other.site && kind == other.kind && core == other.core && pipe == other.pipe &&
                (mnemonic.data() == other.mnemonic.data() || mnemonic == other.mnemonic);
-    }
-    [[nodiscard]] uint64_t place() const {
-        return uint64_t{site} << 24U | isa::index_of(kind) << 16U | isa::index_of(core) << 8U |
-               isa::index_of(pipe);
     }
 };
 
@@ -56,13 +52,21 @@ struct Traffic {
     double l1_conflict_cycles = 0;  // that loads lost to MTE1, on all cores
 };
 
-// What the instructions ask for, whenever they run.
-struct Demand {
+// The part of the demand that adds up.
+struct Load {
     uint64_t cube_flops = 0;
     double cube_cycles_at_peak = 0;
-
     uint64_t bank_conflict_cycles = 0;
 
+    void add(const Load& other) {
+        cube_flops += other.cube_flops;
+        cube_cycles_at_peak += other.cube_cycles_at_peak;
+        bank_conflict_cycles += other.bank_conflict_cycles;
+    }
+};
+
+// What the instructions ask for, whenever they run.
+struct Demand : Load {
     std::array<uint64_t, isa::kSpaceCount> extent{};  // one past the highest byte used on any core
 };
 

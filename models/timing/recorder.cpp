@@ -7,6 +7,30 @@ using isa::kCacheLineBytes;
 using isa::LaunchKind;
 using isa::Opcode;
 
+namespace {
+
+Task unpriced_task(const isa::Instruction& instruction) {
+    return {.mnemonic = instruction.mnemonic,
+            .site = instruction.site,
+            .opcode = instruction.opcode,
+            .hidden = instruction.hidden,
+            .by_unit_flags = instruction.unit_flag != isa::UnitFlag::Off};
+}
+
+bool is_flag(const isa::Instruction& instruction) {
+    return instruction.opcode == Opcode::SetFlag || instruction.opcode == Opcode::WaitFlag;
+}
+
+void add_transfer(const Step& step, Job& job) {
+    for (const isa::Access& access : step.instruction.accesses) {
+        if (access.region.space() != isa::Space::Gm || access.region.empty()) continue;
+        if (!job.gm) job.gm = new GmTransfer(step.core.kind);
+        job.gm->accesses.emplace_back(access.region, access.writes());
+    }
+}
+
+}  // namespace
+
 Recorder::Recorder(Machine& machine, const Chip& chip) : machine_(machine), chip_(chip) {
     machine.add_observer(*this);
 }
@@ -25,8 +49,7 @@ const Issue* Recorder::next_issue(Stream& stream) {
     return &stream.issues.front();
 }
 
-Job* Recorder::next_job(Stream& stream, isa::Pipe pipe) {
-    TokenQueue<Job>& jobs = stream.jobs[isa::index_of(pipe)];
+Job* Recorder::next_job(TokenQueue<Job>& jobs) {
     while (jobs.empty()) {
         if (!advance()) return nullptr;
     }
@@ -87,28 +110,67 @@ Stream& Recorder::stream_of(const CoreView& core) {
         {instruction.site, issue_cycles(*chip_.costs, instruction), instruction.pipe});
 }
 
+IssueShortcut Recorder::issue_shortcut(const CoreView& core, const isa::Instruction& instruction) {
+    return [&issues = stream_of(core).issues, cycles = issue_cycles(*chip_.costs, instruction)](
+               const CoreView& /*core*/, const isa::Instruction& repeat) {
+        issues.push({repeat.site, cycles, repeat.pipe});
+    };
+}
+
 [[gnu::flatten]] void Recorder::on_step(const Step& step) {
     const isa::Instruction& instruction = step.instruction;
     Stream& stream = stream_of(step.core);
-    Job& job = stream.jobs[isa::index_of(instruction.pipe)].extend();
-    job.serial = ++steps_;
-    job.mnemonic = instruction.mnemonic;
-    job.site = instruction.site;
-    job.opcode = instruction.opcode;
-    job.hidden = instruction.hidden;
-    job.by_unit_flags = instruction.unit_flag != isa::UnitFlag::Off;
-    if (!step.skipped && instruction.opcode != Opcode::SetFlag && instruction.opcode != Opcode::WaitFlag) {
-        job.price = price_of(*chip_.costs, instruction, demand_);
-        if (!instruction.accesses.empty()) add_accesses(step, stream, job);
-    }
+    Job& job = add_job(stream.jobs[isa::index_of(instruction.pipe)], task_of(step, demand_), step);
+    if (!step.skipped && instruction.pipe == isa::Pipe::S) add_cache_misses(instruction, stream, job);
+    if (!step.skipped && instruction.pipe != isa::Pipe::S) add_transfer(step, job);
     if (instruction.opcode == Opcode::FlushLine)
         stream.scalar_cache.drop(instruction.address / kCacheLineBytes);
     if (instruction.opcode == Opcode::FlushCache) stream.scalar_cache.drop_all();
+}
+
+StepShortcut Recorder::step_shortcut(const Step& step) {
+    if (step.instruction.pipe == isa::Pipe::S) return Observer::step_shortcut(step);
+    TokenQueue<Job>& jobs = stream_of(step.core).jobs[isa::index_of(step.instruction.pipe)];
+    if (is_flag(step.instruction)) {
+        return [this, &jobs](const Step& repeat)
+                   __attribute__((flatten)) { add_job(jobs, unpriced_task(repeat.instruction), repeat); };
+    }
+    Demand demand;
+    const Task task = task_of(step, demand);
+    return [this, &jobs, task, load = static_cast<const Load&>(demand), reaches_gm = jobs[jobs.size() - 1].gm != nullptr](
+               const Step& repeat) __attribute__((flatten)) {
+        demand_.add(load);
+        Job& job = add_job(jobs, task, repeat);
+        if (reaches_gm) add_transfer(repeat, job);
+    };
+}
+
+Task Recorder::task_of(const Step& step, Demand& demand) const {
+    Task task = unpriced_task(step.instruction);
+    if (step.skipped || is_flag(step.instruction)) return task;
+    task.price = price_of(*chip_.costs, step.instruction, demand);
+    for (const isa::Access& access : step.instruction.accesses) {
+        const isa::Region& region = access.region;
+        if (region.empty() || region.space() == isa::Space::Gm) continue;
+        uint64_t& extent = demand.extent[isa::index_of(region.space())];
+        if (access.role != isa::Access::Role::HiddenScratch) extent = std::max(extent, region.end());
+        if (region.space() == isa::Space::L1 && !task.l1_bank) task.l1_bank = l1_bank_of(region);
+    }
+    return task;
+}
+
+Job& Recorder::add_job(TokenQueue<Job>& jobs, const Task& task, const Step& step) {
+    Job& job = jobs.extend();
+    static_cast<Task&>(job) = task;
+    job.serial = ++steps_;
     for (const SignalPtr& signal : step.awaited) {
         if (signal->time.expected) job.awaited.push_back(signal);
     }
-    job.raised = step.raised;
-    if (job.raised) job.raised->time.expected = true;
+    if (step.raised) {
+        job.raised = step.raised;
+        job.raised->time.expected = true;
+    }
+    return job;
 }
 
 // Each half of L1 is a bank. A region that reaches into both counts for the one that has its middle.
@@ -116,24 +178,13 @@ uint8_t Recorder::l1_bank_of(const isa::Region& region) const {
     return region.begin() + region.end() > chip_.target.capacity[isa::index_of(isa::Space::L1)] ? 1 : 0;
 }
 
-[[gnu::noinline, gnu::flatten]] void Recorder::add_accesses(const Step& step, Stream& stream, Job& job) {
-    const isa::Instruction& instruction = step.instruction;
+void Recorder::add_cache_misses(const isa::Instruction& instruction, Stream& stream, Job& job) const {
     for (const isa::Access& access : instruction.accesses) {
         const isa::Region& region = access.region;
-        if (region.empty()) continue;
-        if (region.space() != isa::Space::Gm) {
-            uint64_t& extent = demand_.extent[isa::index_of(region.space())];
-            if (access.role != isa::Access::Role::HiddenScratch) extent = std::max(extent, region.end());
-            if (region.space() == isa::Space::L1 && !job.l1_bank) job.l1_bank = l1_bank_of(region);
-        } else if (instruction.pipe != isa::Pipe::S) {
-            if (!job.gm) job.gm = new GmTransfer(step.core.kind);
-            job.gm->accesses.push_back({region, access.writes()});
-        } else {
-            for (uint64_t line = region.begin() / kCacheLineBytes; line * kCacheLineBytes < region.end();
-                 ++line) {
-                if (access.cached && stream.scalar_cache.access(line, false).missed_lines == 0) continue;
-                job.price.occupancy += whole_cycles(chip_.costs->scalar.cache_miss);
-            }
+        if (region.empty() || region.space() != isa::Space::Gm) continue;
+        for (uint64_t line = region.begin() / kCacheLineBytes; line * kCacheLineBytes < region.end(); ++line) {
+            if (access.cached && stream.scalar_cache.access(line, false).missed_lines == 0) continue;
+            job.price.occupancy += whole_cycles(chip_.costs->scalar.cache_miss);
         }
     }
 }

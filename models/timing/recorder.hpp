@@ -11,8 +11,8 @@
 
 namespace aicsim::models {
 
-struct Job {
-    uint64_t serial = 0;  // in the order of the machine's steps, from 1
+// What is the same each time that an instruction is repeated.
+struct Task {
     std::string_view mnemonic;
     isa::SiteId site = 0;
     Price price;
@@ -20,9 +20,20 @@ struct Job {
     bool hidden = false;
     bool by_unit_flags = false;      // it can trail the step that it awaits, fractal by fractal
     std::optional<uint8_t> l1_bank;  // that MTE1 reads or MTE2 writes
-    boost::container::small_vector<SignalPtr, 1> awaited;
+};
+
+struct Job : Task {
+    uint64_t serial = 0;  // in the order of the machine's steps, from 1
     SignalPtr raised;
     boost::intrusive_ptr<GmTransfer> gm;
+    boost::container::small_vector<SignalPtr, 1> awaited;
+
+    // Readies it for the next step that takes its place.
+    void release() {
+        raised.reset();
+        gm.reset();
+        awaited.clear();
+    }
 };
 
 struct Issue {
@@ -58,7 +69,7 @@ public:
     // Each runs the machine until it can answer. Null means that there will be none. An answer lasts until
     // the machine runs again.
     const Issue* next_issue(Stream& stream);
-    Job* next_job(Stream& stream, isa::Pipe pipe);
+    Job* next_job(TokenQueue<Job>& jobs);
     Stream* next_stream(Seat& seat);
 
     void run_out();
@@ -70,13 +81,17 @@ public:
     void on_core_start(const CoreView& core) override;
     void on_issue(const CoreView& core, const isa::Instruction& instruction) override;
     void on_step(const Step& step) override;
+    IssueShortcut issue_shortcut(const CoreView& core, const isa::Instruction& instruction) override;
+    StepShortcut step_shortcut(const Step& step) override;
     void on_core_end(const CoreView& core, const Clock& at_return) override;
 
 private:
     bool advance();
     void lay_out_seats(const isa::CoreInfo& core);
     Stream& stream_of(const CoreView& core);
-    void add_accesses(const Step& step, Stream& stream, Job& job);
+    Task task_of(const Step& step, Demand& demand) const;
+    Job& add_job(TokenQueue<Job>& jobs, const Task& task, const Step& step);
+    void add_cache_misses(const isa::Instruction& instruction, Stream& stream, Job& job) const;
     [[nodiscard]] uint8_t l1_bank_of(const isa::Region& region) const;
 
     Machine& machine_;

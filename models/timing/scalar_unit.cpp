@@ -11,14 +11,18 @@ constexpr uint64_t kQuantum = 16384;
 }  // namespace
 
 ScalarUnit::ScalarUnit(Replay& replay, Seat& seat, uint64_t first_cycle)
-    : Unit(replay, seat, Pipe::S), cursor_(replay.path.begin({}, {}) + first_cycle) {}
+    : Unit(replay, seat, Pipe::S) {
+    replay.path.begin(cursor_, {});
+    cursor_.cycle = first_cycle;
+}
 
 [[gnu::flatten]] Unit::Next ScalarUnit::proceed(uint64_t now) {
     while (cursor_.cycle <= now + kQuantum) {
         if (!in_block_) {
             if (replay_.recorder.next_stream(seat_) == nullptr) return std::nullopt;
             if (std::exchange(has_run_, true)) {
-                cursor_ = replay_.path.begin(cursor_, {}) + whole_cycles(replay_.costs.launch.block_switch);
+                replay_.path.begin(cursor_, {});
+                cursor_.cycle += whole_cycles(replay_.costs.launch.block_switch);
             }
             in_block_ = true;
         }
@@ -37,20 +41,23 @@ bool ScalarUnit::issue(const Issue& issue) {
     PipeUnit& pipe = *pipes_[isa::index_of(issue.pipe)];
     const Moment* place = pipe.free_place();
     if (place == nullptr) return false;
-    stall({issue.site, 0, Stall::Cause::FullQueue, seat_.kind, Pipe::S, issue.pipe}, cursor_.cycle,
-          place->cycle);
-    delay_until(cursor_, *place);
-    cursor_ = replay_.path.begin(std::move(cursor_), {.kind = Activity::Kind::Issue, .core = seat_.kind});
+    if (place->cycle > cursor_.cycle) {
+        stall({issue.site, 0, Stall::Cause::FullQueue, seat_.kind, Pipe::S, issue.pipe}, cursor_.cycle,
+              place->cycle);
+        cursor_.set(*place);
+    }
+    replay_.path.begin(cursor_, {.kind = Activity::Kind::Issue, .core = seat_.kind});
     // The pipe can start on the first of several machine instructions while S issues the others.
-    pipe.accept(cursor_ + std::min(issue.cycles, whole_cycles(replay_.costs.scalar.issue)));
+    pipe.accept(cursor_, std::min(issue.cycles, replay_.issue_cycles));
     cursor_.cycle += issue.cycles;
     time_.issuing += issue.cycles;
     occupied_ += issue.cycles;
     return true;
 }
 
-bool ScalarUnit::execute() {
-    Job* job = replay_.recorder.next_job(stream(), Pipe::S);
+[[gnu::noinline, gnu::flatten]] bool ScalarUnit::execute() {
+    TokenQueue<Job>& jobs = stream().jobs[isa::index_of(Pipe::S)];
+    Job* job = replay_.recorder.next_job(jobs);
     if (job == nullptr) return false;
     Moment start = cursor_;
     Pipe last = Pipe::S;
@@ -59,10 +66,11 @@ bool ScalarUnit::execute() {
     if (!await_signals(*job, start)) return false;
     stall({job->site, 0, Stall::Cause::Barrier, seat_.kind, Pipe::S, last}, cursor_.cycle, drained);
     const auto kind = job->opcode == isa::Opcode::Data ? Activity::Kind::Work : Activity::Kind::Sync;
-    start = replay_.path.begin(start, activity(kind, *job));
+    replay_.path.begin(start, activity(kind, *job));
     occupied_ += job->price.occupancy;
     retire(*job, start, std::max(job->price.occupancy + job->price.drain, job->price.minimum));
-    cursor_ = done();
+    jobs.drop();
+    cursor_.set(done());
     return true;
 }
 

@@ -4,7 +4,6 @@
 #include <boost/container/small_vector.hpp>
 #include <cstdint>
 #include <memory>
-#include <optional>
 
 #include "models/pooled.hpp"
 #include "models/timing/profile.hpp"
@@ -35,13 +34,20 @@ struct PathNode : Pooled<PathNode> {
 struct Moment {
     uint64_t cycle = 0;
     boost::intrusive_ptr<PathNode> path;
+
+    // An assignment that is quicker where the path stays the same, as it mostly does.
+    void set(const Moment& other, uint64_t cycles_later = 0) {
+        cycle = other.cycle + cycles_later;
+        if (path != other.path) path = other.path;
+    }
 };
 
 class Unit;
 
 struct SignalTime {
     bool expected = false;  // a step will raise it
-    std::optional<Moment> raised;
+    bool is_raised = false;
+    Moment raised;
     uint64_t slice = 0;
     uint64_t slice_cycles = 0;
     boost::container::small_vector<Unit*, 1> waiting;

@@ -14,29 +14,30 @@ void Unit::wake() {
 
 bool Unit::await_signals(const Job& job, Moment& start) {
     if (job.awaited.empty()) return true;
+    const int core = stream().index;
     const Signal* last = nullptr;
-    Moment sent;
+    uint64_t sent = 0;
     uint64_t arrival = start.cycle;
     for (const SignalPtr& signal : job.awaited) {
         SignalTime& time = signal->time;
-        if (!time.raised) {
+        if (!time.is_raised) {
             if (std::ranges::find(time.waiting, this) == time.waiting.end()) time.waiting.push_back(this);
             return false;
         }
         const uint64_t overlap =
             job.by_unit_flags ? std::min<uint64_t>(job.price.occupancy, time.slice_cycles) : 0;
-        const Costs::Sync& costs = replay_.costs.sync;
-        const uint32_t latency = whole_cycles(signal->core == stream().index ? costs.flag : costs.cross_core);
-        if (time.raised->cycle - overlap + latency > arrival) {
+        const uint32_t latency = signal->core == core ? replay_.flag_cycles : replay_.cross_core_cycles;
+        if (time.raised.cycle - overlap + latency > arrival) {
             last = signal.get();
-            sent = {time.raised->cycle - overlap, time.raised->path};
-            arrival = sent.cycle + latency;
+            sent = time.raised.cycle - overlap;
+            arrival = sent + latency;
         }
     }
     if (last == nullptr) return true;
-    const auto cause = last->core == stream().index ? Stall::Cause::Flag : Stall::Cause::OtherCore;
+    const auto cause = last->core == core ? Stall::Cause::Flag : Stall::Cause::OtherCore;
     stall({job.site, last->site, cause, seat_.kind, pipe_, last->pipe}, start.cycle, arrival);
-    start = replay_.path.begin(std::move(sent), activity(Activity::Kind::Sync, job));
+    start = {sent, last->time.raised.path};
+    replay_.path.begin(start, activity(Activity::Kind::Sync, job));
     start.cycle = arrival;
     return true;
 }
@@ -61,7 +62,7 @@ uint64_t& Unit::total_of(const Stall& cause) {
 void Unit::retire(Job& job, const Moment& start, uint64_t cycles) {
     const uint64_t begin = std::max(start.cycle, done_.cycle);
     if (start.cycle + cycles > done_.cycle) {
-        done_ = start + cycles;
+        done_.set(start, cycles);
     } else {
         ++done_.cycle;
     }
@@ -71,13 +72,14 @@ void Unit::retire(Job& job, const Moment& start, uint64_t cycles) {
     stalled_before_next_ = 0;
     if (job.raised) {
         SignalTime& time = job.raised->time;
+        time.is_raised = true;
         time.raised = done_;
         time.slice = job.serial;
         time.slice_cycles = done_.cycle - begin;
         for (Unit* unit : time.waiting) unit->wake();
         time.waiting.clear();
     }
-    stream().jobs[isa::index_of(pipe_)].drop();
+    job.release();
 }
 
 [[gnu::noinline]] void Unit::report(const Job& job, uint64_t begin) const {

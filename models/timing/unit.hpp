@@ -19,6 +19,9 @@ struct Replay {
     MemorySystem& memory;
     Timeline* timeline;
     CriticalPath path;
+    uint32_t issue_cycles = whole_cycles(costs.scalar.issue);
+    uint32_t flag_cycles = whole_cycles(costs.sync.flag);
+    uint32_t cross_core_cycles = whole_cycles(costs.sync.cross_core);
     std::map<Stall, uint64_t> stalls;
 };
 
@@ -49,7 +52,7 @@ protected:
     bool await_signals(const Job& job, Moment& start);
     // Books the idle time from `ready` to `start`.
     void stall(const Stall& cause, uint64_t ready, uint64_t start);
-    // Completes the job at the head of the unit's stream, and drops it.
+    // Completes the job. The caller drops it.
     void retire(Job& job, const Moment& start, uint64_t cycles);
 
     [[nodiscard]] Activity activity(Activity::Kind kind, const Job& job) const {
@@ -69,7 +72,7 @@ private:
     isa::Pipe pipe_;
     Moment done_;
     uint64_t stalled_before_next_ = 0;
-    std::array<std::pair<Stall, uint64_t*>, 7> recent_stalls_{};
+    std::array<std::pair<Stall, uint64_t*>, 8> recent_stalls_{};
     bool asleep_ = false;
     std::function<void()> alarm_;
 };

@@ -18,6 +18,10 @@ std::string_view device_code_for_misalignment(Pipe pipe, Space space) {
     return moves && space != Space::Gm ? " (errcode 0x10000 on the device)" : "";
 }
 
+bool is_aligned(const Access& access) {
+    return (access.region.begin() & (access.alignment - 1U)) == 0;
+}
+
 class AddressChecker : public Checker {
 public:
     using Checker::Checker;
@@ -27,11 +31,18 @@ public:
     void on_step(const Step& step) override {
         for (const Access& access : step.instruction.accesses) {
             if (access.region.empty()) continue;
-            if ((access.region.begin() & (access.alignment - 1U)) != 0) report_misaligned(step, access);
+            if (!is_aligned(access)) report_misaligned(step, access);
             if (step.skipped && !models::can_touch(step.core, context_.target, context_.gm, access.region)) {
                 report_unreachable(step, access);
             }
         }
+    }
+
+    models::StepShortcut step_shortcut(const Step& step) override {
+        const bool stays_aligned = std::ranges::all_of(step.instruction.accesses, [](const Access& access) {
+            return access.region.space() == Space::Gm ? access.alignment == 1 : is_aligned(access);
+        });
+        return stays_aligned ? nullptr : Checker::step_shortcut(step);
     }
 
 private:

@@ -56,6 +56,13 @@ public:
         }
     }
 
+    models::StepShortcut step_shortcut(const models::Step& step) override {
+        if (step.instruction.opcode != Opcode::SetFlag) return Checker::step_shortcut(step);
+        return [&history = flags_[step.core.index][models::flag_of(step.instruction)]](const models::Step& set) {
+            history = {history.sets + 1, set.instruction};
+        };
+    }
+
     void on_core_gone(const models::CoreView& core) override { flags_.erase(core.index); }
 
     void on_standstill(std::span<const BlockedPipe> blocked) override {

@@ -19,11 +19,18 @@ struct Flag {
     Mention last_set;
 };
 
-using Flags = std::array<Flag, models::kFlagCount>;
-using Pool = std::span<const Flag, kEventIds>;
+// The flags of one pair of pipes.
+struct Pool {
+    int held = 0;  // those that are raised
+    int peak = 0;
+    std::array<Flag, kEventIds> flags;
+};
 
-int held_in(Pool pool) {
-    return static_cast<int>(std::ranges::count_if(pool, [](const Flag& flag) { return flag.raised > 0; }));
+using Pools = std::array<Pool, models::kFlagCount / kEventIds>;
+
+// These stand for the completion records of asynchronous copies, which take no event id.
+bool concerns_dma(const Instruction& instruction) {
+    return instruction.pipe == Pipe::Dma || instruction.peer == Pipe::Dma;
 }
 
 std::string pair_of(const Instruction& instruction) {
@@ -41,39 +48,25 @@ public:
     }
 
     void on_issue(const CoreView& core, const Instruction& instruction) override {
-        const bool sets = instruction.opcode == Opcode::SetFlag;
-        if (!sets && instruction.opcode != Opcode::WaitFlag) return;
-        // These stand for the completion records of asynchronous copies, which take no event id.
-        if (instruction.pipe == Pipe::Dma || instruction.peer == Pipe::Dma) return;
-        const size_t number = models::flag_of(instruction);
-        Flags& flags = flags_[core.index];
-        Flag& flag = flags[number];
-        const Pool pool(flags.data() + number - number % kEventIds, kEventIds);
+        if (!concerns_dma(instruction)) track(core, instruction, pool_of(core, instruction));
+    }
 
-        if (instruction.id < 0 || instruction.id >= kEventIds) {
-            // A wait only repeats the fault of its set.
-            if (sets || flag.raised <= 0) report_overflow(core, instruction, pool);
-        } else if (sets && flag.set_last && flag.raised > 0) {
-            if (instruction.from_event && held_in(pool) == kEventIds) {
-                report_overflow(core, instruction, pool);
-            } else {
-                report_reuse(core, instruction, flag);
-            }
-        }
-        flag.raised += sets ? 1 : -1;
-        flag.set_last = sets;
-        if (!sets) return;
-        flag.last_set = instruction;
-        int& peak = peaks_[number / kEventIds];
-        peak = std::max(peak, held_in(pool));
+    models::IssueShortcut issue_shortcut(const CoreView& core, const Instruction& instruction) override {
+        if (concerns_dma(instruction)) return nullptr;
+        return [this, &pool = pool_of(core, instruction)](const CoreView& on, const Instruction& repeat) {
+            track(on, repeat, pool);
+        };
     }
 
     void on_core_end(const CoreView& core, const models::Clock& /*at_return*/) override {
-        const Flags& flags = flags_[core.index];
-        for (size_t number = 0; number < flags.size(); ++number) {
-            if (flags[number].raised > 0) report_leak(core, number, flags[number]);
+        const Pools& pools = pools_[core.index];
+        for (size_t pair = 0; pair < pools.size(); ++pair) {
+            for (size_t id = 0; id < kEventIds && pools[pair].held > 0; ++id) {
+                const Flag& flag = pools[pair].flags[id];
+                if (flag.raised > 0) report_leak(core, pair * kEventIds + id, flag);
+            }
         }
-        flags_.erase(core.index);
+        pools_.erase(core.index);
     }
 
     void finish() override {
@@ -85,7 +78,37 @@ public:
     }
 
 private:
-    [[gnu::cold]] void report_overflow(const CoreView& core, const Instruction& instruction, Pool pool) {
+    Pool& pool_of(const CoreView& core, const Instruction& instruction) {
+        return pools_[core.index][models::flag_of(instruction) / kEventIds];
+    }
+
+    void track(const CoreView& core, const Instruction& instruction, Pool& pool) {
+        const bool sets = instruction.opcode == Opcode::SetFlag;
+        Flag& flag = pool.flags[static_cast<size_t>(instruction.id) % kEventIds];
+        if (instruction.id < 0 || instruction.id >= kEventIds) {
+            // A wait only repeats the fault of its set.
+            if (sets || flag.raised <= 0) report_overflow(core, instruction, pool);
+        } else if (sets && flag.set_last && flag.raised > 0) {
+            if (instruction.from_event && pool.held == kEventIds) {
+                report_overflow(core, instruction, pool);
+            } else {
+                report_reuse(core, instruction, flag);
+            }
+        }
+        flag.set_last = sets;
+        if (!sets) {
+            pool.held -= --flag.raised == 0 ? 1 : 0;
+            return;
+        }
+        pool.held += ++flag.raised == 1 ? 1 : 0;
+        flag.last_set = instruction;
+        if (pool.held <= pool.peak) return;
+        pool.peak = pool.held;
+        int& peak = peaks_[models::flag_of(instruction) / kEventIds];
+        peak = std::max(peak, pool.peak);
+    }
+
+    [[gnu::cold]] void report_overflow(const CoreView& core, const Instruction& instruction, const Pool& pool) {
         context_.log.add({isa::rule::kEventPoolOverflow, instruction.site}, [&](Finding& finding) {
             const size_t wrapped = models::flag_of(instruction) % kEventIds;
             finding.message =
@@ -95,14 +118,14 @@ private:
                     : fmt::format("event id {} {} does not exist: a pair of pipes has ids 0 to 7",
                                   instruction.id, pair_of(instruction));
             finding.locations = {context_.cite.at(instruction, fmt::format("falls on EVENT_ID{}", wrapped))};
-            cite_holders(pool, finding);
+            cite_holders(pool.flags, finding);
             finding.notes = {fmt::format("{} of the 8 ids are raised at this point; first on {}",
-                                         held_in(pool), core.name)};
+                                         pool.held, core.name)};
             finding.fix = "wait for an earlier event and use its id again";
         });
     }
 
-    void cite_holders(Pool pool, Finding& finding) const {
+    void cite_holders(std::span<const Flag> pool, Finding& finding) const {
         const size_t first = finding.locations.size();
         for (size_t id = 0; id < pool.size(); ++id) {
             if (pool[id].last_set.site == 0) continue;
@@ -161,7 +184,7 @@ private:
             });
     }
 
-    PerCore<Flags> flags_;
+    PerCore<Pools> pools_;
     std::array<int, isa::kPipeCount * isa::kPipeCount> peaks_{};
 };
 

@@ -27,7 +27,7 @@ public:
 
     void on_step(const models::Step& step) override {
         const isa::Instruction& wait = step.instruction;
-        if (wait.pipe != isa::Pipe::Fix && wait.pipe != isa::Pipe::Mte3) return;
+        if (!can_push(wait.pipe)) return;
         const auto known = known_.find(step.core.index);
         if (known == known_.end()) return;
         if (wait.opcode == isa::Opcode::IntraBlockWait &&
@@ -41,9 +41,15 @@ public:
         known->second = step.start;
     }
 
+    models::StepShortcut step_shortcut(const models::Step& step) override {
+        return can_push(step.instruction.pipe) ? Checker::step_shortcut(step) : nullptr;
+    }
+
     void on_core_gone(const models::CoreView& core) override { known_.erase(core.index); }
 
 private:
+    static bool can_push(isa::Pipe pipe) { return pipe == isa::Pipe::Fix || pipe == isa::Pipe::Mte3; }
+
     void report(const isa::Instruction& wait) {
         context_.log.add({isa::rule::kFifoProtocol, wait.site, 0, -1}, [&](Finding& finding) {
             finding.severity = Severity::Note;

@@ -21,6 +21,7 @@ public:
     [[nodiscard]] models::Interest interest() const override { return {.all_issues = true}; }
 
     void on_issue(const CoreView& core, const Instruction& instruction) override {
+        was_legal_ = true;
         check_pipe(core, instruction, instruction.pipe);
         switch (instruction.opcode) {
             case Opcode::SetFlag:
@@ -41,6 +42,11 @@ public:
             default:
                 return;
         }
+    }
+
+    models::IssueShortcut issue_shortcut(const CoreView& core, const Instruction& instruction) override {
+        const bool locks = instruction.opcode == Opcode::GetBuffer || instruction.opcode == Opcode::ReleaseBuffer;
+        return was_legal_ && !locks ? nullptr : Checker::issue_shortcut(core, instruction);
     }
 
     void on_core_gone(const CoreView& core) override { locks_held_.erase(core.index); }
@@ -72,6 +78,7 @@ private:
 
     [[gnu::cold]] void report(const Instruction& instruction, std::string message, std::string fix,
                               Severity severity = Severity::Error) {
+        was_legal_ = false;
         context_.log.add({isa::rule::kInvalidInstruction, instruction.site, 0, variant_of(message)},
                          [&](Finding& finding) {
                              finding.severity = severity;
@@ -127,6 +134,7 @@ private:
     }
 
     PerCore<std::bitset<models::BufferLock::kIds>> locks_held_;
+    bool was_legal_ = true;  // the latest issue
 };
 
 const CheckerRegistration<LegalityChecker> kRegistered;

@@ -2,6 +2,12 @@
 
 namespace aicsim::sim {
 
+bool LibraryScratch::may_concern(const isa::Instruction& instruction) {
+    return instruction.pipe == isa::Pipe::V &&
+           std::ranges::any_of(instruction.accesses,
+                               [](const isa::Access& a) { return a.region.begin() == kLibraryScratchStart; });
+}
+
 std::optional<isa::Region> LibraryScratch::revealed_by(const models::Step& step) {
     const isa::Instruction& instruction = step.instruction;
     if (instruction.pipe != isa::Pipe::V) return std::nullopt;

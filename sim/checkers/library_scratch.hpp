@@ -16,6 +16,7 @@ class LibraryScratch {
 public:
     explicit LibraryScratch(LibraryCalls& calls) : calls_(calls) {}
 
+    static bool may_concern(const isa::Instruction& instruction);
     // The bytes that this step shows to be scratch.
     std::optional<isa::Region> revealed_by(const models::Step& step);
 

@@ -41,17 +41,20 @@ public:
         flags_used_[models::flag_of(instruction)] = true;
     }
 
+    models::IssueShortcut issue_shortcut(const CoreView& /*core*/, const isa::Instruction& /*set*/) override {
+        return nullptr;
+    }
+
     [[gnu::flatten]] void on_step(const Step& step) override {
-        if (step.instruction.pipe == Pipe::V)
-            repeats_run_[static_cast<size_t>(step.core.index)] += repeats_of(step.instruction);
         touched_.clear();
-        reported_.clear();
-        for (const Access& access : step.instruction.accesses) check(step, access);
-        for (const Touched& touched : touched_) {
-            if (touched.cell != nullptr) touched.cell->remember(touched.summary);
-            if (touched.walker != nullptr)
-                trails_.record(*touched.walker, touched.cell == nullptr, *touched.access, touched.summary);
-        }
+        for (const Access& access : step.instruction.accesses) locate(step, access);
+        take(step, touched_, vector_repeats(step.instruction));
+    }
+
+    models::StepShortcut step_shortcut(const Step& step) override {
+        if (step.instruction.pipe == Pipe::S) return Checker::step_shortcut(step);
+        return [this, touched = touched_, repeats = vector_repeats(step.instruction)](
+                   const Step& repeat) mutable __attribute__((flatten)) { take(repeat, touched, repeats); };
     }
 
     void finish() override {
@@ -68,33 +71,64 @@ private:
         PastAccess summary;
         Shadow::Cell* cell = nullptr;
         Trails::Walker* walker = nullptr;
+        bool is_in_gm = false;
+        bool ends_early = false;  // before the instruction's inner barrier
     };
 
-    void check(const Step& step, const Access& access) {
+    static uint64_t vector_repeats(const isa::Instruction& instruction) {
+        return instruction.pipe == Pipe::V ? repeats_of(instruction) : 0;
+    }
+
+    // What stays the same when the instruction is repeated.
+    void locate(const Step& step, const Access& access) {
         const isa::Region& region = access.region;
         if (region.empty() || (access.role == Access::Role::Padding && !access.writes())) return;
         if (step.skipped && !models::can_touch(step.core, context_.target, context_.gm, region)) return;
 
         Touched& now = touched_.emplace_back();
         now.access = &access;
+        now.ends_early = step.instruction.inner_barrier && access.ends_before_barrier;
+        now.is_in_gm = region.space() == isa::Space::Gm;
         summarise(step, access, now.summary);
-        if (region.space() == isa::Space::Gm) return check_gm(step, now);
-        now.cell = &shadow_of(step.core, region.space()).cell(region, access.writes());
-        for (const Shadow::Cell* other : now.cell->conflicts)
-            compare(*other, {*now.cell, now.summary}, step, access);
-    }
-
-    void check_gm(const Step& step, Touched& now) {
-        const Access& access = *now.access;
-        const Footprint footprint{access.region, access.writes()};
-        const Touch second{footprint, now.summary};
-        // On a lone core with nothing queued, all that follows is ordered after a scalar access to GM.
-        const bool matters_later = !(alone_ && step.is_last_issued && now.summary.pipe == Pipe::S);
-        if (matters_later && step.instruction.accesses.size() <= kMostAccessesOnTrails) {
+        if (now.is_in_gm && matters_later(step) && step.instruction.accesses.size() <= kMostAccessesOnTrails) {
             const auto index = static_cast<size_t>(&access - step.instruction.accesses.data());
             now.walker = &trails_.walker(step.core.index, step.instruction.site, index);
         }
-        if (matters_later && (now.walker == nullptr || !now.walker->takes(access.region, now.summary))) {
+    }
+
+    // On a lone core with nothing queued, all that follows is ordered after a scalar access to GM.
+    [[nodiscard]] bool matters_later(const Step& step) const {
+        return !(alone_ && step.is_last_issued && step.instruction.pipe == Pipe::S);
+    }
+
+    void take(const Step& step, std::span<Touched> touched, uint64_t repeats) {
+        reported_.clear();
+        const uint64_t repeats_run =
+            step.instruction.pipe == Pipe::V ? repeats_run_[static_cast<size_t>(step.core.index)] += repeats : 0;
+        for (Touched& now : touched) {
+            now.summary.order = step.order;
+            now.summary.epoch = step.epoch - (now.ends_early ? 1 : 0);
+            now.summary.repeats_run = repeats_run;
+            now.is_in_gm ? check_gm(step, now) : check_on_chip(step, now);
+        }
+        for (const Touched& now : touched) {
+            if (now.cell != nullptr) now.cell->remember(now.summary);
+            if (now.walker != nullptr) trails_.record(*now.walker, now.cell == nullptr, *now.access, now.summary);
+        }
+    }
+
+    void check_on_chip(const Step& step, Touched& now) {
+        if (now.cell == nullptr) now.cell = &cell_of(step.core, *now.access);
+        for (const Shadow::Cell* other : now.cell->conflicts)
+            compare(*other, {*now.cell, now.summary}, step, *now.access);
+    }
+
+    [[gnu::noinline, gnu::flatten]] void check_gm(const Step& step, Touched& now) {
+        const Access& access = *now.access;
+        const Footprint footprint{access.region, access.writes()};
+        const Touch second{footprint, now.summary};
+        now.cell = nullptr;
+        if (matters_later(step) && (now.walker == nullptr || !now.walker->takes(access.region, now.summary))) {
             now.cell = &gm_.cell(access.region, footprint.written);
             for (const Shadow::Cell* other : now.cell->conflicts) compare(*other, second, step, access);
         } else {
@@ -107,31 +141,30 @@ private:
 
     void summarise(const Step& step, const Access& access, PastAccess& past) const {
         const isa::Instruction& instruction = step.instruction;
-        const bool ends_early = instruction.inner_barrier && access.ends_before_barrier;
-        past = {instruction,      step.order,  step.core.index, step.epoch - (ends_early ? 1 : 0),
-                instruction.pipe, access.kind, access.role,     access.operand};
+        past = {.instruction = instruction,
+                .core = step.core.index,
+                .pipe = instruction.pipe,
+                .kind = access.kind,
+                .role = access.role,
+                .operand = access.operand};
         if (instruction.pipe != Pipe::V) {
-            past.stays_on_chip =
-                access.writes() && std::ranges::none_of(instruction.accesses, [](const Access& a) {
-                    return a.region.space() == isa::Space::Gm;
-                });
+            past.stays_on_chip = access.writes() && !reaches_gm(instruction);
             return;
         }
         const isa::Region& region = access.region;
         const uint64_t length = region.run_count() * isa::divide_up(region.run_bytes(), isa::kRepeatBytes);
-        const uint64_t repeats = repeats_of(instruction);
-        past.repeats_run = repeats_run_[static_cast<size_t>(step.core.index)];
         // A narrowing instruction takes several repeats to fill 256 bytes, but a reduction's result is short.
-        past.streams = repeats >= context_.target.streaming_repeats &&
+        past.streams = repeats_of(instruction) >= context_.target.streaming_repeats &&
                        length * kWidestRatio >= context_.target.streaming_repeats;
         past.rewritten = past.streams && std::ranges::any_of(instruction.accesses, [&](const Access& other) {
                              return other.writes() != access.writes() && other.region == region;
                          });
     }
 
-    Shadow& shadow_of(const CoreView& core, isa::Space space) {
+    [[gnu::noinline, gnu::flatten]] Shadow::Cell& cell_of(const CoreView& core, const Access& access) {
+        const isa::Space space = access.region.space();
         const isa::Space own = space == isa::Space::SecondUb ? isa::Space::Ub : space;
-        return on_chip_[core.owner[isa::index_of(space)]][isa::index_of(own)];
+        return on_chip_[core.owner[isa::index_of(space)]][isa::index_of(own)].cell(access.region, access.writes());
     }
 
     void compare(const Shadow::Cell& cell, const Touch& second, const Step& step, const Access& access) {

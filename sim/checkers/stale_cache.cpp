@@ -73,6 +73,14 @@ public:
         }
     }
 
+    models::StepShortcut step_shortcut(const Step& step) override {
+        if (step.instruction.opcode != Opcode::Data) return Checker::step_shortcut(step);
+        if (!reaches_gm(step.instruction)) return nullptr;
+        return [this](const Step& repeat) {
+            if (repeat.instruction.pipe == isa::Pipe::S || !lines_.empty()) on_step(repeat);
+        };
+    }
+
     void on_core_end(const models::CoreView& core, const models::Clock& /*at_return*/) override {
         for (const uint64_t address : caches_[core.index].held) {
             Line& line = lines_[address];

@@ -16,14 +16,18 @@ public:
 
     void on_step(const models::Step& step) override {
         const Pipe pipe = step.instruction.pipe;
-        // No runtime waits for the asynchronous engine.
-        if (pipe == Pipe::S || (context_.runtime_drains && pipe != Pipe::Dma)) return;
+        if (is_awaited(pipe)) return;
         for (const isa::Access& access : step.instruction.accesses) {
             if (!access.writes() || access.region.space() != isa::Space::Gm || access.region.empty())
                 continue;
             last_stores_[step.core.index][isa::index_of(pipe)] = {step.instruction, access.region,
                                                                   step.epoch};
         }
+    }
+
+    models::StepShortcut step_shortcut(const models::Step& step) override {
+        const bool is_safe = is_awaited(step.instruction.pipe) || !reaches_gm(step.instruction);
+        return is_safe ? nullptr : Checker::step_shortcut(step);
     }
 
     void on_core_end(const models::CoreView& core, const models::Clock& at_return) override {
@@ -42,6 +46,11 @@ private:
         isa::Region region;
         models::Epoch epoch = 0;
     };
+
+    // No runtime waits for the asynchronous engine.
+    [[nodiscard]] bool is_awaited(Pipe pipe) const {
+        return pipe == Pipe::S || (context_.runtime_drains && pipe != Pipe::Dma);
+    }
 
     void report(const models::CoreView& core, Pipe pipe, const Store& store) {
         context_.log.add({isa::rule::kUnfinishedStore, store.instruction.site}, [&](Finding& finding) {

@@ -28,7 +28,7 @@ public:
 
     [[nodiscard]] models::Interest interest() const override { return {.steps_with_accesses = true}; }
 
-    void on_step(const Step& step) override {
+    [[gnu::noinline]] void on_step(const Step& step) override {
         const isa::Instruction& instruction = step.instruction;
         if (instruction.accesses.empty()) return;
         step_ = &step;
@@ -48,8 +48,21 @@ public:
             if (access.writes() && access.role == Access::Role::Data) write(access, 0);
         }
         for (const Mark& mark : marks_) map_of(mark.space)->fill(mark.address, mark.bytes, mark.taint);
+        taintings_ += marks_.size();
         if (const auto used = scratch_.revealed_by(step))
             write({*used}, spoiled_by(Access::Role::HiddenScratch));
+    }
+
+    // A step on defined bytes alone changes nothing, and they stay so until some other step taints.
+    models::StepShortcut step_shortcut(const Step& step) override {
+        const bool can_taint = std::ranges::any_of(step.instruction.accesses, [](const Access& access) {
+            return access.writes() && access.role != Access::Role::Data;
+        });
+        if (can_taint || LibraryScratch::may_concern(step.instruction)) return Checker::step_shortcut(step);
+        return [this, defined_at = uint64_t{0}](const Step& repeat) mutable {
+            if (defined_at != taintings_ && is_all_defined(repeat)) defined_at = taintings_;
+            if (defined_at != taintings_ || !early_reads_.empty() || !relay_.held().empty()) on_step(repeat);
+        };
     }
 
     void on_core_gone(const models::CoreView& core) override { maps_.erase(core.index); }
@@ -82,6 +95,14 @@ private:
         TaintMap& map = maps_[owner][isa::index_of(space == Space::SecondUb ? Space::Ub : space)];
         if (!map.is_reserved()) map.reserve(context_.target.capacity[isa::index_of(space)]);
         return &map;
+    }
+
+    [[gnu::noinline]] bool is_all_defined(const Step& step) {
+        step_ = &step;
+        return std::ranges::all_of(step.instruction.accesses, [this](const Access& access) {
+            const TaintMap* map = access.role == Access::Role::Data ? map_of(access.region.space()) : nullptr;
+            return map == nullptr || map->is_surely_defined(access.region.begin(), access.region.end());
+        });
     }
 
     [[nodiscard]] uint64_t bytes_stored() const {
@@ -142,6 +163,7 @@ private:
         TaintMap* map = map_of(access.region.space());
         if (map == nullptr || (step_->skipped && access.region.run_count() > kMostRunsWhenSkipped)) return;
         if (taint == 0 && map->is_surely_defined(access.region.begin(), access.region.end())) return;
+        if (taint != 0) ++taintings_;
         access.region.for_each_run(
             [&](uint64_t address, uint64_t bytes) { map->fill(address, bytes, taint); });
     }
@@ -242,6 +264,7 @@ private:
     std::vector<TaintOrigin> origins_ = std::vector<TaintOrigin>(TaintMap::kNeverWritten + 1);
     std::map<std::tuple<Taint, isa::SiteId, int>, Taint> interned_;
     std::map<Taint, TaintEscape> escapes_;
+    uint64_t taintings_ = 1;  // rises whenever bytes may have become undefined
     LibraryScratch scratch_{context_.library.calls()};
     ScalarRelay relay_{context_.library.calls()};
     // Of the current step.

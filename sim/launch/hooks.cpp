@@ -1,4 +1,5 @@
 // What compiled kernels call: instructions, and the hooks that -fsanitize=thread puts before each access.
+#include <array>
 #include <cstring>
 
 #include "sim/launch/program.hpp"
@@ -11,21 +12,32 @@ using namespace aicsim;
 using Kind = isa::Access::Kind;
 using sim::current_turn;
 
+std::string call_failure;
+
 // No exception may pass into the kernel, whose stack must never unwind.
 template <class Work>
-void enter_simulator(const void* frame, Work work) {
+[[gnu::always_inline]] inline void enter_simulator(const void* frame, Work work) {
     current_turn.in_simulator = true;
     current_turn.is_lively = true;
-    std::string failure;
     try {
         if (sim::limit_reached != 0) sim::stop_at_limit(sim::site_of_caller(frame));
         work();
         current_turn.in_simulator = false;
         return;
     } catch (const std::exception& error) {
-        failure = error.what();
+        call_failure = error.what();
     }
-    models::running_core::stop(std::move(failure), sim::site_of_caller(frame));
+    // Outside the handler: a fiber must not be left with an exception in flight.
+    models::running_core::stop(std::move(call_failure), sim::site_of_caller(frame));
+}
+
+[[gnu::always_inline]] inline uint64_t take_call(const char* name, std::span<const abi::Operand> operands) {
+    // Host code and static initialisers may name an instruction, but no core is there to run it.
+    if (current_turn.program == nullptr) sim::fail_outside_launch(name);
+    const void* frame = __builtin_frame_address(0);
+    uint64_t result = 0;
+    enter_simulator(frame, [&] { result = models::running_core::call(name, operands, sim::site_of_caller(frame)); });
+    return result;
 }
 
 [[gnu::noinline]] void announce(const sim::PointerAccess& access) {
@@ -49,15 +61,14 @@ void enter_simulator(const void* frame, Work work) {
 extern "C" {
 
 uint64_t aicsim_call(const char* name, const abi::Operand* operands, int count) {
-    // Host code and static initialisers may name an instruction, but no core is there to run it.
-    if (current_turn.program == nullptr) sim::fail_outside_launch(name);
-    const void* frame = __builtin_frame_address(0);
-    uint64_t result = 0;
-    enter_simulator(frame, [&] {
-        result = models::running_core::call(name, {operands, static_cast<size_t>(count)},
-                                            sim::site_of_caller(frame));
-    });
-    return result;
+    return take_call(name, {operands, static_cast<size_t>(count)});
+}
+
+void aicsim_call_flag(const char* name, uint32_t from, uint32_t to, int64_t id) {
+    const auto integer = [](uint64_t value) {
+        return abi::Operand{abi::Operand::Kind::Scalar, abi::Type::I64, nullptr, {.bits = value}};
+    };
+    take_call(name, std::array{integer(from), integer(to), integer(static_cast<uint64_t>(id))});
 }
 
 abi::SiteId aicsim_current_site() {

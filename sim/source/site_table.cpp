@@ -32,6 +32,22 @@ public:
         return static_cast<isa::SiteId>(sites_.size());
     }
 
+    // A loop comes to its sites in the same order each time round.
+    [[nodiscard]] isa::SiteId guess() const { return last_ != 0 ? sites_[last_ - 1].next : 0; }
+    isa::SiteId visit(isa::SiteId site) {
+        if (last_ != 0) sites_[last_ - 1].next = site;
+        return last_ = site;
+    }
+
+    // The frame beyond the site's stack; null if the frames lead elsewhere.
+    [[nodiscard]] const FrameRecord* follow(isa::SiteId site, const FrameRecord* frame) const {
+        for (const uintptr_t pc : sites_[site - 1].stack) {
+            if (frame->return_address - 1 != pc) return nullptr;
+            frame = frame->caller;
+        }
+        return frame;
+    }
+
     [[nodiscard]] std::vector<uintptr_t> stack_of(isa::SiteId site) const {
         return site - 1 < sites_.size() ? sites_[site - 1].stack : std::vector<uintptr_t>{};
     }
@@ -40,6 +56,7 @@ private:
     struct Site {
         uint64_t hash;
         std::vector<uintptr_t> stack;
+        isa::SiteId next = 0;  // that followed it last time
     };
 
     isa::SiteId& slot_for(std::span<const uintptr_t> stack, uint64_t hash) {
@@ -60,6 +77,7 @@ private:
     }
 
     std::vector<Site> sites_;
+    isa::SiteId last_ = 0;
     std::vector<isa::SiteId> slots_ = std::vector<isa::SiteId>(1024);
 };
 
@@ -71,7 +89,7 @@ bool is_in_last_image(uintptr_t address) {
 }
 
 // Only frames of the kernel are followed, since other code may keep no frame pointer.
-isa::SiteId intern_stack(uintptr_t pc, const FrameRecord* frame) {
+[[gnu::noinline]] isa::SiteId intern_stack(uintptr_t pc, const FrameRecord* frame) {
     if (!is_in_last_image(pc)) {
         const LoadedKernel* kernel = kernel_at(pc);
         if (kernel == nullptr) return 0;
@@ -92,7 +110,11 @@ isa::SiteId intern_stack(uintptr_t pc, const FrameRecord* frame) {
 
 isa::SiteId site_of_caller(const void* frame) {
     const auto* record = static_cast<const FrameRecord*>(frame);
-    return intern_stack(record->return_address - 1, record->caller);
+    isa::SiteId site = table.guess();
+    const FrameRecord* beyond = site != 0 && is_in_last_image(record->return_address - 1) ? table.follow(site, record) : nullptr;
+    if (beyond == nullptr || is_in_last_image(beyond->return_address - 1))
+        site = intern_stack(record->return_address - 1, record->caller);
+    return table.visit(site);
 }
 
 isa::SiteId site_of_interrupt(uintptr_t pc, const void* frame) {

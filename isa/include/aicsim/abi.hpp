@@ -87,6 +87,9 @@ extern "C" {
 // Operands come in the order in which the user wrote them, without events; template options follow.
 uint64_t aicsim_call(const char* name, const aicsim::abi::Operand* operands, int count);
 
+// The same for set_flag and wait_flag, which are most calls, without their operands' records.
+void aicsim_call_flag(const char* name, uint32_t from, uint32_t to, int64_t id);
+
 aicsim::abi::SiteId aicsim_current_site();
 
 // Completes the dimensions that are -1 in `fixed`. `given` holds a value for every dimension, or one for each

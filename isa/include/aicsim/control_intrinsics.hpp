@@ -14,8 +14,12 @@
         return static_cast<Result>(aicsim::call(#name)); \
     }
 
-AICSIM_INTRINSIC(set_flag, (pipe_t from, pipe_t to, int64_t id), (from, to, id))
-AICSIM_INTRINSIC(wait_flag, (pipe_t from, pipe_t to, int64_t id), (from, to, id))
+AICSIM_UNTRACED inline void set_flag(pipe_t from, pipe_t to, int64_t id) {
+    aicsim_call_flag("set_flag", from, to, id);
+}
+AICSIM_UNTRACED inline void wait_flag(pipe_t from, pipe_t to, int64_t id) {
+    aicsim_call_flag("wait_flag", from, to, id);
+}
 AICSIM_INTRINSIC(pipe_barrier, (pipe_t pipe), (pipe))
 AICSIM_INTRINSIC(get_buf, (pipe_t pipe, int64_t id, int64_t mode), (pipe, id, mode))
 AICSIM_INTRINSIC(rls_buf, (pipe_t pipe, int64_t id, int64_t mode), (pipe, id, mode))

@@ -24,8 +24,11 @@ template <class T>
 inline constexpr bool kIsOption<T, std::void_t<decltype(aicsim_label(T{}))>> = true;
 
 struct Operand : abi::Operand {
-    AICSIM_UNTRACED Operand(Kind kind, abi::Type type, const char* label, uint64_t value)
-        : abi::Operand{kind, type, label, {}} {
+    // Field by field, since at -O0 a braced base is a call of memset.
+    AICSIM_UNTRACED Operand(Kind of_kind, abi::Type of_type, const char* with_label, uint64_t value) {
+        kind = of_kind;
+        type = of_type;
+        label = with_label;
         bits = value;
     }
 
@@ -39,7 +42,7 @@ struct Operand : abi::Operand {
     template <class T,
               std::enable_if_t<std::is_convertible_v<T, double> || std::is_enum_v<T> || kIsDeviceNumber<T>,
                                int> = 0>
-    AICSIM_UNTRACED Operand(T value) : abi::Operand{Kind::Scalar, kTypeOf<T>, nullptr, {}} {
+    AICSIM_UNTRACED Operand(T value) : Operand(Kind::Scalar, kTypeOf<T>, nullptr, 0) {
         if constexpr (std::is_floating_point_v<T> || kIsDeviceNumber<T>) {
             __builtin_memcpy(&bits, &value, sizeof value);
         } else {
