@@ -35,6 +35,9 @@ public:
         std::memcpy(at(space, address), &value, sizeof value);
     }
 
+    // The instruction is part of a walk through more GM than the host's caches hold.
+    bool streams = false;
+
 private:
     std::array<uintptr_t, kSpaceCount> bases_{};
 };

@@ -78,6 +78,12 @@ HWY_INLINE bool map(std::byte* dst, Source a, Source b, size_t count, Step step)
     const Ints constant_a = ints(static_cast<int32_t>(a.bits));
     const Ints constant_b = ints(static_cast<int32_t>(b.bits));
     size_t done = 0;
+    if (a.run != nullptr && b.run != nullptr) {
+        for (; done + lanes <= count; done += lanes) {
+            store<OutSize>(step(load<InSize>(a.run + done * InSize), load<InSize>(b.run + done * InSize)),
+                           dst + done * OutSize);
+        }
+    }
     for (; done + lanes <= count; done += lanes) {
         const Ints x = a.run != nullptr ? load<InSize>(a.run + done * InSize) : constant_a;
         const Ints y = b.run != nullptr ? load<InSize>(b.run + done * InSize) : constant_b;

@@ -2,7 +2,14 @@
 
 #include <memory>
 
+#include "isa/numbers/simd.hpp"
+
 namespace aicsim::isa {
+namespace {
+
+constexpr int64_t kShortestStreamedRun = 4096;
+
+}  // namespace
 
 void Transfer::add(Step step) {
     if (step.runs.empty()) return;
@@ -67,7 +74,14 @@ void Transfer::execute(const Memory& memory) const {
     std::byte* to = memory.at(to_.space, to_.address);
     const std::byte* from = memory.at(from_.space, from_.address);
     const size_t element_bytes = size_of(to_.type);
+    const bool streams_out = memory.streams && to_.space == Space::Gm && from_.space != Space::Gm && !atomic_.operation;
     for (const Step& step : steps_) {
+        if (step.kind == Step::Kind::Copy && streams_out && step.runs.bytes >= kShortestStreamedRun) {
+            step.runs.for_each([&](int64_t to_offset, int64_t from_offset) {
+                simd::copy_past_cache(to + to_offset, from + from_offset, static_cast<size_t>(step.runs.bytes));
+            });
+            continue;
+        }
         if (step.kind == Step::Kind::Copy) {
             atomic_.store(step.runs, to, from);
             continue;

@@ -39,10 +39,10 @@ CallCache::Slot& CallCache::slot_for(uint64_t hash) {
 }
 
 KeptCall* CallCache::find(const CallKey& key, uint64_t states_version) {
-    KeptCall* call = last_ != nullptr ? slots_[last_->next_slot].call.get() : nullptr;
+    KeptCall* call = last_ != nullptr ? last_->next : nullptr;
     if (call == nullptr || !key.matches(call->key)) call = look_up(key);
     if (call == nullptr || call->states_version.value_or(states_version) != states_version) return nullptr;
-    if (prefetches_) prefetch(slots_[call->next_slot].call.get(), kHotBytes);
+    if (prefetches_) prefetch(call->next, kHotBytes);
     return last_ = call;
 }
 
@@ -50,7 +50,7 @@ KeptCall* CallCache::find(const CallKey& key, uint64_t states_version) {
     if (slots_.empty()) return nullptr;
     const Slot& slot = slot_for(key.hash());
     if (!slot.call || !key.matches(slot.call->key)) return nullptr;
-    if (last_ != nullptr) last_->next_slot = static_cast<size_t>(&slot - slots_.data());
+    if (last_ != nullptr) last_->next = slot.call.get();
     return slot.call.get();
 }
 
@@ -59,8 +59,7 @@ bool CallCache::is_worth_keeping(const CallKey& key) {
     slots_.resize(size_t{1} << kSlotBits);
     const uint64_t hash = key.hash();
     Slot& slot = slot_for(hash);
-    last_ = nullptr;
-    if (slot.hash != hash) slot = {hash};
+    if (slot.hash != hash) slot = {hash, 0, std::move(slot.call)};
     return ++slot.sights == 2;
 }
 
@@ -68,7 +67,12 @@ void CallCache::keep(const CallKey& key, std::unique_ptr<KeptCall> call) {
     call->key = key.words();
     call->tensor = key.tensor();
     if (call->tensor >= 0) call->tensor_address = key.operands[call->tensor].tensor->address;
-    slot_for(key.hash()).call = std::move(call);
+    std::unique_ptr<KeptCall>& place = slot_for(key.hash()).call;
+    if (place) {
+        *place = std::move(*call);
+    } else {
+        place = std::move(call);
+    }
 }
 
 }  // namespace aicsim::models

@@ -11,7 +11,7 @@
 namespace aicsim::models {
 
 struct KeptCall {
-    size_t next_slot = 0;  // of what was called after it last time
+    KeptCall* next = nullptr;  // what was called after it last time
     std::optional<uint64_t> states_version;  // if the lowering peeked at any
     uint64_t result = 0;
     int tensor = -1;  // its place among the operands
@@ -40,7 +40,7 @@ private:
     struct Slot {
         uint64_t hash = 0;
         uint64_t sights = 0;
-        std::unique_ptr<KeptCall> call;
+        std::unique_ptr<KeptCall> call;  // stays when it is replaced, since others lead to it
     };
 
     Slot& slot_for(uint64_t hash);

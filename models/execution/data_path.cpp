@@ -9,6 +9,7 @@ using isa::Access;
 using isa::Instruction;
 
 constexpr uint64_t kFarthestOverrun = uint64_t{1} << 20U;
+constexpr uint64_t kHostCacheBytes = uint64_t{16} << 20U;
 
 bool strays_a_little(const GlobalMemory& gm, const isa::Region& region) {
     const Buffer* buffer = region.space() == isa::Space::Gm ? gm.owner(region.begin()) : nullptr;
@@ -62,6 +63,7 @@ void DataPath::execute(const Instruction& instruction) const {
     if (instruction.gm_shift == 0) return instruction.execute(core_.memory);
     isa::Memory shifted = core_.memory;
     shifted.attach(isa::Space::Gm, core_.memory.at(isa::Space::Gm, instruction.gm_shift));
+    shifted.streams = std::min(instruction.gm_shift, -instruction.gm_shift) > kHostCacheBytes;
     instruction.execute(shifted);
 }
 

@@ -1,5 +1,6 @@
 #include "models/execution/machine.hpp"
 
+#include "isa/numbers/simd.hpp"
 #include "models/execution/block.hpp"
 
 namespace aicsim::models {
@@ -106,7 +107,9 @@ private:
 Machine::Machine(const Target& target, const Launch& launch, GlobalMemory& gm, Program& program)
     : scheduler_(std::make_unique<Scheduler>(target, launch, gm, program)) {}
 
-Machine::~Machine() = default;
+Machine::~Machine() {
+    isa::simd::publish_copies();
+}
 
 void Machine::add_observer(Observer& observer) {
     scheduler_->fabric.audience.add(observer);

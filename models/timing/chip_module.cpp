@@ -60,7 +60,8 @@ void UnitModule::step() {
     // SystemC would print an exception and turn it into one of its own.
     try {
         const uint64_t now = sc_core::sc_time_stamp().value();
-        if (const Unit::Next next = unit_.run(now)) next_trigger(sc_core::sc_time::from_value(*next - now));
+        const Unit::Next next = unit_.run(now);
+        if (next != Unit::kWhenWoken) next_trigger(sc_core::sc_time::from_value(next - now));
     } catch (...) {
         failure_ = std::current_exception();
     }

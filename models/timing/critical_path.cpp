@@ -19,11 +19,15 @@ struct BlockHeader {
 template <class Visit>
 const PathNode::Folded* walk_back(const PathNode* node, uint64_t end, const Visit& visit) {
     for (; node != nullptr; node = node->before.get()) {
-        if (end > node->begin) visit(CriticalPath::Stretch{node->activity, node->begin, end});
+        if (end > node->begin) visit(*node, end);
         if (node->folded) return node->folded.get();
         end = node->begin;
     }
     return nullptr;
+}
+
+CriticalPath::Stretch stretch_of(const PathNode& node, uint64_t end) {
+    return {node.activity.unpacked(), node.begin, end};
 }
 
 void require(bool done) {
@@ -32,7 +36,7 @@ void require(bool done) {
 
 }  // namespace
 
-void CriticalPath::begin(Moment& start, const Activity& activity) {
+void CriticalPath::begin(Moment& start, const PackedActivity& activity) {
     PathNode* before = start.path.get();
     if (before != nullptr && before->activity == activity) return;
     if (before != nullptr && before->depth >= kFoldDepth) fold(*before);
@@ -41,12 +45,12 @@ void CriticalPath::begin(Moment& start, const Activity& activity) {
 
 std::map<Activity, uint64_t> CriticalPath::totals(const Moment& end) {
     std::map<Activity, uint64_t> totals;
-    std::array<std::pair<const Activity, uint64_t>*, 64> recent{};
-    const auto* folded = walk_back(end.path.get(), end.cycle, [&](const Stretch& stretch) {
-        auto*& total = recent[stretch.activity.site % recent.size()];
-        if (total == nullptr || total->first != stretch.activity)
-            total = &*totals.try_emplace(stretch.activity).first;
-        total->second += stretch.end - stretch.begin;
+    std::array<std::pair<const PackedActivity*, uint64_t*>, 64> recent{};
+    const auto* folded = walk_back(end.path.get(), end.cycle, [&](const PathNode& node, uint64_t until) {
+        auto& [activity, total] = recent[node.activity.site() % recent.size()];
+        if (activity == nullptr || *activity != node.activity) total = &totals[node.activity.unpacked()];
+        activity = &node.activity;
+        *total += until - node.begin;
     });
     if (folded != nullptr) {
         for (const auto& [activity, cycles] : folded->totals) totals[activity] += cycles;
@@ -64,7 +68,7 @@ std::map<Activity, uint64_t> CriticalPath::totals(const Moment& end) {
 long CriticalPath::spill(const PathNode& node) {
     std::vector<Stretch> stretches;
     const auto* earlier = walk_back(node.before.get(), node.begin,
-                                    [&](const Stretch& stretch) { stretches.push_back(stretch); });
+                                    [&](const PathNode& next, uint64_t end) { stretches.push_back(stretch_of(next, end)); });
     if (!file_) file_.reset(std::tmpfile());
     require(file_ != nullptr);
     const long offset = std::ftell(file_.get());
@@ -77,7 +81,7 @@ long CriticalPath::spill(const PathNode& node) {
 
 void CriticalPath::for_each_stretch(const Moment& end,
                                     const std::function<void(const Stretch&)>& visit) const {
-    const auto* folded = walk_back(end.path.get(), end.cycle, visit);
+    const auto* folded = walk_back(end.path.get(), end.cycle, [&](const PathNode& node, uint64_t until) { visit(stretch_of(node, until)); });
     for (BlockHeader header{folded != nullptr ? folded->offset : -1, 0}; header.earlier >= 0;) {
         require(std::fseek(file_.get(), header.earlier, SEEK_SET) == 0);
         require(std::fread(&header, sizeof header, 1, file_.get()) == 1);

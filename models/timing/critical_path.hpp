@@ -23,7 +23,7 @@ public:
     explicit CriticalPath(bool keeps_stretches) : keeps_stretches_(keeps_stretches) {}
 
     // From `start` on, `activity` is the reason for any delay.
-    void begin(Moment& start, const Activity& activity);
+    void begin(Moment& start, const PackedActivity& activity);
 
     // The cycles of each activity on the way to `end`. They add up to its time.
     [[nodiscard]] static std::map<Activity, uint64_t> totals(const Moment& end);

@@ -15,8 +15,8 @@ constexpr size_t kFewestSlots = 16;
 LineCache::Outcome LineCache::access(uint64_t line, bool writes, Parts parts, uint64_t count) {
     Outcome outcome;
     for (const uint64_t end = line + count; line < end;) {
-        Page& page = page_of(line);
-        uint64_t* entry = &page.entries[line % kPageLines];
+        const Bookmark& place = page_of(line);
+        uint64_t* entry = &place.entries[line % kPageLines];
         if (is_held(*entry >> kMostParts)) {
             touch(*entry, writes, parts, outcome);
             ++line;
@@ -27,7 +27,7 @@ LineCache::Outcome LineCache::access(uint64_t line, bool writes, Parts parts, ui
         const uint64_t most =
             std::min({end - line, kPageLines - line % kPageLines, dirty_.size() - next_slot_});
         line += admit({entry, most}, writes, parts, outcome);
-        page.newest = arrivals_;
+        place.page->newest = arrivals_;
     }
     return outcome;
 }
@@ -60,7 +60,7 @@ uint64_t LineCache::admit(std::span<uint64_t> entries, bool writes, Parts parts,
     return count;
 }
 
-[[gnu::noinline]] LineCache::Page& LineCache::find_page(uint64_t number) {
+[[gnu::noinline]] const LineCache::Bookmark& LineCache::find_page(uint64_t number) {
     if (pages_.size() > most_pages_) drop_stale_pages();
     if (!stale_pages_.empty() && !pages_.contains(number)) {
         stale_pages_.back().key() = number;
@@ -68,8 +68,7 @@ uint64_t LineCache::admit(std::span<uint64_t> entries, bool writes, Parts parts,
         stale_pages_.pop_back();
     }
     Page& page = pages_[number];
-    bookmarks_[number & (bookmarks_.size() - 1)] = {number, &page};
-    return page;
+    return bookmarks_[number & (bookmarks_.size() - 1)] = {number, &page, page.entries.data()};
 }
 
 void LineCache::drop_stale_pages() {

@@ -28,7 +28,7 @@ public:
 
     void prefetch(uint64_t line) const {
         const Bookmark& bookmark = bookmarks_[line / kPageLines & (bookmarks_.size() - 1)];
-        if (bookmark.page != nullptr) __builtin_prefetch(&bookmark.page->entries[line % kPageLines]);
+        if (bookmark.entries != nullptr) __builtin_prefetch(&bookmark.entries[line % kPageLines]);
     }
 
     void drop(uint64_t line) { page_of(line).entries[line % kPageLines] = 0; }
@@ -39,19 +39,20 @@ private:
     struct Page {
         uint64_t newest = 0;  // of its arrivals
         // For each line, its place among the arrivals, from 1, and below that its parts.
-        std::array<uint64_t, kPageLines> entries{};
+        std::vector<uint64_t> entries = std::vector<uint64_t>(kPageLines);
     };
     using Pages = std::unordered_map<uint64_t, Page>;
 
     struct Bookmark {
         uint64_t number = UINT64_MAX;
         Page* page = nullptr;
+        uint64_t* entries = nullptr;
     };
 
-    Page& page_of(uint64_t line) {
+    const Bookmark& page_of(uint64_t line) {
         const uint64_t number = line / kPageLines;
         const Bookmark& bookmark = bookmarks_[number & (bookmarks_.size() - 1)];
-        return bookmark.number == number ? *bookmark.page : find_page(number);
+        return bookmark.number == number ? bookmark : find_page(number);
     }
     [[nodiscard]] bool is_held(uint64_t arrival) const {
         return arrival > dropped_until_ && arrivals_ - arrival < lines_;
@@ -59,7 +60,7 @@ private:
     void touch(uint64_t& entry, bool writes, Parts parts, Outcome& outcome);
     // Brings in lines up to the first that is held, and returns their number.
     uint64_t admit(std::span<uint64_t> entries, bool writes, Parts parts, Outcome& outcome);
-    Page& find_page(uint64_t number);
+    const Bookmark& find_page(uint64_t number);
     void drop_stale_pages();
     void make_room();
 

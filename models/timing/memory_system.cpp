@@ -80,7 +80,7 @@ void MemorySystem::look_up_burst(uint64_t address, uint64_t bytes, Lookup& looku
         ++lookup.unaligned_bursts;
 }
 
-[[gnu::flatten]] void MemorySystem::look_up(const GmTransfer::Access& access, Lookup& total) {
+[[gnu::noinline, gnu::flatten]] void MemorySystem::look_up(const GmTransfer::Access& access, Lookup& total) {
     // Rows of a matrix lie too far apart for the host to foresee them.
     if (!access.region.dimensions().empty())
         access.region.for_each_run(

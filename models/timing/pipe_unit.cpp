@@ -45,22 +45,22 @@ std::optional<uint64_t> PipeUnit::starved_of() const {
 }
 
 [[gnu::flatten]] Unit::Next PipeUnit::proceed(uint64_t now) {
-    if (is_idle()) return std::nullopt;
+    if (is_idle()) return kWhenWoken;
     TokenQueue<Job>& jobs = stream().jobs[isa::index_of(pipe())];
     do {
         Job* job = replay_.recorder.next_job(jobs);
         if (prefetches_) prefetch_next(jobs);
-        if (job == nullptr || (!has_started_ && !start(*job))) return std::nullopt;
+        if (job == nullptr || (!has_started_ && !start(*job))) return kWhenWoken;
         if (job->gm) {
             has_started_ = true;
-            if (const Next next = transfer(*job, now)) return next;
+            if (const uint64_t next = transfer(*job, now); next > now) return next;
             has_started_ = false;
         }
         finish(*job, now);
         jobs.drop();
     } while (queue_.size() > 0);
     scalar_.wake();
-    return std::nullopt;
+    return kWhenWoken;
 }
 
 // If it fails, the cursor has moved only as far as it will in any case.
@@ -82,7 +82,8 @@ void PipeUnit::change_factor(const Job& job, Moment& start) {
     start.set(done());
 }
 
-[[gnu::noinline]] Unit::Next PipeUnit::transfer(const Job& job, uint64_t now) {
+// Returns a later cycle if it must go on then.
+[[gnu::noinline, gnu::flatten]] uint64_t PipeUnit::transfer(const Job& job, uint64_t now) {
     if (!flight_) {
         if (cursor_.cycle > now) return cursor_.cycle;
         flight_ = replay_.memory.begin(*job.gm, job.price, cursor_.cycle);
@@ -92,7 +93,7 @@ void PipeUnit::change_factor(const Job& job, Moment& start) {
         if (const auto cycle = static_cast<uint64_t>(flight_->cycle); cycle > now) return cycle;
         replay_.memory.move_chunk(*flight_, bank);
     }
-    return std::nullopt;
+    return now;
 }
 
 void PipeUnit::finish(Job& job, uint64_t now) {

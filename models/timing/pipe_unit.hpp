@@ -26,7 +26,7 @@ private:
     Next proceed(uint64_t now) override;
     QueueGauge& gauge();
     bool start(const Job& job);
-    Next transfer(const Job& job, uint64_t now);
+    uint64_t transfer(const Job& job, uint64_t now);
     void change_factor(const Job& job, Moment& start);
     void finish(Job& job, uint64_t now);
 

@@ -24,10 +24,6 @@ struct Activity {
         return kind == Kind::Launch ? "launch" : kind == Kind::Issue ? "issue" : mnemonic;
     }
     auto operator<=>(const Activity&) const = default;
-    bool operator==(const Activity& other) const {
-        return site == other.site && kind == other.kind && core == other.core && pipe == other.pipe &&
-               (mnemonic.data() == other.mnemonic.data() || mnemonic == other.mnemonic);
-    }
 };
 
 // Why a pipe stood idle with an instruction at its head.

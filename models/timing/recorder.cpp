@@ -9,18 +9,6 @@ using isa::Opcode;
 
 namespace {
 
-Task unpriced_task(const isa::Instruction& instruction) {
-    return {.mnemonic = instruction.mnemonic,
-            .site = instruction.site,
-            .opcode = instruction.opcode,
-            .hidden = instruction.hidden,
-            .by_unit_flags = instruction.unit_flag != isa::UnitFlag::Off};
-}
-
-bool is_flag(const isa::Instruction& instruction) {
-    return instruction.opcode == Opcode::SetFlag || instruction.opcode == Opcode::WaitFlag;
-}
-
 void add_transfer(const Step& step, Job& job) {
     for (const isa::Access& access : step.instruction.accesses) {
         if (access.region.space() != isa::Space::Gm || access.region.empty()) continue;
@@ -131,12 +119,10 @@ IssueShortcut Recorder::issue_shortcut(const CoreView& core, const isa::Instruct
 StepShortcut Recorder::step_shortcut(const Step& step) {
     if (step.instruction.pipe == isa::Pipe::S) return Observer::step_shortcut(step);
     TokenQueue<Job>& jobs = stream_of(step.core).jobs[isa::index_of(step.instruction.pipe)];
-    if (is_flag(step.instruction)) {
-        return [this, &jobs](const Step& repeat)
-                   __attribute__((flatten)) { add_job(jobs, unpriced_task(repeat.instruction), repeat); };
-    }
     Demand demand;
     const Task task = task_of(step, demand);
+    if (step.instruction.opcode != Opcode::Data)
+        return [this, &jobs, task](const Step& repeat) __attribute__((flatten)) { add_job(jobs, task, repeat); };
     return [this, &jobs, task, load = static_cast<const Load&>(demand), reaches_gm = jobs[jobs.size() - 1].gm != nullptr](
                const Step& repeat) __attribute__((flatten)) {
         demand_.add(load);
@@ -146,10 +132,15 @@ StepShortcut Recorder::step_shortcut(const Step& step) {
 }
 
 Task Recorder::task_of(const Step& step, Demand& demand) const {
-    Task task = unpriced_task(step.instruction);
-    if (step.skipped || is_flag(step.instruction)) return task;
-    task.price = price_of(*chip_.costs, step.instruction, demand);
-    for (const isa::Access& access : step.instruction.accesses) {
+    const isa::Instruction& instruction = step.instruction;
+    Task task{.mnemonic = instruction.mnemonic,
+              .site = instruction.site,
+              .opcode = instruction.opcode,
+              .hidden = instruction.hidden,
+              .by_unit_flags = instruction.unit_flag != isa::UnitFlag::Off};
+    if (step.skipped) return task;
+    task.price = price_of(*chip_.costs, instruction, demand);
+    for (const isa::Access& access : instruction.accesses) {
         const isa::Region& region = access.region;
         if (region.empty() || region.space() == isa::Space::Gm) continue;
         uint64_t& extent = demand.extent[isa::index_of(region.space())];

@@ -8,30 +8,34 @@ using isa::Pipe;
 // How far S may run ahead of the clock. Further, and the other cores' steps would pile up in the recorder.
 constexpr uint64_t kQuantum = 16384;
 
+PackedActivity launching() {
+    return {0, Activity::Kind::Launch, isa::CoreKind::Vector, Pipe::S, {}};
+}
+
 }  // namespace
 
 ScalarUnit::ScalarUnit(Replay& replay, Seat& seat, uint64_t first_cycle)
     : Unit(replay, seat, Pipe::S) {
-    replay.path.begin(cursor_, {});
+    replay.path.begin(cursor_, launching());
     cursor_.cycle = first_cycle;
 }
 
 [[gnu::flatten]] Unit::Next ScalarUnit::proceed(uint64_t now) {
     while (cursor_.cycle <= now + kQuantum) {
         if (!in_block_) {
-            if (replay_.recorder.next_stream(seat_) == nullptr) return std::nullopt;
+            if (replay_.recorder.next_stream(seat_) == nullptr) return kWhenWoken;
             if (std::exchange(has_run_, true)) {
-                replay_.path.begin(cursor_, {});
+                replay_.path.begin(cursor_, launching());
                 cursor_.cycle += whole_cycles(replay_.costs.launch.block_switch);
             }
             in_block_ = true;
         }
         const Issue* next = replay_.recorder.next_issue(stream());
         if (next == nullptr) {
-            if (!leave_block()) return std::nullopt;
+            if (!leave_block()) return kWhenWoken;
             continue;
         }
-        if (!(next->pipe == Pipe::S ? execute() : issue(*next))) return std::nullopt;
+        if (!(next->pipe == Pipe::S ? execute() : issue(*next))) return kWhenWoken;
         stream().issues.drop();
     }
     return cursor_.cycle;
@@ -46,7 +50,7 @@ bool ScalarUnit::issue(const Issue& issue) {
               place->cycle);
         cursor_.set(*place);
     }
-    replay_.path.begin(cursor_, {.kind = Activity::Kind::Issue, .core = seat_.kind});
+    replay_.path.begin(cursor_, {0, Activity::Kind::Issue, seat_.kind, Pipe::S, {}});
     // The pipe can start on the first of several machine instructions while S issues the others.
     pipe.accept(cursor_, std::min(issue.cycles, replay_.issue_cycles));
     cursor_.cycle += issue.cycles;

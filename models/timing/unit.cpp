@@ -4,7 +4,7 @@ namespace aicsim::models {
 
 Unit::Next Unit::run(uint64_t now) {
     const Next next = proceed(now);
-    asleep_ = !next;
+    asleep_ = next == kWhenWoken;
     return next;
 }
 

@@ -27,8 +27,9 @@ struct Replay {
 
 class Unit {
 public:
-    // The cycle at which to run again; none to sleep until woken.
-    using Next = std::optional<uint64_t>;
+    // The cycle at which to run again.
+    using Next = uint64_t;
+    static constexpr Next kWhenWoken = UINT64_MAX;
 
     Unit(Replay& replay, Seat& seat, isa::Pipe pipe) : replay_(replay), seat_(seat), pipe_(pipe) {}
     virtual ~Unit() = default;
@@ -55,7 +56,7 @@ protected:
     // Completes the job. The caller drops it.
     void retire(Job& job, const Moment& start, uint64_t cycles);
 
-    [[nodiscard]] Activity activity(Activity::Kind kind, const Job& job) const {
+    [[nodiscard]] PackedActivity activity(Activity::Kind kind, const Job& job) const {
         return {job.site, kind, seat_.kind, pipe_, job.mnemonic};
     }
     [[nodiscard]] Stream& stream() const { return seat_.streams.front(); }
