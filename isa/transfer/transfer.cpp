@@ -74,11 +74,13 @@ void Transfer::execute(const Memory& memory) const {
     std::byte* to = memory.at(to_.space, to_.address);
     const std::byte* from = memory.at(from_.space, from_.address);
     const size_t element_bytes = size_of(to_.type);
-    const bool streams_out = memory.streams && to_.space == Space::Gm && from_.space != Space::Gm && !atomic_.operation;
+    const bool streams_out =
+        memory.streams && to_.space == Space::Gm && from_.space != Space::Gm && !atomic_.operation;
     for (const Step& step : steps_) {
         if (step.kind == Step::Kind::Copy && streams_out && step.runs.bytes >= kShortestStreamedRun) {
             step.runs.for_each([&](int64_t to_offset, int64_t from_offset) {
-                simd::copy_past_cache(to + to_offset, from + from_offset, static_cast<size_t>(step.runs.bytes));
+                simd::copy_past_cache(to + to_offset, from + from_offset,
+                                      static_cast<size_t>(step.runs.bytes));
             });
             continue;
         }

@@ -11,7 +11,7 @@
 namespace aicsim::models {
 
 struct KeptCall {
-    KeptCall* next = nullptr;  // what was called after it last time
+    KeptCall* next = nullptr;                // what was called after it last time
     std::optional<uint64_t> states_version;  // if the lowering peeked at any
     uint64_t result = 0;
     int tensor = -1;  // its place among the operands

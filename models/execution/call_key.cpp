@@ -49,8 +49,11 @@ bool spell(const CallKey& key, Agrees agrees, Take take) {
 }  // namespace
 
 bool CallKey::is_complete() const {
-    const auto count = [this](OperandKind kind) { return std::ranges::count(operands, kind, &abi::Operand::kind); };
-    return count(OperandKind::Pointer) == 0 && count(OperandKind::Object) == 0 && count(OperandKind::Tensor) <= 1;
+    const auto count = [this](OperandKind kind) {
+        return std::ranges::count(operands, kind, &abi::Operand::kind);
+    };
+    return count(OperandKind::Pointer) == 0 && count(OperandKind::Object) == 0 &&
+           count(OperandKind::Tensor) <= 1;
 }
 
 int CallKey::tensor() const {

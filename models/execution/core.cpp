@@ -194,7 +194,8 @@ void Core::issue_as_is(Instruction& instruction, bool is_kept) {
 }
 
 void Core::issue_again(Repeat& repeat) {
-    if (fabric_.launch.edits != nullptr && !repeat.instruction.hidden) return issue_edited(repeat.instruction, true);
+    if (fabric_.launch.edits != nullptr && !repeat.instruction.hidden)
+        return issue_edited(repeat.instruction, true);
     begin_issue(repeat.instruction);
     fabric_.audience.tell_issue(view_, repeat);
     if (!pipes_.run_repeat(repeat)) hand_over(repeat.instruction, true);

@@ -42,8 +42,7 @@ bool exists_on(const Lowering& lowering, isa::Arch arch) {
     if (!exists_on(lowering, view_.arch)) {
         throw isa::Unsupported(fmt::format("`{}` is not available on {}", name, isa::name(view_.arch)));
     }
-    if (is_instruction && (lowering.follows_tensor || key.tensor() < 0) &&
-        calls_.is_worth_keeping(key)) {
+    if (is_instruction && (lowering.follows_tensor || key.tensor() < 0) && calls_.is_worth_keeping(key)) {
         recording_ = std::make_unique<KeptCall>();
         use() = {};
     }

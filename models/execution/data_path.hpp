@@ -20,8 +20,8 @@ public:
     Plan plan(isa::Instruction& instruction);
     void execute(const isa::Instruction& instruction) const;
 
-    // The same in three parts, for an instruction that repeats. The first two are false if it is out of bounds,
-    // on chip or in GM.
+    // The same in three parts, for an instruction that repeats. The first two are false if it is out of
+    // bounds, on chip or in GM.
     bool plan_repeats(Repeat& repeat) const;
     [[nodiscard]] bool prepare_gm(const Repeat& repeat) const;
     bool computes(Repeat& repeat);

@@ -98,8 +98,8 @@ public:
     virtual void on_step(const Step& /*step*/) {}
 
     // Each is asked straight after its event, for an instruction that will come again with at most its GM
-    // addresses changed. An empty answer means that the repeats need no attention. Some repeats may still come
-    // the usual way, and skipped ones always do.
+    // addresses changed. An empty answer means that the repeats need no attention. Some repeats may still
+    // come the usual way, and skipped ones always do.
     virtual IssueShortcut issue_shortcut(const CoreView& /*core*/, const isa::Instruction& /*instruction*/) {
         return [this](const CoreView& core, const isa::Instruction& repeat) { on_issue(core, repeat); };
     }

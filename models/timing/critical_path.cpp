@@ -67,8 +67,9 @@ std::map<Activity, uint64_t> CriticalPath::totals(const Moment& end) {
 
 long CriticalPath::spill(const PathNode& node) {
     std::vector<Stretch> stretches;
-    const auto* earlier = walk_back(node.before.get(), node.begin,
-                                    [&](const PathNode& next, uint64_t end) { stretches.push_back(stretch_of(next, end)); });
+    const auto* earlier = walk_back(node.before.get(), node.begin, [&](const PathNode& next, uint64_t end) {
+        stretches.push_back(stretch_of(next, end));
+    });
     if (!file_) file_.reset(std::tmpfile());
     require(file_ != nullptr);
     const long offset = std::ftell(file_.get());
@@ -81,7 +82,9 @@ long CriticalPath::spill(const PathNode& node) {
 
 void CriticalPath::for_each_stretch(const Moment& end,
                                     const std::function<void(const Stretch&)>& visit) const {
-    const auto* folded = walk_back(end.path.get(), end.cycle, [&](const PathNode& node, uint64_t until) { visit(stretch_of(node, until)); });
+    const auto* folded = walk_back(end.path.get(), end.cycle, [&](const PathNode& node, uint64_t until) {
+        visit(stretch_of(node, until));
+    });
     for (BlockHeader header{folded != nullptr ? folded->offset : -1, 0}; header.earlier >= 0;) {
         require(std::fseek(file_.get(), header.earlier, SEEK_SET) == 0);
         require(std::fread(&header, sizeof header, 1, file_.get()) == 1);

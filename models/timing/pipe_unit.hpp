@@ -12,7 +12,9 @@ public:
     PipeUnit(Replay& replay, Seat& seat, isa::Pipe pipe, Unit& scalar, int depth);
 
     // When the next place in the queue became free; null if that is not known yet.
-    [[nodiscard]] const Moment* free_place() const { return queue_.free_places() > 0 ? &queue_.next_free() : nullptr; }
+    [[nodiscard]] const Moment* free_place() const {
+        return queue_.free_places() > 0 ? &queue_.next_free() : nullptr;
+    }
     // Takes that place.
     void accept(const Moment& issued, uint64_t cycles_later);
     void double_depth() { queue_.double_depth(); }

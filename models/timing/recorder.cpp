@@ -122,9 +122,13 @@ StepShortcut Recorder::step_shortcut(const Step& step) {
     Demand demand;
     const Task task = task_of(step, demand);
     if (step.instruction.opcode != Opcode::Data)
-        return [this, &jobs, task](const Step& repeat) __attribute__((flatten)) { add_job(jobs, task, repeat); };
-    return [this, &jobs, task, load = static_cast<const Load&>(demand), reaches_gm = jobs[jobs.size() - 1].gm != nullptr](
-               const Step& repeat) __attribute__((flatten)) {
+        return [ this, &jobs, task ](const Step& repeat) __attribute__((flatten)) {
+            add_job(jobs, task, repeat);
+        };
+    return [
+        this, &jobs, task, load = static_cast<const Load&>(demand), reaches_gm = jobs[jobs.size() - 1].gm !=
+        nullptr
+    ](const Step& repeat) __attribute__((flatten)) {
         demand_.add(load);
         Job& job = add_job(jobs, task, repeat);
         if (reaches_gm) add_transfer(repeat, job);
@@ -173,7 +177,8 @@ void Recorder::add_cache_misses(const isa::Instruction& instruction, Stream& str
     for (const isa::Access& access : instruction.accesses) {
         const isa::Region& region = access.region;
         if (region.empty() || region.space() != isa::Space::Gm) continue;
-        for (uint64_t line = region.begin() / kCacheLineBytes; line * kCacheLineBytes < region.end(); ++line) {
+        for (uint64_t line = region.begin() / kCacheLineBytes; line * kCacheLineBytes < region.end();
+             ++line) {
             if (access.cached && stream.scalar_cache.access(line, false).missed_lines == 0) continue;
             job.price.occupancy += whole_cycles(chip_.costs->scalar.cache_miss);
         }

@@ -14,8 +14,7 @@ PackedActivity launching() {
 
 }  // namespace
 
-ScalarUnit::ScalarUnit(Replay& replay, Seat& seat, uint64_t first_cycle)
-    : Unit(replay, seat, Pipe::S) {
+ScalarUnit::ScalarUnit(Replay& replay, Seat& seat, uint64_t first_cycle) : Unit(replay, seat, Pipe::S) {
     replay.path.begin(cursor_, launching());
     cursor_.cycle = first_cycle;
 }

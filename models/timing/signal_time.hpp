@@ -13,7 +13,8 @@ namespace aicsim::models {
 // An activity that compares quickly.
 class PackedActivity {
 public:
-    PackedActivity(isa::SiteId site, Activity::Kind kind, isa::CoreKind core, isa::Pipe pipe, std::string_view mnemonic)
+    PackedActivity(isa::SiteId site, Activity::Kind kind, isa::CoreKind core, isa::Pipe pipe,
+                   std::string_view mnemonic)
         : place_(isa::index_of(pipe) << 48U | isa::index_of(core) << 40U | isa::index_of(kind) << 32U | site),
           mnemonic_(mnemonic) {}
 
@@ -22,7 +23,8 @@ public:
         return {site(), part<Activity::Kind>(32), part<isa::CoreKind>(40), part<isa::Pipe>(48), mnemonic_};
     }
     bool operator==(const PackedActivity& other) const {
-        return place_ == other.place_ && (mnemonic_.data() == other.mnemonic_.data() || mnemonic_ == other.mnemonic_);
+        return place_ == other.place_ &&
+               (mnemonic_.data() == other.mnemonic_.data() || mnemonic_ == other.mnemonic_);
     }
 
 private:

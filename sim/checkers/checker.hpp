@@ -49,8 +49,9 @@ struct CheckerRegistration {
 };
 
 inline bool reaches_gm(const isa::Instruction& instruction) {
-    return std::ranges::any_of(instruction.accesses,
-                               [](const isa::Access& access) { return access.region.space() == isa::Space::Gm; });
+    return std::ranges::any_of(instruction.accesses, [](const isa::Access& access) {
+        return access.region.space() == isa::Space::Gm;
+    });
 }
 
 // What a checker keeps for each core that is running.

@@ -58,9 +58,10 @@ public:
 
     models::StepShortcut step_shortcut(const models::Step& step) override {
         if (step.instruction.opcode != Opcode::SetFlag) return Checker::step_shortcut(step);
-        return [&history = flags_[step.core.index][models::flag_of(step.instruction)]](const models::Step& set) {
-            history = {history.sets + 1, set.instruction};
-        };
+        return
+            [&history = flags_[step.core.index][models::flag_of(step.instruction)]](const models::Step& set) {
+                history = {history.sets + 1, set.instruction};
+            };
     }
 
     void on_core_gone(const models::CoreView& core) override { flags_.erase(core.index); }

@@ -108,7 +108,8 @@ private:
         peak = std::max(peak, pool.peak);
     }
 
-    [[gnu::cold]] void report_overflow(const CoreView& core, const Instruction& instruction, const Pool& pool) {
+    [[gnu::cold]] void report_overflow(const CoreView& core, const Instruction& instruction,
+                                       const Pool& pool) {
         context_.log.add({isa::rule::kEventPoolOverflow, instruction.site}, [&](Finding& finding) {
             const size_t wrapped = models::flag_of(instruction) % kEventIds;
             finding.message =
@@ -119,8 +120,8 @@ private:
                                   instruction.id, pair_of(instruction));
             finding.locations = {context_.cite.at(instruction, fmt::format("falls on EVENT_ID{}", wrapped))};
             cite_holders(pool.flags, finding);
-            finding.notes = {fmt::format("{} of the 8 ids are raised at this point; first on {}",
-                                         pool.held, core.name)};
+            finding.notes = {
+                fmt::format("{} of the 8 ids are raised at this point; first on {}", pool.held, core.name)};
             finding.fix = "wait for an earlier event and use its id again";
         });
     }

@@ -45,7 +45,8 @@ public:
     }
 
     models::IssueShortcut issue_shortcut(const CoreView& core, const Instruction& instruction) override {
-        const bool locks = instruction.opcode == Opcode::GetBuffer || instruction.opcode == Opcode::ReleaseBuffer;
+        const bool locks =
+            instruction.opcode == Opcode::GetBuffer || instruction.opcode == Opcode::ReleaseBuffer;
         return was_legal_ && !locks ? nullptr : Checker::issue_shortcut(core, instruction);
     }
 

@@ -53,8 +53,10 @@ public:
 
     models::StepShortcut step_shortcut(const Step& step) override {
         if (step.instruction.pipe == Pipe::S) return Checker::step_shortcut(step);
-        return [this, touched = touched_, repeats = vector_repeats(step.instruction)](
-                   const Step& repeat) mutable __attribute__((flatten)) { take(repeat, touched, repeats); };
+        return [ this, touched = touched_, repeats = vector_repeats(step.instruction) ](
+            const Step& repeat) mutable __attribute__((flatten)) {
+            take(repeat, touched, repeats);
+        };
     }
 
     void finish() override {
@@ -90,7 +92,8 @@ private:
         now.ends_early = step.instruction.inner_barrier && access.ends_before_barrier;
         now.is_in_gm = region.space() == isa::Space::Gm;
         summarise(step, access, now.summary);
-        if (now.is_in_gm && matters_later(step) && step.instruction.accesses.size() <= kMostAccessesOnTrails) {
+        if (now.is_in_gm && matters_later(step) &&
+            step.instruction.accesses.size() <= kMostAccessesOnTrails) {
             const auto index = static_cast<size_t>(&access - step.instruction.accesses.data());
             now.walker = &trails_.walker(step.core.index, step.instruction.site, index);
         }
@@ -103,8 +106,9 @@ private:
 
     void take(const Step& step, std::span<Touched> touched, uint64_t repeats) {
         reported_.clear();
-        const uint64_t repeats_run =
-            step.instruction.pipe == Pipe::V ? repeats_run_[static_cast<size_t>(step.core.index)] += repeats : 0;
+        const uint64_t repeats_run = step.instruction.pipe == Pipe::V
+                                         ? repeats_run_[static_cast<size_t>(step.core.index)] += repeats
+                                         : 0;
         for (Touched& now : touched) {
             now.summary.order = step.order;
             now.summary.epoch = step.epoch - (now.ends_early ? 1 : 0);
@@ -113,7 +117,8 @@ private:
         }
         for (const Touched& now : touched) {
             if (now.cell != nullptr) now.cell->remember(now.summary);
-            if (now.walker != nullptr) trails_.record(*now.walker, now.cell == nullptr, *now.access, now.summary);
+            if (now.walker != nullptr)
+                trails_.record(*now.walker, now.cell == nullptr, *now.access, now.summary);
         }
     }
 
@@ -128,7 +133,8 @@ private:
         const Footprint footprint{access.region, access.writes()};
         const Touch second{footprint, now.summary};
         now.cell = nullptr;
-        if (matters_later(step) && (now.walker == nullptr || !now.walker->takes(access.region, now.summary))) {
+        if (matters_later(step) &&
+            (now.walker == nullptr || !now.walker->takes(access.region, now.summary))) {
             now.cell = &gm_.cell(access.region, footprint.written);
             for (const Shadow::Cell* other : now.cell->conflicts) compare(*other, second, step, access);
         } else {
@@ -164,7 +170,8 @@ private:
     [[gnu::noinline, gnu::flatten]] Shadow::Cell& cell_of(const CoreView& core, const Access& access) {
         const isa::Space space = access.region.space();
         const isa::Space own = space == isa::Space::SecondUb ? isa::Space::Ub : space;
-        return on_chip_[core.owner[isa::index_of(space)]][isa::index_of(own)].cell(access.region, access.writes());
+        return on_chip_[core.owner[isa::index_of(space)]][isa::index_of(own)].cell(access.region,
+                                                                                   access.writes());
     }
 
     void compare(const Shadow::Cell& cell, const Touch& second, const Step& step, const Access& access) {

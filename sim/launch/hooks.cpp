@@ -36,7 +36,8 @@ template <class Work>
     if (current_turn.program == nullptr) sim::fail_outside_launch(name);
     const void* frame = __builtin_frame_address(0);
     uint64_t result = 0;
-    enter_simulator(frame, [&] { result = models::running_core::call(name, operands, sim::site_of_caller(frame)); });
+    enter_simulator(frame,
+                    [&] { result = models::running_core::call(name, operands, sim::site_of_caller(frame)); });
     return result;
 }
 

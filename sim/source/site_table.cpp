@@ -111,7 +111,8 @@ bool is_in_last_image(uintptr_t address) {
 isa::SiteId site_of_caller(const void* frame) {
     const auto* record = static_cast<const FrameRecord*>(frame);
     isa::SiteId site = table.guess();
-    const FrameRecord* beyond = site != 0 && is_in_last_image(record->return_address - 1) ? table.follow(site, record) : nullptr;
+    const FrameRecord* beyond =
+        site != 0 && is_in_last_image(record->return_address - 1) ? table.follow(site, record) : nullptr;
     if (beyond == nullptr || is_in_last_image(beyond->return_address - 1))
         site = intern_stack(record->return_address - 1, record->caller);
     return table.visit(site);
