@@ -22,7 +22,14 @@ struct Lowering {
     Targets targets = Targets::Both;
     // Another address for its one tensor moves its accesses to GM and changes nothing else.
     bool follows_tensor = false;
+    // It polls GM, or it flushes the scalar cache, after which a read may be a poll.
+    bool may_poll = false;
 };
+
+inline Lowering polling(std::string_view name, void (*lower)(Call&),
+                        Lowering::Kind kind = Lowering::Kind::Instruction) {
+    return {.name = name, .lower = lower, .kind = kind, .may_poll = true};
+}
 
 inline Lowering following_tensor(std::string_view name, void (*lower)(Call&)) {
     return {.name = name, .lower = lower, .follows_tensor = true};

@@ -115,9 +115,9 @@ void lower_data_barrier(Call& call) {
 const Registration kRegistered{
     {"GetValue", lower_get_value},
     {"SetValue", lower_set_value},
-    {"ld_dev", lower_uncached_load},
+    polling("ld_dev", lower_uncached_load),
     {"st_dev", lower_uncached_store},
-    {"dcci", lower_flush},
+    polling("dcci", lower_flush),
     {"dsb", lower_data_barrier},
     {"st_atomic", lower_atomic_store},
     {"set_st_atomic_cfg", set_scalar_atomic_mode, Lowering::Kind::Query},

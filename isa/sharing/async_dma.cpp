@@ -189,10 +189,10 @@ void lower_event_test(Call& call) {
 }
 
 const Registration kRegistered{
-    {"BuildAsyncSession", lower_build_session, Lowering::Kind::Query},
-    {"TGET_ASYNC", lower_copy},
-    {"TPUT_ASYNC", lower_copy},
-    {"TPREFETCH_ASYNC", lower_prefetch},
+    polling("BuildAsyncSession", lower_build_session, Lowering::Kind::Query),
+    polling("TGET_ASYNC", lower_copy),
+    polling("TPUT_ASYNC", lower_copy),
+    polling("TPREFETCH_ASYNC", lower_prefetch),
     {"Wait", lower_event_wait, Lowering::Kind::Query},
     {"Test", lower_event_test, Lowering::Kind::Query},
     {"UrmaPeerMrBaseAddr", [](Call&) { need_peer(); }, Lowering::Kind::Query},

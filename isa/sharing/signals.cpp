@@ -85,10 +85,9 @@ void lower_test(Call& call) {
 }
 
 const Registration kRegistered{
-    {"TNOTIFY", lower_notify},
-    {"TWAIT", lower_wait},
-    {"TTEST", lower_test},
-    {"TLOAD.polls", [](Call& call) { call.notify(AnnouncedPoll{}); }, Lowering::Kind::Query}};
+    polling("TNOTIFY", lower_notify), polling("TWAIT", lower_wait), polling("TTEST", lower_test),
+    polling(
+        "TLOAD.polls", [](Call& call) { call.notify(AnnouncedPoll{}); }, Lowering::Kind::Query)};
 
 }  // namespace
 

@@ -79,7 +79,7 @@ void lower_barrier(Call& call) {
     meet_own_kind(call, cube);
 }
 
-const Registration kRegistered{{"SYNCALL", lower_barrier}};
+const Registration kRegistered{polling("SYNCALL", lower_barrier)};
 
 }  // namespace
 }  // namespace aicsim::isa

@@ -17,15 +17,16 @@ struct Fabric {
 
     Audience audience;
     CrossCoreCounters counters{audience.all()};
-    Publications publications;
+    Publications publications{program.may_poll()};
     Uncomputed uncomputed;
     Outcome outcome;
     // Steps so far, and those among them that a spinning core would not make.
     uint64_t steps = 0;
     uint64_t productive_steps = 0;
 
-    [[nodiscard]] bool has_several_cores() const {
-        return launch.blocks > 1 || launch.kind == isa::LaunchKind::Mixed;
+    // Whether one core may poll for what another writes.
+    [[nodiscard]] bool publishes() const {
+        return publications.may_be_polled() && (launch.blocks > 1 || launch.kind == isa::LaunchKind::Mixed);
     }
     [[nodiscard]] bool running() const { return outcome.kind == Outcome::Kind::Running; }
 

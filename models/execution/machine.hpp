@@ -20,6 +20,8 @@ public:
 
     // Calls the entry, on a stack of the core's own. The stack is never unwound if the run stops early.
     virtual void run(const isa::CoreInfo& core) = 0;
+    // If not, no write needs to be kept for a poll to see.
+    [[nodiscard]] virtual bool may_poll() const { return true; }
     // Bracket each turn of a core, so that it can have statics of its own.
     virtual void resume(const isa::CoreInfo& /*core*/) {}
     virtual void suspend(const isa::CoreInfo& /*core*/) {}

@@ -208,7 +208,7 @@ Signals Pipes::acquire(const Instruction& instruction) {
 
 bool Pipes::publishes(const Access& access) const {
     return access.writes() && !access.cached && access.region.space() == isa::Space::Gm &&
-           fabric_.has_several_cores() && access.region.bytes() <= Publications::kLargestSignal;
+           fabric_.publishes() && access.region.bytes() <= Publications::kLargestSignal;
 }
 
 SignalPtr Pipes::signal_for(const Instruction& instruction) {
@@ -256,7 +256,7 @@ void Pipes::release(const Instruction& instruction, const SignalPtr& signal) {
             if (instruction.unit_flag == isa::UnitFlag::Final) unit_flags_.flip(instruction, signal);
             for (const Access& access : instruction.accesses) {
                 if (publishes(access)) fabric_.publications.publish(access, signal);
-                if (access.cached && access.writes() && fabric_.has_several_cores()) {
+                if (access.cached && access.writes() && fabric_.publishes()) {
                     fabric_.publications.hold(core_.index, access.region);
                 }
             }

@@ -51,6 +51,7 @@ void Publications::publish(uint64_t line, uint64_t mask, bool accumulates, const
 }
 
 [[gnu::noinline]] void Publications::collect(const isa::Region& polled, Signals& awaited) const {
+    if (!may_be_polled_) throw isa::Unsupported("internal error: a poll that aicsim did not foresee");
     if (lines_.empty()) return;
     polled.for_each_run([&](uint64_t address, uint64_t bytes) {
         for_each_line(address, bytes, [&](uint64_t line, uint64_t mask) {

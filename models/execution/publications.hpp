@@ -24,6 +24,10 @@ public:
     // Larger writes are data, not signals.
     static constexpr uint64_t kLargestSignal = 512;
 
+    explicit Publications(bool may_be_polled) : may_be_polled_(may_be_polled) {}
+
+    [[nodiscard]] bool may_be_polled() const { return may_be_polled_; }
+
     // A scalar store stays in its core's cache until the line is flushed.
     void hold(int core, const isa::Region& region);
     [[nodiscard]] bool holds(int core, const isa::Instruction& flush) const;
@@ -41,6 +45,7 @@ private:
 
     void publish(uint64_t line, uint64_t mask, bool accumulates, const SignalPtr& signal);
 
+    bool may_be_polled_;
     std::map<int, std::map<uint64_t, uint64_t>> held_;
     std::unordered_map<uint64_t, std::vector<Entry>> lines_;
 };

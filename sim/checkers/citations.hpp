@@ -16,6 +16,8 @@ struct Mention {
     Mention(const isa::Instruction& instruction)  // NOLINT(google-explicit-constructor)
         : site(instruction.site), hidden(instruction.hidden), mnemonic(instruction.mnemonic) {}
 
+    bool operator==(const Mention&) const = default;
+
     isa::SiteId site = 0;
     bool hidden = false;
     std::string_view mnemonic;

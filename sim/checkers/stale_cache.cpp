@@ -3,6 +3,7 @@
 
 #include "aicsim/device_options.hpp"
 #include "models/execution/publications.hpp"
+#include "sim/checkers/cached_lines.hpp"
 #include "sim/checkers/checker.hpp"
 
 namespace aicsim::sim {
@@ -14,32 +15,8 @@ using isa::Opcode;
 using models::Epoch;
 using models::Step;
 
-constexpr Epoch kNever = ~Epoch{0};
-
-// What one core has done with one line.
-struct Copy {
-    int core = 0;
-    bool held = false;
-    Mention loaded_by;
-    // The bytes that changed in GM while the line was held.
-    uint64_t outdated = 0;
-    Mention outdated_by;
-    // The bytes of its latest stores.
-    uint64_t stored = 0;
-    Mention stored_by;
-    Epoch stored_at = 0;
-    Epoch flushed_at = kNever;
-    Epoch fenced_at = kNever;
-    Mention polled_by;
-
-    [[nodiscard]] bool dirty() const { return stored != 0 && flushed_at == kNever; }
-};
-
-using Line = boost::container::small_vector<Copy, 1>;
-
 struct Cache {
-    std::set<uint64_t> held;
-    std::vector<uint64_t> unfenced;
+    CachedLines::Marks held, unfenced;
 };
 
 class StaleCacheChecker : public Checker {
@@ -57,9 +34,7 @@ public:
             case Opcode::FlushLine:
                 return flush(step, instruction.address - instruction.address % kCacheLineBytes);
             case Opcode::FlushCache:
-                for (const uint64_t line : std::exchange(caches_[step.core.index].held, {}))
-                    flush(step, line);
-                return;
+                return flush_all(step);
             case Opcode::DataBarrier:
                 if (instruction.mode == DSB_UB) return;
                 [[fallthrough]];
@@ -82,43 +57,59 @@ public:
     }
 
     void on_core_end(const models::CoreView& core, const models::Clock& /*at_return*/) override {
-        for (const uint64_t address : caches_[core.index].held) {
-            Line& line = lines_[address];
-            Copy* copy = find(line, core.index);
-            copy->held = false;
-            if (copy->dirty() && copy->polled_by.site != 0) report_unflushed(copy->polled_by, *copy, address);
-            if (copy->stored == 0) line.erase(line.begin() + (copy - line.data()));
-            if (line.empty()) lines_.erase(address);
-        }
+        lines_.visit(std::move(caches_[core.index].held), [&](uint64_t first, CachedLines::Stretch& stretch) {
+            Copy* copy = find(stretch.copies, core.index);
+            if (copy == nullptr || !std::exchange(copy->held, false)) return;
+            for (uint64_t i = 0; copy->dirty() && copy->polled_by.site != 0 && i < stretch.count; ++i)
+                report_unflushed(copy->polled_by, *copy, first + i * stretch.pitch);
+            if (copy->stored == 0)
+                stretch.copies.erase(stretch.copies.begin() + (copy - stretch.copies.data()));
+        });
         caches_.erase(core.index);
-        recent_ = {};
     }
 
 private:
-    static Copy* find(Line& line, int core) {
-        const auto found = std::ranges::find(line, core, &Copy::core);
-        return found == line.end() ? nullptr : &*found;
+    static Copy* find(Copies& copies, int core) {
+        const auto found = std::ranges::find(copies, core, &Copy::core);
+        return found == copies.end() ? nullptr : &*found;
     }
 
     void flush(const Step& step, uint64_t address) {
-        const auto line = lines_.find(address);
-        Copy* copy = line == lines_.end() ? nullptr : find(line->second, step.core.index);
-        if (copy == nullptr || !copy->held) return;
+        if (lines_.next_known(address) == address && release(step, lines_.open(address)))
+            lines_.mark(caches_[step.core.index].unfenced, address);
+    }
+
+    void flush_all(const Step& step) {
         Cache& cache = caches_[step.core.index];
-        cache.held.erase(address);
-        copy->held = false;
+        lines_.visit(std::exchange(cache.held, {}), [&](uint64_t first, CachedLines::Stretch& stretch) {
+            if (!release(step, stretch.copies)) return;
+            for (uint64_t i = 0; i < stretch.count; ++i)
+                lines_.mark(cache.unfenced, first + i * stretch.pitch);
+        });
+    }
+
+    // Returns whether the core writes its copy back.
+    static bool release(const Step& step, Copies& copies) {
+        Copy* copy = find(copies, step.core.index);
+        if (copy == nullptr || !std::exchange(copy->held, false)) return false;
         copy->outdated = 0;
-        if (!copy->dirty()) return;
-        copy->flushed_at = step.epoch;
-        cache.unfenced.push_back(address);
+        if (!copy->dirty()) return false;
+        copy->at.flushed = step.epoch;
+        copy->pace.flushed = 0;
+        return true;
     }
 
     void fence(const Step& step) {
         if (lines_.empty()) return;
-        for (const uint64_t address : std::exchange(caches_[step.core.index].unfenced, {})) {
-            Copy* copy = find(lines_[address], step.core.index);
-            if (!copy->dirty()) copy->fenced_at = step.epoch;
-        }
+        lines_.visit(
+            std::exchange(caches_[step.core.index].unfenced, {}),
+            [&](uint64_t /*first*/, CachedLines::Stretch& stretch) {
+                Copy* copy = find(stretch.copies, step.core.index);
+                if (copy == nullptr || copy->at.flushed == Copy::kNever || copy->at.fenced != Copy::kNever)
+                    return;
+                copy->at.fenced = step.epoch;
+                copy->pace.fenced = 0;
+            });
     }
 
     void visit(const Step& step, const Access& access) {
@@ -131,34 +122,23 @@ private:
             });
         }
         const auto first_from = [this](uint64_t address) {
-            return lines_.lower_bound(address - address % kCacheLineBytes);
+            return lines_.next_known(address - address % kCacheLineBytes);
         };
-        if (const auto first = first_from(region.begin());
-            first == lines_.end() || first->first >= region.end())
-            return;
+        if (first_from(region.begin()) >= region.end()) return;
         region.for_each_run([&](uint64_t address, uint64_t bytes) {
-            for (auto line = first_from(address); line != lines_.end() && line->first < address + bytes;
-                 ++line) {
-                const uint64_t from = std::max(address, line->first);
-                const uint64_t count = std::min(address + bytes, line->first + kCacheLineBytes) - from;
+            for (uint64_t line = first_from(address); line < address + bytes;
+                 line = first_from(line + kCacheLineBytes)) {
+                const uint64_t from = std::max(address, line);
+                const uint64_t count = std::min(address + bytes, line + kCacheLineBytes) - from;
                 models::for_each_line(from, count, [&](uint64_t base, uint64_t mask) {
-                    for (Copy& copy : line->second) meet(step, access, copy, base, mask);
+                    for (Copy& copy : lines_.open(line)) meet(step, access, copy, base, mask);
                 });
             }
         });
     }
 
-    Line& line_at(uint64_t address) {
-        for (const auto& [recent, line] : recent_) {
-            if (recent == address) return *line;
-        }
-        std::shift_right(recent_.begin(), recent_.end(), 1);
-        recent_.front() = {address, &lines_[address]};
-        return *recent_.front().second;
-    }
-
     void use_cached(const Step& step, const Access& access, uint64_t address, uint64_t mask) {
-        Line& line = line_at(address);
+        Copies& line = lines_.open(address);
         for (Copy& other : line) {
             if (other.core != step.core.index) meet(step, access, other, address, mask);
         }
@@ -166,7 +146,7 @@ private:
         if (own == nullptr) own = &line.emplace_back(Copy{step.core.index});
         if (!std::exchange(own->held, true)) {
             own->loaded_by = step.instruction;
-            caches_[step.core.index].held.insert(address);
+            lines_.mark(caches_[step.core.index].held, address);
         }
         if ((own->outdated & (access.writes() ? ~mask : mask)) != 0)
             report_outdated(step, access, *own, address);
@@ -174,8 +154,7 @@ private:
         own->outdated &= ~mask;
         own->stored |= mask;
         own->stored_by = step.instruction;
-        own->stored_at = step.epoch;
-        own->flushed_at = own->fenced_at = kNever;
+        own->at = {step.epoch};
     }
 
     // An access that does not go through this copy of the line.
@@ -183,20 +162,20 @@ private:
         const Epoch seen = step.start.of(copy.core)[isa::index_of(isa::Pipe::S)];
         if (access.writes()) {
             // Stores to the same bytes with no order at all are the race checker's.
-            const bool races = (copy.stored & mask) != 0 && seen < copy.stored_at;
-            if (copy.stored != 0 && seen < copy.flushed_at && !races) {
+            const bool races = (copy.stored & mask) != 0 && seen < copy.at.stored;
+            if (copy.stored != 0 && seen < copy.at.flushed && !races) {
                 report_shared_line(step, copy, address);
             } else if (copy.held) {
                 copy.outdated |= mask;
                 copy.outdated_by = step.instruction;
             }
-            if (seen >= copy.flushed_at) copy.stored &= ~mask;
+            if (seen >= copy.at.flushed) copy.stored &= ~mask;
         } else if ((copy.stored & mask) != 0) {
             if (access.kind == Access::Kind::Poll && copy.core != step.core.index) {
                 copy.polled_by = step.instruction;
-            } else if (seen >= copy.stored_at && seen < copy.flushed_at) {
+            } else if (seen >= copy.at.stored && seen < copy.at.flushed) {
                 report_unflushed(step.instruction, copy, address);
-            } else if (seen >= copy.flushed_at && seen < copy.fenced_at) {
+            } else if (seen >= copy.at.flushed && seen < copy.at.fenced) {
                 report_unfenced(step.instruction, copy, address);
             }
         }
@@ -266,8 +245,7 @@ private:
                });
     }
 
-    std::map<uint64_t, Line> lines_;
-    std::array<std::pair<uint64_t, Line*>, 4> recent_{};
+    CachedLines lines_;
     PerCore<Cache> caches_;
 };
 

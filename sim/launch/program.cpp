@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "aicsim/ub_window.hpp"
+#include "isa/registry.hpp"
+#include "sim/source/object_file.hpp"
 #include "sim/source/site_table.hpp"
 
 namespace aicsim::sim {
@@ -47,6 +49,19 @@ void KernelProgram::run(const isa::CoreInfo& core) {
     call(entries_.of(core.kind), core);
     current_turn.in_simulator = true;
     cores_.erase(core.index);
+}
+
+// A call names its instruction in a string, and a volatile or atomic read imports its hook.
+bool KernelProgram::may_poll() const {
+    std::vector<std::string_view> signs{"volatile_read", "__tsan_atomic"};
+    for (const isa::Lowering& lowering : isa::all_lowerings()) {
+        if (lowering.may_poll) signs.push_back(lowering.name);
+    }
+    return std::ranges::any_of(images_, [&](const Image& image) {
+        return image.kernel != nullptr && std::ranges::any_of(signs, [&](std::string_view sign) {
+                   return image.kernel->file->mentions(sign);
+               });
+    });
 }
 
 void KernelProgram::resume(const isa::CoreInfo& core) {

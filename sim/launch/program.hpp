@@ -35,6 +35,7 @@ public:
     ~KernelProgram() override;
 
     void run(const isa::CoreInfo& core) final;
+    [[nodiscard]] bool may_poll() const final;
     void resume(const isa::CoreInfo& core) final;
     void suspend(const isa::CoreInfo& core) final;
 

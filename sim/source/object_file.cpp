@@ -51,6 +51,22 @@ ObjectFile::ObjectFile(std::string bytes) : bytes_(std::move(bytes)), elf_(open_
     if (elf_kind(elf()) != ELF_K_ELF) throw CompileError({"the compiler's output is no ELF file"});
     read_segments();
     read_functions();
+    read_constants();
+}
+
+void ObjectFile::read_constants() {
+    for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf(), section)) != nullptr;) {
+        GElf_Shdr header;
+        if (gelf_getshdr(section, &header) != nullptr &&
+            (header.sh_type == SHT_PROGBITS || header.sh_type == SHT_STRTAB) &&
+            (header.sh_flags & (SHF_ALLOC | SHF_EXECINSTR)) == SHF_ALLOC)
+            constants_.push_back(std::string_view(bytes_).substr(header.sh_offset, header.sh_size));
+    }
+}
+
+bool ObjectFile::mentions(std::string_view text) const {
+    return std::ranges::any_of(
+        constants_, [&](std::string_view section) { return section.find(text) != std::string_view::npos; });
 }
 
 void ObjectFile::read_segments() {

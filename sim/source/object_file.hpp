@@ -33,6 +33,9 @@ public:
     [[nodiscard]] Range image() const { return image_; }
     [[nodiscard]] Range statics() const { return statics_; }
 
+    // Whether the text is among its constants or the names that it imports.
+    [[nodiscard]] bool mentions(std::string_view text) const;
+
     // In order of address.
     [[nodiscard]] const std::vector<Function>& functions() const { return functions_; }
     [[nodiscard]] const Function* function_at(uint64_t address) const;
@@ -44,11 +47,13 @@ public:
 private:
     void read_segments();
     void read_functions();
+    void read_constants();
 
     std::string bytes_;
     std::unique_ptr<Elf, int (*)(Elf*)> elf_;
     Range image_, statics_;
     std::vector<Function> functions_;
+    std::vector<std::string_view> constants_;
 };
 
 }  // namespace aicsim::sim

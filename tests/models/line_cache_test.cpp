@@ -50,8 +50,8 @@ TEST(LineCache, EvictsTheOldestLineAndWritesItBackIfItWasWritten) {
             LineCache cache(lines, starts_warm);
             PlainCache plain(lines, starts_warm);
             for (uint64_t i = 0; i < 2000; ++i) {
-                const uint64_t first = i / 50 * 700 + random() % 400;
                 const uint64_t count = 1 + random() % 40;
+                const uint64_t first = i / 50 * 700 + (i % 100 < 30 ? i % 100 * 40 : random() % 400);
                 const bool writes = random() % 3 == 0;
                 const auto parts = static_cast<LineCache::Parts>(1 + random() % 15);
                 LineCache::Outcome expected;

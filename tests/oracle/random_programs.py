@@ -17,7 +17,12 @@ template <class T> T at(T tile, int address) { TASSIGN(tile, address); return ti
 #define LEFT(address, n) kept(at(TileLeft<float, n, n>(), address))
 #define RIGHT(address, n) kept(at(TileRight<float, n, n>(), address))
 #define ACC(address, n) kept(at(TileAcc<float, n, n>(), address))
-extern "C" __global__ AICORE void random_programs(__gm__ float* gm, int32_t n) {
+// Each way leads through other calls, so that the body's sites are new.
+template <class Body> void go(int way, Body body, int forks = 6) {
+    if (forks == 0) return body();
+    if (way % 2) go(way / 2, body, forks - 1); else go(way / 2, body, forks - 1);
+}
+extern "C" __global__ AICORE void random_programs(__gm__ float* gm, int32_t n, int32_t ways) {
     const int core = get_block_idx() * 2 + get_subblockid();
 """.splitlines()
 
@@ -30,9 +35,10 @@ class Place:
 
     def __init__(self, memory, base, step, rows, width):
         self.memory, self.base, self.step, self.rows, self.width = memory, base, step, rows, width
+        self.period = 64 if memory == "GM" else 3
 
     def __str__(self):
-        return f"{self.base} + trip * {self.step}"
+        return f"{self.base} + trip % {self.period} * {self.step}"
 
     def access(self, kind, core, trip):
         whole = self.width == PITCH or self.rows == 1
@@ -41,7 +47,7 @@ class Place:
             "role": "data",
             "memory": self.memory,
             "owner": "gm" if self.memory == "GM" else core,
-            "begin": self.base + trip * self.step,
+            "begin": self.base + trip % self.period * self.step,
             "bytes": self.width * self.rows if whole else self.width,
             "repeats": [] if whole else [[self.rows, PITCH]],
         }
@@ -181,9 +187,13 @@ class Writer:
 
 
 class RandomKernel:
-    """One source file whose argument `n` chooses among `count` programs."""
+    """One source file whose argument `n` chooses among `count` programs.
 
-    def __init__(self, seed, count, arch, mixed):
+    With `ways` at 1 their loops repeat their calls. With 64, no call comes twice.
+    """
+
+    def __init__(self, seed, count, arch, mixed, trips=(1, 3)):
+        self.trips = trips
         places = [(b, k, s) for b in range(2) for k, s in (("cube", 0), ("vector", 0), ("vector", 1))]
         self.cores = dict(enumerate(places if mixed else [(0, "vector", 0)]))
         self.lines = list(PREAMBLE)
@@ -197,16 +207,16 @@ class RandomKernel:
         for flag in range(writer.rng.randint(1, 4) if mixed else 0):
             intra = writer.arch == "a5" and writer.rng.random() < 0.4
             (writer.add_intra_block_flag if intra else writer.add_handshake)(bodies, self.cores, flag)
-        trips = writer.rng.randint(1, 3)
+        trips = writer.rng.randint(*self.trips)
         return [op for core, body in bodies.items() for op in self._add_loop(n, core, body, trips)]
 
     def _add_loop(self, n, core, body, trips):
         block, kind, subblock = self.cores[core]
         self.lines.append(f"#ifdef __DAV_{'VEC' if kind == 'vector' else 'CUBE'}__")
         self.lines.append(f"if (n == {n} && core == {block * 2 + subblock})")
-        self.lines.append(f"for (int trip = 0; trip < {trips}; ++trip) {{")
+        self.lines.append(f"for (int trip = 0; trip < {trips}; ++trip) go(trip % ways, [&] {{")
         first = len(self.lines) + 1
-        self.lines += [statement.text for statement in body] + ["}", "#endif"]
+        self.lines += [statement.text for statement in body] + ["});", "#endif"]
         issued = [(trip, place) for trip in range(trips) for place in range(len(body))]
         return [
             {**body[place].instruction(core, trip), "line": first + place, "order": order}

@@ -58,6 +58,61 @@ def test_a_fault_counts_in_every_round_and_bounds_are_judged_in_each(aicsim):
     assert {f["rule"]: f["count"] for f in result.findings} == {"operand-overlap": 203, "out-of-bounds": 3}
 
 
+@pytest.mark.parametrize("spoiled, count", [(150, 50), (199, 1), (200, None)])
+def test_bytes_that_become_undefined_late_are_followed(aicsim, spoiled, count):
+    _, result = run(
+        aicsim,
+        """Row unwritten(64);
+        TASSIGN(unwritten, 512);
+        TEXPANDS(x, 0.0f); ALL;
+        for (int i = 0; i < 200; ++i) {
+            if (i == pick) { TABS(x, unwritten); ALL; }
+            Gm to(out + i * 64, Dims(64));
+            TABS(y, x); ALL;
+            TSTORE(to, y); ALL;
+        }""",
+        spoiled,
+    )
+    assert {f["rule"]: f["count"] for f in result.findings}.get("uninitialized-read") == count
+
+
+def test_a_value_that_is_skipped_again_is_missed_again(aicsim):
+    body = """Tile<TileType::Vec, float, 4, 64> large;
+        TASSIGN(large, 0);
+        for (int i = 0; i < 200; ++i) {
+            TEXPANDS(large, 1.0f); ALL;
+            if (i == 199 && pick) break;
+            TEXPANDS(x, 2.0f); ALL;
+        }
+        out[0] = x.GetValue(0);"""
+    computed, skipped = (aicsim.run(PREAMBLE + body + "}", "--values", "off", args={"pick": p}) for p in (0, 1))
+    assert computed.status == 0, computed.output
+    assert skipped.status == 2 and "--values off skipped" in skipped.output
+
+
+def test_a_long_stream_stores_every_byte_and_no_other(aicsim):
+    rows, pitch, cols = 300, 1 << 15, 1027
+    source = f"""#include <pto/pto-inst.hpp>
+        using namespace pto;
+        extern "C" __global__ AICORE void stream(__gm__ float* out) {{
+            Tile<TileType::Vec, float, 1, 1032, BLayout::RowMajor, 1, {cols}> x;
+            TASSIGN(x, 0);
+            for (int i = 0; i < {cols}; ++i) x.SetValue(i, i + 1.0f);
+            pipe_barrier(PIPE_ALL);
+            using Gm = GlobalTensor<float, Shape<1, 1, 1, 1, {cols}>, Stride<1, 1, 1, {cols}, 1>>;
+            for (int i = 0; i < {rows}; ++i) {{
+                Gm to(out + i * {pitch} + i % 16);
+                TSTORE(to, x);
+            }}
+        }}"""
+    expected = np.zeros((rows, pitch), np.float32)
+    result = aicsim.run(source, args={"out": expected}, save=["out"])
+    for i in range(rows):
+        expected[i, i % 16 :][:cols] = np.arange(cols) + 1
+    assert result.status == 0, result.output
+    assert np.array_equal(result.saved["out"], expected)
+
+
 @pytest.mark.parametrize("row, races", [(118, False), (119, False), (120, True), (121, False), (198, True)])
 def test_a_late_read_races_with_just_the_unordered_stores_of_a_walk(aicsim, row, races):
     _, result = run(

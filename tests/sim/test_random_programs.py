@@ -13,11 +13,11 @@ FLAG_RULES = {"deadlock", "event-reuse", "event-leak"}
 LAUNCHES = [("a2a3", False, 60), ("a5", False, 20), ("a2a3", True, 25), ("a5", True, 25)]
 
 
-def launch(aicsim, kernel, arch, n, *options, env=None):
+def launch(aicsim, kernel, arch, n, *options, ways=1, env=None):
     shape = ["--core", "mixed", "--blocks", 2] if len(kernel.cores) > 1 else ["--core", "vector"]
     # A given buffer leaves nothing to blame on invented inputs.
-    gm = np.zeros(1 << 16, np.float32)
-    return aicsim.run(kernel.source, "--arch", arch, *shape, *options, args={"gm": gm, "n": n}, env=env)
+    args = {"gm": np.arange(1 << 16, dtype=np.float32), "n": n, "ways": ways}
+    return aicsim.run(kernel.source, "--arch", arch, *shape, *options, args=args, save=["gm"], env=env)
 
 
 @pytest.mark.parametrize("arch, mixed, count", LAUNCHES)
@@ -37,6 +37,25 @@ def test_findings_are_the_oracles(aicsim, arch, mixed, count):
         assert set(run.rules()) & FLAG_RULES == expected.faults & FLAG_RULES, f"program {n}"
         seen.update(expected.errors or ["clean"])
     assert seen["race"] >= 3 and seen["deadlock"] >= 1 and seen["cross-core-race" if mixed else "clean"] >= 3
+
+
+@pytest.mark.parametrize("arch, mixed", [launch[:2] for launch in LAUNCHES])
+def test_a_repeated_call_does_what_a_new_one_would(aicsim, arch, mixed):
+    def faults(run):
+        # A site that races in any trip is not blamed for reading undefined bytes.
+        findings = [f for f in run.findings if f["rule"] != "uninitialized-read"]
+        return {(f["rule"], f["severity"], frozenset(at["line"] for at in f["locations"])) for f in findings}
+
+    kernel = RandomKernel(3, 12, arch, mixed, trips=(40, 60))
+    long_runs = 0
+    for n in range(12):
+        repeated, new = (launch(aicsim, kernel, arch, n, ways=ways) for ways in (1, 64))
+        assert faults(repeated) == faults(new), f"program {n}"
+        for field in ("cycles", "cores"):
+            assert repeated.kernel["timing"][field] == new.kernel["timing"][field], f"program {n}"
+        np.testing.assert_array_equal(repeated.saved.get("gm"), new.saved.get("gm"))
+        long_runs += "deadlock" not in repeated.rules()
+    assert long_runs >= 3
 
 
 def scaled_chip(aicsim, arch, name, factors):
