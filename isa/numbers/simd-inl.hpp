@@ -79,6 +79,7 @@ HWY_INLINE bool map(std::byte* dst, Source a, Source b, size_t count, Step step)
     const Ints constant_b = ints(static_cast<int32_t>(b.bits));
     size_t done = 0;
     if (a.run != nullptr && b.run != nullptr) {
+        HWY_UNROLL(2)
         for (; done + lanes <= count; done += lanes) {
             store<OutSize>(step(load<InSize>(a.run + done * InSize), load<InSize>(b.run + done * InSize)),
                            dst + done * OutSize);

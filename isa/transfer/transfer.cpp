@@ -74,13 +74,13 @@ void Transfer::execute(const Memory& memory) const {
     std::byte* to = memory.at(to_.space, to_.address);
     const std::byte* from = memory.at(from_.space, from_.address);
     const size_t element_bytes = size_of(to_.type);
-    const bool streams_out =
-        memory.streams && to_.space == Space::Gm && from_.space != Space::Gm && !atomic_.operation;
+    const bool loads = from_.space == Space::Gm;
+    const bool streams = memory.streams && loads != (to_.space == Space::Gm) && !atomic_.operation;
     for (const Step& step : steps_) {
-        if (step.kind == Step::Kind::Copy && streams_out && step.runs.bytes >= kShortestStreamedRun) {
+        if (step.kind == Step::Kind::Copy && streams && step.runs.bytes >= kShortestStreamedRun) {
+            const auto copy = loads ? simd::copy_from_afar : simd::copy_past_cache;
             step.runs.for_each([&](int64_t to_offset, int64_t from_offset) {
-                simd::copy_past_cache(to + to_offset, from + from_offset,
-                                      static_cast<size_t>(step.runs.bytes));
+                copy(to + to_offset, from + from_offset, static_cast<size_t>(step.runs.bytes));
             });
             continue;
         }

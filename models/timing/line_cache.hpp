@@ -48,7 +48,7 @@ private:
         uint64_t newest = 0;  // of its arrivals
         // For each line, its place among the arrivals, from 1, and below that its parts.
         std::vector<uint64_t> entries;
-        boost::container::static_vector<Run, 8> runs;
+        boost::container::static_vector<Run, 18> runs;
     };
     using Pages = std::unordered_map<uint64_t, Page>;
 

@@ -11,7 +11,8 @@ constexpr uint64_t kSectorBytes = 128;
 constexpr uint64_t kSectorsInFlight = 4096;
 
 double real(uint64_t count) {
-    return static_cast<double>(count);
+    // Signed numbers convert in one instruction.
+    return static_cast<double>(static_cast<int64_t>(count));
 }
 
 }  // namespace

@@ -35,6 +35,8 @@ RegionIndex::Group& RegionIndex::group_for(const isa::Region& region) {
 
 [[gnu::noinline]] RegionIndex::Handle RegionIndex::insert(const isa::Region& region, size_t id) {
     Group& group = group_for(region);
+    begin_ = std::min(begin_, region.begin());
+    end_ = std::max(end_, region.end());
     group.begin = std::min(group.begin, region.begin());
     group.end = std::max(group.end, region.end());
     group.extent = std::max(group.extent, region.end() - region.begin());

@@ -26,6 +26,7 @@ public:
     // Appends the id of every region that overlaps, and of some that do not.
     void find(const isa::Region& region, std::vector<size_t>& ids) const {
         const uint64_t end = region.end();
+        if (region.begin() >= end_ || begin_ >= end) return;
         for (const Group& group : groups_) {
             if (region.begin() < group.end && group.begin < end) group.find(region, ids);
         }
@@ -46,7 +47,28 @@ private:
 
     Group& group_for(const isa::Region& region);
 
+    uint64_t begin_ = UINT64_MAX, end_ = 0;
     std::list<Group> groups_;
+};
+
+// Regions that were read or written, of which a read can conflict only with the latter.
+class ConflictIndex {
+public:
+    RegionIndex::Handle insert(const isa::Region& region, bool written, size_t id) {
+        return (written ? written_ : read_).insert(region, id);
+    }
+
+    // In no fixed order, and with some that do not overlap. They last until the next call.
+    std::vector<size_t>& candidates(const isa::Region& region, bool written) {
+        candidates_.clear();
+        written_.find(region, candidates_);
+        if (written) read_.find(region, candidates_);
+        return candidates_;
+    }
+
+private:
+    RegionIndex read_, written_;
+    std::vector<size_t> candidates_;
 };
 
 }  // namespace aicsim::sim

@@ -62,23 +62,21 @@ Shadow::Cell& Shadow::cell(const isa::Region& region, bool written) {
     }
     if (written) added.conflicts.push_back(&added);
     slot_for(hash, region, written) = {hash, &added};
-    (written ? written_ : read_).insert(region, cells_.size() - 1);
+    index_.insert(region, written, cells_.size() - 1);
     return added;
 }
 
-[[gnu::noinline]] const std::vector<Shadow::Cell*>& Shadow::conflicts_of(const isa::Region& region,
+const std::vector<Shadow::Cell*>& Shadow::conflicts_of(const isa::Region& region,
                                                                          bool written) {
-    candidates_.clear();
     conflicts_.clear();
-    written_.find(region, candidates_);
-    if (written) read_.find(region, candidates_);
-    if (candidates_.empty()) return conflicts_;
-    std::erase_if(candidates_, [&](size_t id) { return !cells_[id]->region.common_byte(region); });
+    std::vector<size_t>& candidates = index_.candidates(region, written);
+    if (candidates.empty()) return conflicts_;
+    std::erase_if(candidates, [&](size_t id) { return !cells_[id]->region.common_byte(region); });
     // The index's own order depends on where the host put a buffer.
-    std::ranges::sort(candidates_, {}, [&](size_t id) {
+    std::ranges::sort(candidates, {}, [&](size_t id) {
         return std::tuple(!cells_[id]->written, cells_[id]->region.begin(), id);
     });
-    for (const size_t id : candidates_) conflicts_.push_back(cells_[id].get());
+    for (const size_t id : candidates) conflicts_.push_back(cells_[id].get());
     return conflicts_;
 }
 

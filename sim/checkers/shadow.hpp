@@ -61,8 +61,7 @@ private:
 
     std::vector<std::unique_ptr<Cell>> cells_;
     std::vector<Slot> by_hash_;  // open addressing, at most half full
-    RegionIndex read_, written_;
-    std::vector<size_t> candidates_;
+    ConflictIndex index_;
     std::vector<Cell*> conflicts_;
 };
 

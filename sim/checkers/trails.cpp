@@ -112,19 +112,17 @@ void Trails::record(Walker& walker, bool is_taken, const isa::Access& access, co
         trail.indexed_length = std::min(trail.indexed_length, steps_to_zero + 1);
     }
     trail.handle =
-        (trail.first.written ? written_ : read_).insert(trail.members(0, trail.indexed_length), id);
+        index_.insert(trail.members(0, trail.indexed_length), trail.first.written, id);
 }
 
-[[gnu::noinline]] const std::vector<Trail::Member>& Trails::conflicts_of(const isa::Region& region,
+const std::vector<Trail::Member>& Trails::conflicts_of(const isa::Region& region,
                                                                          bool written,
                                                                          const models::Clock& start) {
-    candidates_.clear();
     conflicts_.clear();
-    written_.find(region, candidates_);
-    if (written) read_.find(region, candidates_);
+    std::vector<size_t>& candidates = index_.candidates(region, written);
     // The index's own order depends on where the host put a buffer.
-    if (candidates_.size() > 1) std::ranges::sort(candidates_);
-    for (const size_t id : candidates_) {
+    if (candidates.size() > 1) std::ranges::sort(candidates);
+    for (const size_t id : candidates) {
         if (auto member = trails_[id].first_unordered(region, start)) conflicts_.push_back(*member);
     }
     return conflicts_;

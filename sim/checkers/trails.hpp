@@ -74,8 +74,7 @@ private:
     std::vector<size_t> unused_;
     // The latest trail from each address, by core, site and access.
     std::map<std::tuple<int, isa::SiteId, uint64_t, size_t>, size_t> by_start_;
-    RegionIndex read_, written_;
-    std::vector<size_t> candidates_;
+    ConflictIndex index_;
     std::vector<Trail::Member> conflicts_;
 };
 
