@@ -15,8 +15,8 @@ bool combine_int32(BinaryOp op, std::byte* dst, Source a, Source b, size_t count
 bool convert(Type to, std::byte* dst, Type from, const std::byte* src, size_t count, Rounding rounding,
              Overflow overflow);
 
-// Copies of long runs that do not overlap. The first is for a source that is in none of the host's caches. The
-// second neither reads its destination nor leaves it there.
+// Copies of long runs that do not overlap. The first is for a source that is in none of the host's caches.
+// The second neither reads its destination nor leaves it there.
 void copy_from_afar(std::byte* dst, const std::byte* src, size_t bytes);
 void copy_past_cache(std::byte* dst, const std::byte* src, size_t bytes);
 // Other threads may not see such copies before this.

@@ -32,6 +32,9 @@ public:
         return of(core)[isa::index_of(pipe)] >= epoch;
     }
 
+    // Whether the core is of the same block as its own.
+    [[nodiscard]] bool is_near(int core) const { return core / block_size_ == core_ / block_size_; }
+
     // Of its own core.
     void advance(size_t lane, Epoch epoch) { own_[lane] = std::max(own_[lane], epoch); }
 
@@ -63,7 +66,6 @@ private:
     }
     static void merge(Entries& mine, const Entries& theirs);
     static void merge(Entries& mine, const Entry& news);
-    [[nodiscard]] bool is_near(int core) const { return core / block_size_ == core_ / block_size_; }
     [[nodiscard]] const Lanes& of_other(int core) const;
     void join_others(const Clock& other);
 

@@ -95,7 +95,7 @@ private:
         if (now.is_in_gm && matters_later(step) &&
             step.instruction.accesses.size() <= kMostAccessesOnTrails) {
             const auto index = static_cast<size_t>(&access - step.instruction.accesses.data());
-            now.walker = &trails_.walker(step.core.index, step.instruction.site, index);
+            now.walker = &trails_.walker(step.core.index, step.instruction.site, index, region);
         }
     }
 
@@ -117,8 +117,7 @@ private:
         }
         for (const Touched& now : touched) {
             if (now.cell != nullptr) now.cell->remember(now.summary);
-            if (now.walker != nullptr)
-                trails_.record(*now.walker, now.cell == nullptr, *now.access, now.summary);
+            if (now.walker != nullptr) trails_.record(*now.walker, *now.access, now.summary);
         }
     }
 
@@ -141,7 +140,7 @@ private:
             for (const Shadow::Cell* other : gm_.conflicts_of(access.region, footprint.written))
                 compare(*other, second, step, access);
         }
-        for (const Trail::Member& member : trails_.conflicts_of(access.region, footprint.written, step.start))
+        for (const Nest::Member& member : trails_.conflicts_of(access.region, footprint.written, step.start))
             weigh({member.footprint, member.access}, second, step, access);
     }
 
@@ -182,16 +181,47 @@ private:
                        ? 0
                        : known[past.pipe == Pipe::S ? models::kFencedScalar : isa::index_of(past.pipe)];
         };
-        // Once a pipe's access is over and done with, so are those before it.
-        size_t first = cell.is_one_cores && cell.accesses.size() > kFewAccesses ? cell.accesses.size() : 0;
-        for (unsigned pipes = cell.pipes; first > 0 && pipes != 0;) {
-            const PastAccess& past = cell.accesses[--first];
-            if (epoch_known(past) > past.epoch) pipes &= ~(1U << isa::index_of(past.pipe));
+        size_t first = 0;
+        if (cell.accesses.size() > kFewAccesses && !cell.is_one_cores) {
+            first = compare_earlier_blocks(cell, second, step, access);
+        } else if (cell.accesses.size() > kFewAccesses) {
+            // Once a pipe's access is over and done with, so are those before it.
+            first = cell.accesses.size();
+            for (unsigned pipes = cell.pipes; first > 0 && pipes != 0;) {
+                const PastAccess& past = cell.accesses[--first];
+                if (epoch_known(past) > past.epoch) pipes &= ~(1U << isa::index_of(past.pipe));
+            }
         }
         for (; first < cell.accesses.size(); ++first) {
             const PastAccess& past = cell.accesses[first];
             if (epoch_known(past) < past.epoch) weigh({cell, past}, second, step, access);
         }
+    }
+
+    // Takes the accesses that were made before this block began, and returns their number. Thousands of
+    // blocks may race on one cell, but one of each sort tells all.
+    [[gnu::noinline]] size_t compare_earlier_blocks(const Shadow::Cell& cell, const Touch& second,
+                                                    const Step& step, const Access& access) {
+        const int cores = step.core.launch == isa::LaunchKind::Mixed ? 3 : 1;
+        const int seats = context_.target.seats(step.core.launch);
+        const auto had_this_seat = [&](const PastAccess& past) {
+            const int blocks_ago = step.core.block - past.core / cores;
+            return blocks_ago > 0 && blocks_ago % seats == 0;
+        };
+        size_t count = step.core.block < seats ? 0 : cell.accesses.size();
+        while (count > 0 && !had_this_seat(cell.accesses[count - 1])) --count;
+
+        boost::container::small_vector<const PastAccess*, 4> unordered;
+        for (size_t i = 0; i < count && unordered.size() < cell.most_sorts; ++i) {
+            const PastAccess& past = cell.accesses[i];
+            if (step.start.covers(past.core, past.pipe, past.epoch) ||
+                std::ranges::any_of(unordered,
+                                    [&](const PastAccess* other) { return other->is_sort_of(past); }))
+                continue;
+            unordered.push_back(&past);
+            weigh({cell, past}, second, step, access);
+        }
+        return count;
     }
 
     [[gnu::noinline]] void weigh(const Touch& first, const Touch& second, const Step& step,

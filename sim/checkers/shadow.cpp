@@ -21,15 +21,20 @@ void Shadow::Cell::remember(const PastAccess& access) {
     is_one_cores = is_one_cores && (accesses.empty() || accesses.back().core == access.core);
     pipes |= 1U << isa::index_of(access.pipe);
     const size_t oldest = accesses.size() - std::min(accesses.size(), kEntriesSearched);
+    bool is_new_sort = true;
     for (size_t i = accesses.size(); i-- > oldest;) {
         const PastAccess& past = accesses[i];
-        if (past.instruction.site == access.instruction.site && past.core == access.core &&
-            past.pipe == access.pipe && past.role == access.role) {
-            for (; is_one_cores && i + 1 < accesses.size(); ++i) accesses[i] = accesses[i + 1];
-            accesses[i] = access;
-            return;
-        }
+        if (past.instruction.site != access.instruction.site || past.pipe != access.pipe ||
+            past.role != access.role)
+            continue;
+        is_new_sort = is_new_sort && past.kind != access.kind;
+        if (past.core != access.core) continue;
+        most_sorts += is_new_sort ? 1 : 0;
+        for (; is_one_cores && i + 1 < accesses.size(); ++i) accesses[i] = accesses[i + 1];
+        accesses[i] = access;
+        return;
     }
+    most_sorts += is_new_sort ? 1 : 0;
     accesses.push_back(access);
 }
 
@@ -66,8 +71,7 @@ Shadow::Cell& Shadow::cell(const isa::Region& region, bool written) {
     return added;
 }
 
-const std::vector<Shadow::Cell*>& Shadow::conflicts_of(const isa::Region& region,
-                                                                         bool written) {
+const std::vector<Shadow::Cell*>& Shadow::conflicts_of(const isa::Region& region, bool written) {
     conflicts_.clear();
     std::vector<size_t>& candidates = index_.candidates(region, written);
     if (candidates.empty()) return conflicts_;

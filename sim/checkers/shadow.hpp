@@ -24,6 +24,12 @@ struct PastAccess {
     bool rewritten = false;      // the instruction reads and writes this very region
     bool stays_on_chip = false;  // a write by a transfer or fill that does not touch GM
     uint64_t repeats_run = 0;    // by V of its core, up to the end of the instruction
+
+    // Accesses of one sort to one region mean the same to another block.
+    [[nodiscard]] bool is_sort_of(const PastAccess& other) const {
+        return instruction.site == other.instruction.site && pipe == other.pipe && kind == other.kind &&
+               role == other.role;
+    }
 };
 
 struct Footprint {
@@ -40,7 +46,8 @@ public:
         bool is_all_atomic = true;
         // While all accesses are one core's, they are in order of time.
         bool is_one_cores = true;
-        uint8_t pipes = 0;  // a bit for each that has made one
+        uint8_t pipes = 0;        // a bit for each that has made one
+        uint32_t most_sorts = 0;  // among its accesses
 
         void remember(const PastAccess& access);
     };

@@ -5,125 +5,121 @@ namespace {
 
 constexpr uint64_t kFirstIndexedLength = 16;
 
-bool are_alike(const PastAccess& a, const PastAccess& b) {
-    return a.pipe == b.pipe && a.kind == b.kind && a.role == b.role && a.operand == b.operand &&
-           a.instruction.hidden == b.instruction.hidden;
+// The first number in [from, to) that passes a test which all later ones pass too, and the last one does. It
+// is mostly near the start.
+template <class Test>
+uint64_t first_passing(uint64_t from, uint64_t to, Test passes) {
+    for (uint64_t last = to - 1, reach = 0; from < last; reach = 4 * std::min(reach, to) + 3) {
+        const uint64_t tried = from + std::min(reach, (last - from) / 2);
+        if (passes(tried)) {
+            last = tried;
+        } else {
+            from = tried + 1;
+        }
+    }
+    return from;
 }
 
 }  // namespace
 
-bool Trail::goes_on_with(const isa::Region& region, const PastAccess& access) const {
-    return region.begin() == first.region.begin() + length * static_cast<uint64_t>(step) &&
-           access.epoch == first_access.epoch + length * epoch_step &&
-           access.order == first_access.order + length * order_step && are_alike(access, first_access) &&
-           region.has_shape_of(first.region);
-}
-
-isa::Region Trail::members(uint64_t from, uint64_t to) const {
-    isa::Region region = first.region;
-    region.shift(from * static_cast<uint64_t>(step));
-    return region.repeated(static_cast<int64_t>(to - from), step);
-}
-
-std::optional<Trail::Member> Trail::first_unordered(const isa::Region& region,
-                                                    const models::Clock& start) const {
-    const models::Epoch known = start.of(first_access.core)[isa::index_of(first_access.pipe)];
-    if (known >= first_access.epoch + (length - 1) * epoch_step) return std::nullopt;
-    const uint64_t last_shift = (length - 1) * static_cast<uint64_t>(step);
-    if (region.begin() >= first.region.end() + (step > 0 ? last_shift : 0) ||
-        region.end() <= first.region.begin() + (step > 0 ? 0 : last_shift))
+[[gnu::noinline]] std::optional<uint64_t> Trails::Trail::first_unordered(const isa::Region& region,
+                                                                         const models::Clock& start) const {
+    const PastAccess& model = nest.first.access;
+    const models::Epoch known = start.of(model.core)[isa::index_of(model.pipe)];
+    if (known >= last_epoch || region.end() <= lowest) return std::nullopt;
+    const isa::Region& shape = nest.first.footprint.region;
+    if (region.begin() >= highest + (shape.end() - shape.begin()) || !indexed.common_byte(region))
         return std::nullopt;
 
-    uint64_t from = known < first_access.epoch ? 0 : (known - first_access.epoch) / epoch_step + 1;
-    if (!members(from, length).common_byte(region)) return std::nullopt;
-    for (uint64_t to = length; to - from > 1;) {
-        const uint64_t middle = from + (to - from) / 2;
-        (members(from, middle).common_byte(region) ? to : from) = middle;
-    }
-    Member member{{members(from, from + 1), first.written}, first_access};
-    member.access.epoch += static_cast<models::Epoch>(from * epoch_step);
-    member.access.order += from * order_step;
-    return member;
+    const uint64_t unordered =
+        first_passing(from, to, [&](uint64_t i) { return model.epoch + nest.offset_of(i).epoch > known; });
+    if (!nest.touches(unordered, to, region)) return std::nullopt;
+    return first_passing(unordered, to, [&](uint64_t i) { return nest.touches(unordered, i + 1, region); });
 }
 
-[[gnu::noinline]] Trails::Walker& Trails::walker(int core, isa::SiteId site, size_t access_index) {
-    Walker& walker = walkers_[core][access_index << 32U | site];
-    walker.access_index = access_index;
-    return walker;
+// Shapes that collide merely share a walker.
+[[gnu::noinline]] Trails::Walker& Trails::walker(int core, isa::SiteId site, size_t access_index,
+                                                 const isa::Region& shape) {
+    constexpr uint64_t kOdd = 0x9E3779B97F4A7C15;
+    const uint64_t shape_bits = (shape.run_bytes() * kOdd + shape.run_count()) * kOdd >> 48U;
+    return walkers_[core][shape_bits << 48U | access_index << 32U | site];
 }
 
-void Trails::record(Walker& walker, bool is_taken, const isa::Access& access, const PastAccess& summary) {
-    Trail& pace = walker.pace;
-    if (is_taken) {
-        ++pace.length;
-        if (!walker.trail) begin_trail(walker, access, summary);
-        Kept& trail = trails_[*walker.trail];
-        if (++trail.length > trail.indexed_length) index(*walker.trail);
-        if (walker.outdated && trail.length >= trails_[*walker.outdated].length) {
-            RegionIndex::erase(trails_[*walker.outdated].handle);
-            unused_.push_back(*std::exchange(walker.outdated, std::nullopt));
-        }
-        return;
+void Trails::record(Walker& walker, const isa::Access& access, const PastAccess& summary) {
+    if (walker.is_taken()) {
+        if (!walker.trail) walker.trail = open(walker.pace);
+        Trail& trail = trails_[*walker.trail];
+        trail.last_epoch = summary.epoch;
+        trail.lowest = std::min(trail.lowest, access.region.begin());
+        trail.highest = std::max(trail.highest, access.region.begin());
+        if (++trail.to > trail.indexed_to) index(*walker.trail);
+    } else if (walker.trail) {
+        close(*std::exchange(walker.trail, std::nullopt));
     }
-    const isa::Region& region = access.region;
-    if (pace.length == 1) {
-        pace.step = static_cast<int64_t>(region.begin() - pace.first.region.begin());
-        pace.epoch_step = summary.epoch - pace.first_access.epoch;
-        pace.order_step = summary.order - pace.first_access.order;
-    }
-    const bool can_repeat = region.dimensions().size() < isa::Region::kMostDimensions;
-    if (pace.length > 0 && pace.step != 0 && can_repeat && pace.goes_on_with(region, summary)) {
-        ++pace.length;
-    } else {
-        walker = {walker.access_index, {{region, access.writes()}, summary, 1}};
-    }
+    walker.pace.follow(access, summary, walker.is_foreseen);
 }
 
-[[gnu::noinline]] void Trails::begin_trail(Walker& walker, const isa::Access& access,
-                                           const PastAccess& summary) {
+[[gnu::noinline]] size_t Trails::open(const Pace& pace) {
     if (unused_.empty()) {
         unused_.push_back(trails_.size());
         trails_.emplace_back();
     }
     const size_t id = unused_.back();
     unused_.pop_back();
-    const Trail& pace = walker.pace;
-    trails_[id] = {
-        {{access.region, access.writes()}, summary, 0, pace.step, pace.epoch_step, pace.order_step}};
-    walker.trail = id;
-
-    const auto [latest, is_first] = by_start_.try_emplace(
-        {summary.core, summary.instruction.site, access.region.begin(), walker.access_index}, id);
-    if (is_first) return;
-    const size_t earlier_id = std::exchange(latest->second, id);
-    const Trail& earlier = trails_[earlier_id];
-    if (earlier.step == pace.step && earlier.first.region == access.region &&
-        are_alike(earlier.first_access, summary))
-        walker.outdated = earlier_id;
+    trails_[id] = {.from = pace.length(), .to = pace.length(), .nest = pace.nest()};
+    return id;
 }
 
-// The index holds room for the trail to double, so that it is seldom changed.
-[[gnu::noinline]] void Trails::index(size_t id) {
-    Kept& trail = trails_[id];
-    if (trail.indexed_length > 0) RegionIndex::erase(trail.handle);
-    trail.indexed_length = std::max(kFirstIndexedLength, 2 * trail.indexed_length);
-    if (trail.step < 0) {
-        const uint64_t steps_to_zero = trail.first.region.begin() / -static_cast<uint64_t>(trail.step);
-        trail.indexed_length = std::min(trail.indexed_length, steps_to_zero + 1);
+// It stands in for an earlier walk over the same ground.
+[[gnu::noinline]] void Trails::close(size_t id) {
+    const Trail& trail = trails_[id];
+    const PastAccess& model = trail.nest.first.access;
+    const auto key = std::tuple(model.core, model.instruction.site, trail.lowest, trail.to - trail.from);
+    const auto [first, end] = closed_.equal_range(key);
+    const auto same = std::find_if(first, end, [&](const auto& entry) {
+        const Trail& earlier = trails_[entry.second];
+        return earlier.from == trail.from && earlier.last_epoch <= trail.last_epoch &&
+               earlier.nest.has_ground_of(trail.nest);
+    });
+    if (same == end) {
+        closed_.emplace_hint(end, key, id);
+        return;
     }
-    trail.handle =
-        index_.insert(trail.members(0, trail.indexed_length), trail.first.written, id);
+    RegionIndex::erase(trails_[same->second].handle);
+    unused_.push_back(std::exchange(same->second, id));
 }
 
-const std::vector<Trail::Member>& Trails::conflicts_of(const isa::Region& region,
-                                                                         bool written,
-                                                                         const models::Clock& start) {
+// The index holds whole trips of the outermost loop, and room for the trail to double, so that it is seldom
+// changed.
+[[gnu::noinline]] void Trails::index(size_t id) {
+    Trail& trail = trails_[id];
+    if (trail.indexed_to > 0) RegionIndex::erase(trail.handle);
+    const uint64_t unit = trail.nest.loops.back().unit;
+    const uint64_t first = trail.from / unit * unit;
+    trail.indexed_to = isa::round_up(trail.to + std::max(kFirstIndexedLength, trail.to - trail.from), unit);
+    trail.indexed = trail.nest.trips(first, trail.nest.loops.size() - 1, (trail.indexed_to - first) / unit);
+    // Members that are still to come may lie below address zero.
+    if (trail.indexed.begin() > trail.lowest) trail.indexed = {isa::Space::Gm, 0, uint64_t{1} << 60U};
+    trail.handle = index_.insert(trail.indexed, trail.nest.first.footprint.written, id);
+}
+
+const std::vector<Nest::Member>& Trails::conflicts_of(const isa::Region& region, bool written,
+                                                      const models::Clock& start) {
     conflicts_.clear();
     std::vector<size_t>& candidates = index_.candidates(region, written);
     // The index's own order depends on where the host put a buffer.
     if (candidates.size() > 1) std::ranges::sort(candidates);
     for (const size_t id : candidates) {
-        if (auto member = trails_[id].first_unordered(region, start)) conflicts_.push_back(*member);
+        const Trail& trail = trails_[id];
+        const PastAccess& model = trail.nest.first.access;
+        const auto tells_the_same = [&](const Nest::Member& found) {
+            return found.access.is_sort_of(model) && !start.is_near(model.core) &&
+                   !start.is_near(found.access.core) &&
+                   found.footprint.region.has_shape_of(trail.nest.first.footprint.region);
+        };
+        if (std::ranges::any_of(conflicts_, tells_the_same)) continue;
+        if (const auto member = trail.first_unordered(region, start))
+            conflicts_.push_back(trail.nest.member(*member));
     }
     return conflicts_;
 }

@@ -66,21 +66,21 @@ public:
         for (; length > 0; --length, region.shift(step)) {
             const PastAccess summary{{site, "TSTORE"},        ++epoch, 0, epoch, isa::Pipe::Mte3,
                                      isa::Access::Kind::Write};
-            Trails::Walker& walker = trails.walker(0, site, 0);
+            Trails::Walker& walker = trails.walker(0, site, 0, region);
             const bool is_taken = walker.takes(region, summary);
-            trails.record(walker, is_taken, {region, isa::Access::Kind::Write}, summary);
+            trails.record(walker, {region, isa::Access::Kind::Write}, summary);
             if (is_taken) taken.push_back({{region, true}, summary});
         }
     }
 
-    const std::vector<Trail::Member>& conflicts_of(const isa::Region& region, models::Epoch known) {
+    const std::vector<Nest::Member>& conflicts_of(const isa::Region& region, models::Epoch known) {
         models::Clock start{isa::CoreInfo{}};
         start.advance(isa::index_of(isa::Pipe::Mte3), known);
         return trails.conflicts_of(region, false, start);
     }
 
     Trails trails;
-    std::vector<Trail::Member> taken;
+    std::vector<Nest::Member> taken;
     models::Epoch epoch = 0;
 };
 
@@ -92,8 +92,14 @@ TEST(Trails, NameExactlyTheSitesOfUnorderedAccessesThatOverlap) {
         const isa::Region first = shapes.region();
         const int64_t step =
             (shapes.below(2) == 0 ? shapes.pitch() : 1 + shapes.below(64)) * (i % 3 == 0 ? -1 : 1);
-        for (int64_t pass = shapes.below(3); pass >= 0; --pass)
-            walks.walk(site, first, step, shapes.below(70));
+        const int64_t length = shapes.below(i % 2 == 0 ? 70 : 6);
+        const std::array outer_steps{shapes.below(3) * shapes.pitch(), -shapes.pitch()};
+        const int64_t rows = 1 + shapes.below(4);
+        for (int64_t trip = shapes.below(i % 2 == 0 ? 3 : 20); trip >= 0; --trip) {
+            isa::Region start = first;
+            start.shift(trip % rows * outer_steps[0] + trip / rows * outer_steps[1]);
+            walks.walk(site, start, step, shapes.below(10) == 0 ? shapes.below(70) : length);
+        }
     }
     size_t races = 0;
     for (int i = 0; i < 3000; ++i) {
@@ -115,12 +121,31 @@ TEST(Trails, NameExactlyTheSitesOfUnorderedAccessesThatOverlap) {
     EXPECT_GT(races, 1000);
 }
 
-TEST(Trails, KeepOneRecordOfAWalkThatRepeats) {
+TEST(Trails, KeepFewRecordsOfAWalkThatRepeatsAtNoSteadyPace) {
+    Shapes shapes(3);
     Walks walks;
-    for (int pass = 0; pass < 50; ++pass) walks.walk(1, {isa::Space::Gm, kBase, 64}, 64, 100);
-    const auto& conflicts = walks.conflicts_of({isa::Space::Gm, kBase + 64 * 90, 1}, 0);
+    for (int pass = 0; pass < 500; ++pass) {
+        walks.epoch += shapes.below(1000);
+        walks.walk(1, {isa::Space::Gm, kBase, 64}, 64, 100);
+    }
+    EXPECT_LE(walks.trails.size(), 10);
+    const auto& conflicts = walks.conflicts_of({isa::Space::Gm, kBase + 64 * 90, 1}, walks.epoch - 100);
     ASSERT_EQ(conflicts.size(), 1);
-    EXPECT_EQ(conflicts.front().access.epoch, 49 * 100 + 91);
+    EXPECT_EQ(conflicts.front().access.epoch, walks.epoch - 9);
+}
+
+TEST(Trails, KeepFewRecordsOfNestedLoopsWhereverTheyJoinThem) {
+    for (const int64_t inner : {2, 3, 4, 9}) {
+        for (int64_t skipped = 0; skipped < 5 * inner; ++skipped) {
+            Walks walks;
+            for (int64_t i = skipped; i < 100 * 5 * inner; ++i) {
+                const int64_t offset = i % inner * 64 + i / inner % 5 * 1000 + i / inner / 5 * 7000;
+                walks.walk(1, {isa::Space::Gm, kBase + offset, 64}, 0, 1);
+            }
+            EXPECT_LE(walks.trails.size(), 10) << inner << " from " << skipped;
+            EXPECT_GE(walks.taken.size() + 20, walks.epoch) << inner << " from " << skipped;
+        }
+    }
 }
 
 }  // namespace
