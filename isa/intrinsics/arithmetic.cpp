@@ -86,8 +86,7 @@ void with_relu(Call& call) {
 
 void multiply_and_narrow(Call& call) {
     expect_operands(call, 10);
-    emit_formula(call, Lanewise::binary(call), VectorOp::Multiply,
-                 [](float a, float b, float /*unused*/) { return a * b; });
+    emit_formula(call, Lanewise::binary(call), VectorOp::Multiply, multiply);
 }
 
 // dst is also input number `kPlace`.
@@ -164,10 +163,7 @@ void dequantize(Call& call) {
     Lanewise form = Lanewise::unary(call);
     form.inputs.push_back({.bits = call.core().state<DequantizationScale>().half_bits});
     form.emit(call, VectorOp::Convert,
-              FloatFormula{[](float value, float scale, float) { return value * scale; },
-                           Type::F16,
-                           {Type::I32, Type::F16},
-                           Overflow::Saturate});
+              FloatFormula{multiply, Type::F16, {Type::I32, Type::F16}, Overflow::Saturate});
 }
 
 #define AICSIM_CONVERSION(name) on_a2a3(#name, convert),

@@ -96,11 +96,30 @@ std::byte* bytes_of(Chunk<float>& chunk) {
     return reinterpret_cast<std::byte*>(chunk.data());
 }
 
+// False, having done nothing, for an operation that has no vector form.
+bool combine_short_integers(BinaryOp op, Type type, std::byte* dst, Source a, Source b, size_t count) {
+    std::array<std::array<std::byte, kChunk * sizeof(int32_t)>, 2> wide;
+    for (size_t first = 0; first < count; first += kChunk) {
+        const size_t size = std::min(kChunk, count - first);
+        const auto widened = [&](Source source, std::byte* chunk) -> Source {
+            if (source.run == nullptr) return Source::constant(decode_integer(type, source.bits));
+            convert_run(Type::I32, chunk, type, source.run + first * size_of(type), size);
+            return chunk;
+        };
+        if (!simd::combine_int32(op, wide[0].data(), widened(a, wide[0].data()), widened(b, wide[1].data()),
+                                 size))
+            return false;
+        convert_run(type, dst + first * size_of(type), Type::I32, wide[0].data(), size);
+    }
+    return true;
+}
+
 void combine_integers(BinaryOp op, Type type, std::byte* dst, Source a, Source b, size_t count) {
     const bool is_signed = is_signed_integer(type);
-    const bool as_int32 =
-        size_of(type) == 4 && (is_signed || (op != BinaryOp::Minimum && op != BinaryOp::Maximum));
-    if (as_int32 && simd::combine_int32(op, dst, a, b, count)) return;
+    const bool minds_sign = op == BinaryOp::Minimum || op == BinaryOp::Maximum || op == BinaryOp::LeakyRelu ||
+                            op == BinaryOp::ShiftRight;
+    if (size_of(type) == 4 && (is_signed || !minds_sign) && simd::combine_int32(op, dst, a, b, count)) return;
+    if (is_short_integer(type) && combine_short_integers(op, type, dst, a, b, count)) return;
     Chunk<int64_t> x;
     Chunk<int64_t> y;
     for (size_t first = 0; first < count; first += kChunk) {

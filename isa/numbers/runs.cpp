@@ -42,10 +42,12 @@ void convert_integers(Type to, std::byte* dst, Type from, const std::byte* src, 
 
 // A type that makes the first of two faster conversions lose nothing.
 std::optional<Type> waypoint(Type to, Type from, Overflow overflow) {
-    const auto is_small = [](Type type) { return type >= Type::I8 && type <= Type::U16; };
-    if (is_small(from) && is_float(to) && bits_of(to) >= 8) return to == Type::F32 ? Type::I32 : Type::F32;
+    // What a float cannot hold of an int32 is too large for a half in any case.
+    if (from == Type::I32 && to == Type::F16) return Type::F32;
+    if (is_short_integer(from) && is_float(to) && bits_of(to) >= 8)
+        return to == Type::F32 ? Type::I32 : Type::F32;
     if ((from == Type::F16 || from == Type::BF16) && to != Type::F32 && bits_of(to) >= 8) return Type::F32;
-    if (from == Type::F32 && is_small(to) && overflow == Overflow::Saturate) return Type::I32;
+    if (from == Type::F32 && is_short_integer(to) && overflow == Overflow::Saturate) return Type::I32;
     return std::nullopt;
 }
 

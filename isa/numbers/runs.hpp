@@ -6,6 +6,11 @@
 
 namespace aicsim::isa {
 
+// Of 8 or 16 bits, so that int32 holds all its values.
+constexpr bool is_short_integer(Type type) {
+    return type >= Type::I8 && type <= Type::U16;
+}
+
 // From and to any type. Narrowing rounds to nearest even, and wraps integers.
 void widen(Type type, const std::byte* from, float* to, size_t count);
 void narrow(Type type, const float* from, std::byte* to, size_t count);

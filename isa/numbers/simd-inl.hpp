@@ -49,10 +49,13 @@ HWY_INLINE Floats with_plain_nan(Floats values) {
     return hn::IfThenElse(hn::Eq(values, values), values, quiet_nan());
 }
 
-// Values of 16 bits are held in the low half of a lane.
+// Shorter values are held in the low end of a lane, without a sign.
 template <size_t Size>
 HWY_INLINE Ints load(const std::byte* from) {
-    if constexpr (Size == 2) {
+    if constexpr (Size == 1) {
+        return hn::PromoteTo(
+            kInts, hn::LoadU(hn::Rebind<uint8_t, decltype(kInts)>(), reinterpret_cast<const uint8_t*>(from)));
+    } else if constexpr (Size == 2) {
         return hn::PromoteTo(kInts, hn::LoadU(hn::Rebind<uint16_t, decltype(kInts)>(),
                                               reinterpret_cast<const uint16_t*>(from)));
     } else {
@@ -62,7 +65,10 @@ HWY_INLINE Ints load(const std::byte* from) {
 
 template <size_t Size>
 HWY_INLINE void store(Ints bits, std::byte* to) {
-    if constexpr (Size == 2) {
+    if constexpr (Size == 1) {
+        const hn::Rebind<uint8_t, decltype(kInts)> bytes;
+        hn::StoreU(hn::DemoteTo(bytes, bits), bytes, reinterpret_cast<uint8_t*>(to));
+    } else if constexpr (Size == 2) {
         const hn::Rebind<uint16_t, decltype(kInts)> shorts;
         hn::StoreU(hn::DemoteTo(shorts, bits), shorts, reinterpret_cast<uint16_t*>(to));
     } else {

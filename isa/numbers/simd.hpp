@@ -12,6 +12,9 @@ bool combine_floats(BinaryOp op, std::byte* dst, Source a, Source b, size_t coun
 bool transform_floats(UnaryOp op, std::byte* dst, const std::byte* src, size_t count, float smallest);
 bool combine_int32(BinaryOp op, std::byte* dst, Source a, Source b, size_t count);
 
+enum class Relation : uint8_t { Unordered = 0, Less = 1, Equal = 2, Greater = 4 };
+void relate_floats(Relation* dst, const float* a, const float* b, size_t count);
+
 bool convert(Type to, std::byte* dst, Type from, const std::byte* src, size_t count, Rounding rounding,
              Overflow overflow);
 

@@ -126,7 +126,26 @@ struct IntegerBinary {
         if constexpr (Op == BinaryOp::Or) return hn::Or(a, b);
         if constexpr (Op == BinaryOp::Xor) return hn::Xor(a, b);
         const hn::RebindToUnsigned<decltype(kInts)> words;
-        return hn::BitCast(kInts, hn::Mul(hn::BitCast(words, a), hn::BitCast(words, b)));
+        const auto is_within_word = hn::Eq(hn::And(b, ints(31)), b);
+        const Ints distance = hn::IfThenElse(is_within_word, b, ints(31));
+        if constexpr (Op == BinaryOp::ShiftRight) return hn::Shr(a, distance);
+        if constexpr (Op == BinaryOp::ShiftLeft)
+            return hn::IfThenElseZero(
+                is_within_word,
+                hn::BitCast(kInts, hn::Shl(hn::BitCast(words, a), hn::BitCast(words, distance))));
+        const Ints product = hn::BitCast(kInts, hn::Mul(hn::BitCast(words, a), hn::BitCast(words, b)));
+        return Op == BinaryOp::LeakyRelu ? hn::IfThenElse(hn::Gt(a, ints(0)), a, product) : product;
+    }
+};
+
+struct FloatOrder {
+    HWY_INLINE Ints operator()(Ints a_bits, Ints b_bits) const {
+        const auto code = [](Relation relation) { return static_cast<int32_t>(relation); };
+        const Floats order =
+            extreme(as_floats(a_bits), as_floats(b_bits), as_floats(ints(code(Relation::Less))),
+                    as_floats(ints(code(Relation::Greater))), as_floats(ints(code(Relation::Equal))));
+        // A NaN has these bits clear, as Unordered does.
+        return hn::And(as_ints(order), ints(UINT8_MAX));
     }
 };
 
@@ -152,8 +171,13 @@ bool transform_floats_here(UnaryOp op, std::byte* dst, const std::byte* src, siz
 
 bool combine_int32_here(BinaryOp op, std::byte* dst, Source a, Source b, size_t count) {
     using enum BinaryOp;
-    return map_with<BinaryOp, IntegerBinary, Add, Subtract, Multiply, Minimum, Maximum, And, Or, Xor>(
-        op, dst, a, b, count);
+    return map_with<BinaryOp, IntegerBinary, Add, Subtract, Multiply, Minimum, Maximum, LeakyRelu, And, Or,
+                    Xor, ShiftLeft, ShiftRight>(op, dst, a, b, count);
+}
+
+void relate_floats_here(Relation* dst, const float* a, const float* b, size_t count) {
+    map<1>(reinterpret_cast<std::byte*>(dst), reinterpret_cast<const std::byte*>(a),
+           reinterpret_cast<const std::byte*>(b), count, FloatOrder());
 }
 
 }  // namespace aicsim::isa::simd::HWY_NAMESPACE
@@ -172,6 +196,10 @@ bool transform_floats(UnaryOp op, std::byte* dst, const std::byte* src, size_t c
 
 bool combine_int32(BinaryOp op, std::byte* dst, Source a, Source b, size_t count) {
     return AICSIM_DISPATCH(combine_int32_here)(op, dst, a, b, count);
+}
+
+void relate_floats(Relation* dst, const float* a, const float* b, size_t count) {
+    AICSIM_DISPATCH(relate_floats_here)(dst, a, b, count);
 }
 
 }  // namespace aicsim::isa::simd

@@ -129,12 +129,46 @@ struct ToInt32 {
     }
 };
 
+struct FromShortInteger {
+    int32_t sign_bit;  // zero for a type that has none
+
+    HWY_INLINE Ints operator()(Ints bits, Ints /*unused*/) const {
+        return hn::Sub(hn::Xor(bits, ints(sign_bit)), ints(sign_bit));
+    }
+};
+
+struct ToShortInteger {
+    int32_t lowest, highest, mask;
+
+    HWY_INLINE Ints operator()(Ints values, Ints /*unused*/) const {
+        return hn::And(hn::Min(hn::Max(values, ints(lowest)), ints(highest)), ints(mask));
+    }
+};
+
+bool convert_short_integers(Type to, std::byte* dst, Type from, const std::byte* src, size_t count,
+                            Overflow overflow) {
+    const Source none = Source::constant(0);
+    const Type type = to == Type::I32 ? from : to;
+    const int32_t mask = (1 << bits_of(type)) - 1;
+    const int32_t sign_bit = is_signed_integer(type) ? mask / 2 + 1 : 0;
+    if (to == Type::I32) {
+        const FromShortInteger step{sign_bit};
+        return size_of(type) == 1 ? map<4, 1>(dst, src, none, count, step)
+                                  : map<4, 2>(dst, src, none, count, step);
+    }
+    const auto step = overflow == Overflow::Saturate ? ToShortInteger{-sign_bit, mask - sign_bit, mask}
+                                                     : ToShortInteger{INT32_MIN, INT32_MAX, mask};
+    return size_of(type) == 1 ? map<1>(dst, src, none, count, step) : map<2>(dst, src, none, count, step);
+}
+
 }  // namespace
 
 bool convert_here(Type to, std::byte* dst, Type from, const std::byte* src, size_t count, Rounding rounding,
                   Overflow overflow) {
     const Source none = Source::constant(0);
     const bool nearest = rounding == Rounding::NearestEven;
+    if ((to == Type::I32 && is_short_integer(from)) || (from == Type::I32 && is_short_integer(to)))
+        return convert_short_integers(to, dst, from, src, count, overflow);
     if (to == Type::F32 && overflow == Overflow::Natural) {
         if (from == Type::F32) return map(dst, src, none, count, FromFloat());
         if (from == Type::F16) return map<4, 2>(dst, src, none, count, FromHalf());

@@ -1,5 +1,6 @@
 #include "isa/vector/moves.hpp"
 
+#include "isa/numbers/runs.hpp"
 #include "isa/vector/views.hpp"
 
 namespace aicsim::isa {
@@ -16,31 +17,48 @@ void for_each_run(const Moves& moves, Visit visit) {
     }
 }
 
+template <size_t kBytes>
+void copy_elements(std::byte* to, int64_t to_step, const std::byte* from, int64_t from_step, int64_t count) {
+    for (int64_t i = 0; i < count; ++i) std::memcpy(to + i * to_step, from + i * from_step, kBytes);
+}
+
 // Most runs are single elements, for which a call to memcpy would cost more than the copy.
-void copy_run(std::byte* to, const std::byte* from, size_t bytes) {
-    if (bytes == 4) {
-        std::memcpy(to, from, 4);
-    } else if (bytes == 2) {
-        std::memcpy(to, from, 2);
+void copy_runs_of(const Move& move, std::byte* to, int64_t to_step, const std::byte* from,
+                  int64_t from_step) {
+    const auto [bytes, count] = std::pair(move.bytes, move.count);
+    const bool is_element = bytes == 2 || bytes == 4;
+    if (count > 1 && to_step == bytes && from_step == bytes) {
+        std::memcpy(to, from, bytes * count);
+    } else if (count > 1 && to_step == bytes && from_step == 0 && is_element) {
+        const Type type = bytes == 2 ? Type::U16 : Type::U32;
+        fill_run(type, to, load_element(type, from), count);
+    } else if (is_element) {
+        bytes == 2 ? copy_elements<2>(to, to_step, from, from_step, count)
+                   : copy_elements<4>(to, to_step, from, from_step, count);
     } else {
-        std::memcpy(to, from, bytes);
+        for (int64_t i = 0; i < count; ++i) std::memcpy(to + i * to_step, from + i * from_step, bytes);
     }
 }
 
 void perform(const Memory& memory, const Moves& moves, Route route) {
+    const auto bytes_of = [](const Move& move) {
+        return move.bytes > 0 && move.count > 0 ? move.bytes * move.count : 0;
+    };
     size_t total = 0;
-    for (const Move& move : moves) total += move.bytes > 0 && move.count > 0 ? move.bytes * move.count : 0;
+    for (const Move& move : moves) total += bytes_of(move);
     std::vector<std::byte> staged(total);
     std::byte* next = staged.data();
-    for_each_run(moves, [&](uint64_t, uint64_t from, size_t bytes) {
-        if (from != Move::kZeros) copy_run(next, memory.at(route.from, from), bytes);
-        next += bytes;
-    });
+    for (const Move& move : moves) {
+        if (bytes_of(move) > 0 && move.from != Move::kZeros)
+            copy_runs_of(move, next, move.bytes, memory.at(route.from, move.from), move.from_step);
+        next += bytes_of(move);
+    }
     next = staged.data();
-    for_each_run(moves, [&](uint64_t to, uint64_t, size_t bytes) {
-        copy_run(memory.at(route.to, to), next, bytes);
-        next += bytes;
-    });
+    for (const Move& move : moves) {
+        if (bytes_of(move) > 0)
+            copy_runs_of(move, memory.at(route.to, move.to), move.to_step, next, move.bytes);
+        next += bytes_of(move);
+    }
 }
 
 void carry_taint(Definedness& definedness, Route route, uint64_t to, uint64_t from, size_t bytes,

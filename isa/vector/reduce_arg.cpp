@@ -2,7 +2,7 @@
 // first wins.
 #include <cmath>
 
-#include "isa/numbers/values.hpp"
+#include "isa/numbers/runs.hpp"
 #include "isa/registry.hpp"
 #include "isa/vector/reduce.hpp"
 
@@ -20,20 +20,32 @@ struct Search {
     }
 };
 
-void find_extremes(const Memory& memory, const Search& s, Type compared_as) {
-    const int64_t length = s.along_rows ? s.src.valid_cols : s.src.valid_rows;
-    std::vector<std::pair<int64_t, uint64_t>> found;
-    for (int64_t line = 0; line < s.lines(); ++line) {
-        const auto bits = [&](int64_t i) { return load_element(s.src.type, s.at(memory, s.src, line, i)); };
-        int64_t best = 0;
-        double extreme = decode_number(compared_as, bits(0));
-        for (int64_t i = 1; i < length && !std::isnan(extreme); ++i) {
-            const double value = decode_number(compared_as, bits(i));
-            if (s.for_largest ? value <= extreme : value >= extreme) continue;
-            best = i;
-            extreme = value;
+// The place of the extreme in each line.
+template <class Wide>
+std::vector<int64_t> find_places(const Memory& memory, const Search& s, Type compared_as) {
+    std::vector<int64_t> places(s.lines());
+    std::vector<Wide> extremes(s.lines());
+    std::vector<Wide> values(s.src.valid_cols);
+    for (int64_t row = 0; row < s.src.valid_rows; ++row) {
+        widen(compared_as, memory.at(s.src, row, 0), values.data(), values.size());
+        for (int64_t col = 0; col < s.src.valid_cols; ++col) {
+            const auto [line, i] = s.along_rows ? std::pair(row, col) : std::pair(col, row);
+            Wide& extreme = extremes[line];
+            const bool loses = s.for_largest ? values[col] <= extreme : values[col] >= extreme;
+            if (i > 0 && (loses || std::isnan(extreme))) continue;
+            places[line] = i;
+            extreme = values[col];
         }
-        found.emplace_back(best, bits(best));
+    }
+    return places;
+}
+
+void find_extremes(const Memory& memory, const Search& s, Type compared_as) {
+    const auto find = is_float(compared_as) ? find_places<float> : find_places<int64_t>;
+    std::vector<std::pair<int64_t, uint64_t>> found;
+    for (const int64_t place : find(memory, s, compared_as)) {
+        const auto line = static_cast<int64_t>(found.size());
+        found.emplace_back(place, load_element(s.src.type, s.at(memory, s.src, line, place)));
     }
     for (int64_t line = 0; line < s.lines(); ++line) {
         store_element(s.positions.type, s.at(memory, s.positions, line, 0), 0, found[line].first);

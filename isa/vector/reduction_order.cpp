@@ -5,11 +5,35 @@
 namespace aicsim::isa {
 namespace {
 
-template <size_t kBytes>
-void split_pairs(const Values& pairs, Values& left, Values& right) {
-    for (size_t at = 0; at < left.size(); at += kBytes) {
-        std::memcpy(&left[at], &pairs[2 * at], kBytes);
-        std::memcpy(&right[at], &pairs[2 * at + kBytes], kBytes);
+using SplitHalves = uint16_t __attribute__((vector_size(16)));
+using SplitWords = uint32_t __attribute__((vector_size(16)));
+
+// Parts the even elements from the odd ones, in as many whole vectors as `bytes` of each hold. Returns their
+// bytes.
+template <class Vector, size_t... kLane>
+size_t split_vectors(const std::byte* pairs, std::byte* left, std::byte* right, size_t bytes,
+                     std::index_sequence<kLane...> /*lanes*/) {
+    size_t at = 0;
+    for (; at + sizeof(Vector) <= bytes; at += sizeof(Vector)) {
+        Vector low;
+        Vector high;
+        std::memcpy(&low, pairs + 2 * at, sizeof low);
+        std::memcpy(&high, pairs + 2 * at + sizeof low, sizeof high);
+        const Vector even = __builtin_shufflevector(low, high, (2 * kLane)...);
+        const Vector odd = __builtin_shufflevector(low, high, (2 * kLane + 1)...);
+        std::memcpy(left + at, &even, sizeof even);
+        std::memcpy(right + at, &odd, sizeof odd);
+    }
+    return at;
+}
+
+void split_pairs(const std::byte* pairs, std::byte* left, std::byte* right, size_t bytes, size_t unit) {
+    size_t at = 0;
+    if (unit == 4) at = split_vectors<SplitWords>(pairs, left, right, bytes, std::make_index_sequence<4>());
+    if (unit == 2) at = split_vectors<SplitHalves>(pairs, left, right, bytes, std::make_index_sequence<8>());
+    for (; at < bytes; at += unit) {
+        std::memcpy(left + at, pairs + 2 * at, unit);
+        std::memcpy(right + at, pairs + 2 * at + unit, unit);
     }
 }
 
@@ -41,19 +65,9 @@ public:
 
     // Combines each group of `unit` elements with the next group, lane by lane.
     [[nodiscard]] Values halved(const Values& values, int64_t unit = 1) const {
-        const size_t bytes = unit * src_.element_bytes();
         Values left(values.size() / 2);
         Values right(left.size());
-        if (bytes == 4) {
-            split_pairs<4>(values, left, right);
-        } else if (bytes == 2) {
-            split_pairs<2>(values, left, right);
-        } else {
-            for (size_t at = 0; at < left.size(); at += bytes) {
-                std::memcpy(&left[at], &values[2 * at], bytes);
-                std::memcpy(&right[at], &values[2 * at + bytes], bytes);
-            }
-        }
+        split_pairs(values.data(), left.data(), right.data(), left.size(), unit * src_.element_bytes());
         fold(left, right);
         return left;
     }

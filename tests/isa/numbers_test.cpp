@@ -4,8 +4,8 @@
 #include <cmath>
 #include <random>
 
-#include "isa/numbers/arithmetic.hpp"
 #include "isa/numbers/dispatch.hpp"
+#include "isa/numbers/simd.hpp"
 
 namespace aicsim::isa {
 namespace {
@@ -53,11 +53,11 @@ protected:
 };
 
 TEST_P(EachTarget, ArithmeticGivesTheSameBits) {
-    for (const Type type : {Type::F32, Type::F16, Type::BF16, Type::I32, Type::U32}) {
+    for (const Type type : {Type::F32, Type::F16, Type::BF16, Type::I32, Type::U32, Type::I16, Type::U8}) {
         const Bytes a = samples(type, 1);
         const Bytes b = samples(type, 2);
         for (const Subnormals subnormals : {Subnormals::Keep, Subnormals::Flush}) {
-            for (size_t op = 0; op <= index_of(BinaryOp::Xor); ++op) {
+            for (size_t op = 0; op <= index_of(BinaryOp::ShiftRight); ++op) {
                 SCOPED_TRACE(testing::Message() << name(type) << ", operation " << op);
                 expect_bits_of_baseline([&](std::byte* dst) {
                     combine(static_cast<BinaryOp>(op), type, dst, a.data(), b.data(), kCount, subnormals);
@@ -67,6 +67,58 @@ TEST_P(EachTarget, ArithmeticGivesTheSameBits) {
                     transform(static_cast<UnaryOp>(op), type, dst, a.data(), kCount, subnormals);
                 });
             }
+        }
+    }
+}
+
+TEST_P(EachTarget, IntegersGiveWhatTheirWidestTypeWould) {
+    for (const Type type : {Type::I8, Type::U8, Type::I16, Type::U16, Type::I32, Type::U32}) {
+        const Bytes a = samples(type, 4);
+        Bytes b = samples(type, 5);
+        for (size_t i = 0; i < kCount; i += 2) store_element(type, b.data(), i, i / 2 % 40);
+        Bytes results(a.size());
+        for (size_t number = 0; number <= index_of(BinaryOp::ShiftRight); ++number) {
+            const auto op = static_cast<BinaryOp>(number);
+            combine(op, type, results.data(), a.data(), b.data(), kCount);
+            for (size_t i = 0; i < kCount; ++i) {
+                const auto wide = [&](const Bytes& run) {
+                    return convert_value(Type::I64, type, load_element(type, run.data(), i));
+                };
+                const uint64_t right = op >= BinaryOp::ShiftLeft ? std::min<uint64_t>(wide(b), 63) : wide(b);
+                ASSERT_EQ(load_element(type, results.data(), i),
+                          convert_value(type, Type::I64, combine_values(op, Type::I64, wide(a), right)))
+                    << name(type) << ", operation " << number << ", element " << i;
+            }
+        }
+    }
+}
+
+TEST_P(EachTarget, FloatsRelateAsInCpp) {
+    using enum simd::Relation;
+    std::vector<float> a(kCount);
+    std::vector<float> b(kCount);
+    widen(Type::F32, samples(Type::F32, 6).data(), a.data(), kCount);
+    widen(Type::F32, samples(Type::F32, 7).data(), b.data(), kCount);
+    std::vector<simd::Relation> relations(kCount);
+    simd::relate_floats(relations.data(), a.data(), b.data(), kCount);
+    for (size_t i = 0; i < kCount; ++i)
+        ASSERT_EQ(relations[i], a[i] < b[i]    ? Less
+                                : a[i] > b[i]  ? Greater
+                                : a[i] == b[i] ? Equal
+                                               : Unordered)
+            << i;
+}
+
+TEST_P(EachTarget, StreamingCopiesMoveJustTheirBytes) {
+    const Bytes source = samples(Type::U8, 8);
+    for (const auto copy : {simd::copy_from_afar, simd::copy_past_cache}) {
+        for (size_t offset = 0; offset < 70; offset += 3) {
+            const size_t bytes = offset * offset % 3000;
+            Bytes copied(kCount);
+            Bytes expected(kCount);
+            copy(&copied[offset], &source[1], bytes);
+            std::copy_n(&source[1], bytes, &expected[offset]);
+            ASSERT_TRUE(copied == expected) << bytes << " bytes at " << offset;
         }
     }
 }
@@ -83,7 +135,8 @@ void expect_run_like_values(Type to, Type from, const Bytes& src, Rounding round
 }
 
 TEST_P(EachTarget, RunsConvertLikeSingleValues) {
-    constexpr std::array kTypes{Type::F32, Type::F16, Type::BF16, Type::U8, Type::I16, Type::I32};
+    constexpr std::array kTypes{Type::F32, Type::F16, Type::BF16, Type::I8,
+                                Type::U8,  Type::I16, Type::U16,  Type::I32};
     for (const Type from : kTypes) {
         const Bytes src = samples(from, 3);
         for (const Type to : kTypes) {

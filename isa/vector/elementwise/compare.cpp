@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "aicsim/options.hpp"
-#include "isa/numbers/arithmetic.hpp"
+#include "isa/numbers/simd.hpp"
 #include "isa/registry.hpp"
 #include "isa/vector/checks.hpp"
 #include "isa/vector/elementwise/mask.hpp"
@@ -35,16 +35,45 @@ bool holds(CmpMode mode, Value a, Value b) {
     }
 }
 
-template <class Wide, class Value = Wide>
-void compare_run(CmpMode mode, Type type, std::byte* mask, Source a, Source b, size_t count) {
-    Chunk<Wide> x;
-    Chunk<Wide> y;
+template <class Value>
+void compare_integers(CmpMode mode, Type type, std::byte* mask, Source a, Source b, size_t count) {
+    Chunk<int64_t> x;
+    Chunk<int64_t> y;
     for (size_t first = 0; first < count; first += kChunk) {
         const size_t size = std::min(kChunk, count - first);
         load_chunk(type, a, first, size, x);
         load_chunk(type, b, first, size, y);
         for (size_t i = 0; i < size; ++i) {
             mask[(first + i) / 8] |= static_cast<std::byte>(holds<Value>(mode, x[i], y[i])) << i % 8;
+        }
+    }
+}
+
+void compare_floats(CmpMode mode, Type type, std::byte* mask, Source a, Source b, size_t count) {
+    using enum simd::Relation;
+    constexpr uint64_t kEachByte = 0x0101010101010101;
+    // It gathers the lowest bits of eight bytes in the highest byte.
+    constexpr uint64_t kGatherer = 0x0102040810204080;
+    const bool negates = mode == CmpMode::NE;
+    const auto if_holds = [&](int left, simd::Relation relation) {
+        return holds(mode, left, 0) != negates ? index_of(relation) : 0;
+    };
+    const uint64_t accepted = (if_holds(-1, Less) | if_holds(0, Equal) | if_holds(1, Greater)) * kEachByte;
+    Chunk<float> x;
+    Chunk<float> y;
+    for (size_t first = 0; first < count; first += kChunk) {
+        const size_t size = std::min(kChunk, count - first);
+        load_chunk(type, a, first, size, x);
+        load_chunk(type, b, first, size, y);
+        Chunk<simd::Relation> relations{};
+        simd::relate_floats(relations.data(), x.data(), y.data(), size);
+        for (size_t i = 0; i < size; i += 8) {
+            uint64_t eight = 0;
+            std::memcpy(&eight, &relations[i], sizeof eight);
+            eight &= accepted;
+            const uint64_t bits = ((eight | eight >> 1U | eight >> 2U) & kEachByte) * kGatherer >> 56U;
+            mask[(first + i) / 8] |= static_cast<std::byte>((negates ? ~bits : bits) &
+                                                            0xFFU >> (8 - std::min<size_t>(8, size - i)));
         }
     }
 }
@@ -204,9 +233,9 @@ const Registration kRegistered{
 }  // namespace
 
 void compare_into_mask(CmpMode mode, Type type, std::byte* mask, Source a, Source b, size_t count) {
-    const auto run = is_float(type)      ? compare_run<float>
-                     : type == Type::U64 ? compare_run<int64_t, uint64_t>
-                                         : compare_run<int64_t>;
+    const auto run = is_float(type)      ? compare_floats
+                     : type == Type::U64 ? compare_integers<uint64_t>
+                                         : compare_integers<int64_t>;
     run(mode, type, mask, a, b, count);
 }
 

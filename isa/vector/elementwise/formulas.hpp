@@ -1,27 +1,53 @@
 // The fused operations, for FloatFormula.
 #pragma once
 
-#include "isa/numbers/floats.hpp"
+#include "isa/numbers/arithmetic.hpp"
 
 namespace aicsim::isa {
 
-using Formula = float (*)(float, float, float);
+// Floats that are changed in place, with a rounding after each operation.
+struct FloatRun {
+    std::span<float> values;
 
-inline float relu(float value) {
-    return value <= 0 ? 0 : value;
+    void add(const FloatRun& other) const { apply(BinaryOp::Add, other); }
+    void subtract(const FloatRun& other) const { apply(BinaryOp::Subtract, other); }
+    void multiply(const FloatRun& other) const { apply(BinaryOp::Multiply, other); }
+    void relu() const { transform(UnaryOp::Relu, Type::F32, bytes(), bytes(), values.size()); }
+    void round_to_half() const {
+        std::array<std::byte, kChunk * 2> halves;
+        narrow(Type::F16, values.data(), halves.data(), values.size());
+        widen(Type::F16, halves.data(), values.data(), values.size());
+    }
+
+    [[nodiscard]] std::byte* bytes() const { return reinterpret_cast<std::byte*>(values.data()); }
+    void apply(BinaryOp op, const FloatRun& other) const {
+        combine(op, Type::F32, bytes(), bytes(), other.bytes(), values.size());
+    }
+};
+
+// It works on at most a chunk, and leaves its results in the first run.
+using Formula = void (*)(FloatRun, FloatRun, FloatRun);
+
+inline void multiply(FloatRun a, FloatRun b, FloatRun /*unused*/) {
+    a.multiply(b);
 }
 
-inline float multiply_add(float a, float b, float c) {
-    return a * b + c;
-}
-
-inline float multiply_add_relu(float a, float b, float c) {
-    return relu(a * b + c);
+inline void multiply_add(FloatRun a, FloatRun b, FloatRun c) {
+    a.multiply(b);
+    a.add(c);
 }
 
 // pto-isa's device tests expect a product of halves to be rounded before it is added.
-inline float multiply_add_halves(float a, float b, float c) {
-    return round_to(Type::F16, a * b) + c;
+inline void multiply_add_halves(FloatRun a, FloatRun b, FloatRun c) {
+    a.multiply(b);
+    a.round_to_half();
+    a.add(c);
+}
+
+template <Formula kFormula>
+void then_relu(FloatRun a, FloatRun b, FloatRun c) {
+    kFormula(a, b, c);
+    a.relu();
 }
 
 inline Formula multiply_add_of(Type type) {
@@ -29,16 +55,17 @@ inline Formula multiply_add_of(Type type) {
 }
 
 inline Formula multiply_add_relu_of(Type type) {
-    if (type != Type::F16) return multiply_add_relu;
-    return [](float a, float b, float c) { return relu(multiply_add_halves(a, b, c)); };
+    return type == Type::F16 ? then_relu<multiply_add_halves> : then_relu<multiply_add>;
 }
 
-inline float add_relu(float a, float b, float /*unused*/) {
-    return relu(a + b);
+inline void add_relu(FloatRun a, FloatRun b, FloatRun /*unused*/) {
+    a.add(b);
+    a.relu();
 }
 
-inline float subtract_relu(float a, float b, float /*unused*/) {
-    return relu(a - b);
+inline void subtract_relu(FloatRun a, FloatRun b, FloatRun /*unused*/) {
+    a.subtract(b);
+    a.relu();
 }
 
 }  // namespace aicsim::isa

@@ -52,7 +52,11 @@ void lower_add_dequantize_relu(Call& call) {
         build.starts_after_barrier(0);
     }
     build.steps_by_row({Add, Convert, WithScalar, WithScalar, WithScalar, Fill, Add, Convert});
-    build.emit(FloatFormula{[](float a, float b, float scale) { return relu((a + b) * scale); },
+    build.emit(FloatFormula{[](FloatRun a, FloatRun b, FloatRun scale) {
+                                a.add(b);
+                                a.multiply(scale);
+                                a.relu();
+                            },
                             build.type(),
                             {first, second, Type::F32},
                             Overflow::Saturate});

@@ -51,10 +51,7 @@ void quantize_to_integers(Call& call, bool with_offset) {
             build.starts_after_barrier(offset);
         }
     }
-    build.emit(FloatFormula{[](float value, float scale, float shift) { return value * scale + shift; },
-                            build.type(),
-                            {from, Type::F32, Type::F32},
-                            Overflow::Saturate});
+    build.emit(FloatFormula{multiply_add, build.type(), {from, Type::F32, Type::F32}, Overflow::Saturate});
 }
 
 void lower_quantize(Call& call) {
@@ -74,7 +71,10 @@ void lower_dequantize(Call& call) {
     build.steps_by_row({Convert, WithScalar, WithScalar});
     build.starts_after_barrier(2);
     build.starts_after_barrier(3);
-    build.emit(FloatFormula{[](float value, float scale, float shift) { return (value - shift) * scale; },
+    build.emit(FloatFormula{[](FloatRun values, FloatRun scales, FloatRun shifts) {
+                                values.subtract(shifts);
+                                values.multiply(scales);
+                            },
                             build.type(),
                             {from, Type::F32, Type::F32}});
     if (!build.on_a2a3() || build.extent().empty() || call.tile(0).space != Space::Ub) return;

@@ -16,9 +16,16 @@ using enum VectorOp;
 
 constexpr TypeSet kDividendsOnA5 = kFloatHalf | kIntegers16 | kIntegers32;
 
+using Rest = float (*)(float, float);
+
+template <Rest kRest>
+void each(FloatRun a, FloatRun b, FloatRun /*unused*/) {
+    std::ranges::transform(a.values, b.values, a.values.begin(), kRest);
+}
+
 // These round at every step as the device does, so a large quotient costs them precision.
 
-float stepwise_modulo(float a, float b, float /*unused*/) {
+float stepwise_modulo(float a, float b) {
     return a - std::trunc(a / b) * b;
 }
 
@@ -26,34 +33,34 @@ float with_sign_of_divisor(float rest, float divisor) {
     return rest * divisor < 0 ? rest + divisor : rest;
 }
 
-float floored_rest(float a, float b, float /*unused*/) {
+float floored_rest(float a, float b) {
     return a - std::floor(a / b) * b;
 }
 
 // a5 works on halves in float, and narrows the rest toward zero.
-template <Formula kRest>
-float cut_to_half(float a, float b, float unused) {
+template <Rest kRest>
+float cut_to_half(float a, float b) {
     constexpr uint32_t kBitsOfHalf = 0xFFFFE000;
-    return std::bit_cast<float>(std::bit_cast<uint32_t>(kRest(a, b, unused)) & kBitsOfHalf);
+    return std::bit_cast<float>(std::bit_cast<uint32_t>(kRest(a, b)) & kBitsOfHalf);
 }
 
-template <Formula kRest>
-float corrected(float a, float b, float unused) {
-    return with_sign_of_divisor(kRest(a, b, unused), b);
+template <Rest kRest>
+float corrected(float a, float b) {
+    return with_sign_of_divisor(kRest(a, b), b);
 }
 
 // a2a3 finds the quotient of two int32 in float, but multiplies back in integers.
-float stepwise_integer_remainder(float a, float b, float /*unused*/) {
+float stepwise_integer_remainder(float a, float b) {
     if (b == 0) return a;
     return with_sign_of_divisor(static_cast<float>(a - static_cast<double>(std::floor(a / b)) * b), b);
 }
 
 Formula remainder_formula(const Call& call, Type type) {
-    if (is_integer(type)) return stepwise_integer_remainder;
+    if (is_integer(type)) return each<stepwise_integer_remainder>;
     // a5's TREMS leaves out the last step, which corrects a rest of the wrong sign.
     if (call.arch() == Arch::A5 && !call.is_tile(2))
-        return type == Type::F16 ? cut_to_half<floored_rest> : floored_rest;
-    return type == Type::F16 ? corrected<cut_to_half<floored_rest>> : corrected<floored_rest>;
+        return type == Type::F16 ? each<cut_to_half<floored_rest>> : each<floored_rest>;
+    return type == Type::F16 ? each<corrected<cut_to_half<floored_rest>>> : each<corrected<floored_rest>>;
 }
 
 Kernel exact_or_stepwise(bool exact, BinaryOp op, Formula formula, Type type) {
@@ -74,7 +81,8 @@ void lower_modulo(Call& call) {
     const bool exact = is_integer(build.type()) ||
                        (build.type() == Type::F32 &&
                         is_high_precision(call, call.is_tile(2) ? "FmodAlgorithm" : "FmodSAlgorithm"));
-    const Formula formula = build.type() == Type::F16 ? cut_to_half<stepwise_modulo> : stepwise_modulo;
+    const Formula formula =
+        build.type() == Type::F16 ? each<cut_to_half<stepwise_modulo>> : each<stepwise_modulo>;
     build.emit(exact_or_stepwise(exact, BinaryOp::Modulo, formula, build.type()));
 }
 

@@ -82,7 +82,7 @@ void FloatFormula::operator()(std::byte* dst, const Inputs& inputs, size_t count
     for (size_t first = 0; first < count; first += kChunk) {
         const size_t size = std::min(kChunk, count - first);
         for (size_t i = 0; i < kMostInputs; ++i) load_chunk(types[i], inputs[i], first, size, wide[i]);
-        for (size_t i = 0; i < size; ++i) wide[0][i] = formula(wide[0][i], wide[1][i], wide[2][i]);
+        formula({{wide[0].data(), size}}, {{wide[1].data(), size}}, {{wide[2].data(), size}});
         convert_run(result, dst + first * size_of(result), Type::F32,
                     reinterpret_cast<const std::byte*>(wide[0].data()), size, Rounding::NearestEven,
                     overflow);

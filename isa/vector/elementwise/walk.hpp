@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "isa/memory.hpp"
-#include "isa/numbers/arithmetic.hpp"
+#include "isa/vector/elementwise/formulas.hpp"
 #include "isa/vector/elementwise/stream.hpp"
 
 namespace aicsim::isa {
@@ -33,7 +33,7 @@ Kernel unary_kernel(UnaryOp op, Type type, Subnormals subnormals = Subnormals::K
 
 // Widens the inputs to float, applies the formula and narrows its result.
 struct FloatFormula {
-    float (*formula)(float, float, float);
+    Formula formula;
     Type result;
     std::array<Type, kMostInputs> types;
     Overflow overflow = Overflow::Natural;
