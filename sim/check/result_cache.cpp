@@ -71,12 +71,18 @@ ResultCache::ResultCache() {
     }
 }
 
+const std::string& ResultCache::hash_of_input(const std::string& path) const {
+    const auto [entry, is_new] = input_hashes_.try_emplace(path);
+    if (is_new) entry->second = hash_of_file(path);
+    return entry->second;
+}
+
 std::string ResultCache::key_of(const Settings& settings) const {
     std::string key =
         fmt::format("{}\n{}\n{}\n{} {} {}\n", simulator_, run_command(settings), settings.arch_reason,
-                    settings.launches(), settings.limits.mebibytes, hash_of_file(settings.chip));
+                    settings.launches(), settings.limits.mebibytes, hash_of_input(settings.chip));
     key += settings.limits.timeout ? "patient" : "";
-    for (const auto& [name, value] : settings.args) key += " " + hash_of_file(value);
+    for (const auto& [name, value] : settings.args) key += " " + hash_of_input(value);
     for (const auto& [name, range] : settings.ranges)
         key += fmt::format("\n{} {} {} {}", name, range.min, range.max, range.step);
     for (const int blocks : settings.other_blocks) key += fmt::format(" {}", blocks);

@@ -20,6 +20,7 @@ public:
 
 private:
     [[nodiscard]] std::vector<KernelResult> check(const KernelFile& file) const;
+    const std::string& hash_of_input(const std::string& path) const;
     [[nodiscard]] std::string key_of(const Settings& settings) const;
     [[nodiscard]] std::string path_for(const KernelFile& file) const;
     [[nodiscard]] std::string path_for(const Task& task) const;
@@ -27,6 +28,7 @@ private:
     std::string shelf_;      // empty if there is no cache
     std::string simulator_;  // the hash of this library, its headers and the compiler
     FileLogChecker files_;
+    mutable std::map<std::string, std::string> input_hashes_;  // workers inherit them
 };
 
 }  // namespace aicsim::sim

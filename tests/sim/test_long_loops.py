@@ -85,7 +85,9 @@ def test_a_value_that_is_skipped_again_is_missed_again(aicsim):
             TEXPANDS(x, 2.0f); ALL;
         }
         out[0] = x.GetValue(0);"""
-    computed, skipped = (aicsim.run(PREAMBLE + body + "}", "--values", "off", args={"pick": p}) for p in (0, 1))
+    computed, skipped = (
+        aicsim.run(PREAMBLE + body + "}", "--values", "off", args={"pick": p}) for p in (0, 1)
+    )
     assert computed.status == 0, computed.output
     assert skipped.status == 2 and "--values off skipped" in skipped.output
 

@@ -40,3 +40,23 @@ def test_clusters(aicsim):
     np.testing.assert_array_equal(
         squares, np.tile(2 * np.linalg.matrix_power(matrix.astype(np.float32), 2), (24, 1, 1))
     )
+
+
+def test_nested(aicsim):
+    rows = integers((50, 8, 64), np.float32)
+    args = {"sums": np.zeros((50, 64), np.float32), "rows": rows, "groups": 50}
+    np.testing.assert_array_equal(run(aicsim, "nested", args, "sums", "--blocks", "3"), rows.sum(axis=1))
+
+
+def test_blocks_race_only_on_one_row(aicsim):
+    rows, bias = integers((200, 64), np.float32), np.ones(64, np.float32)
+    args = {"rows": rows, "bias": bias, "pitch": 64}
+    np.testing.assert_array_equal(run(aicsim, "blocks", args, "rows", "--blocks", "200"), rows + 1)
+
+    kernel = aicsim.root / "tools/benchmark/kernels/blocks.cpp"
+    result = aicsim.run(kernel, "--blocks", "200", args={**args, "pitch": 0})
+    # Every later block's load meets a store, and its store a load and a store.
+    assert sorted((f["rule"], f["count"]) for f in result.findings) == [
+        ("cross-core-race", 199),
+        ("cross-core-race", 2 * 199),
+    ]

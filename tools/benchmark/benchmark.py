@@ -84,19 +84,13 @@ class Benchmark:
             row(title, figure(cold), figure(warm), *beside)
 
     def growth(self) -> None:
-        heading("What grows", "From", "Seconds", "Ten times it takes", "MiB, from and to")
+        heading("What grows", "From", "Seconds", "Ten times it takes", "MiB beyond the data, from and to")
         for title, size, launch in workloads.growing(self.scratch):
-            small, large = side_by_side(
-                self.options.repeats, self.launcher(launch(size)), self.launcher(launch(10 * size))
-            )
+            launches = launch(size), launch(10 * size)
+            small, large = costs = side_by_side(self.options.repeats, *map(self.launcher, launches))
+            extra = [cost.mebibytes - workloads.data_mebibytes(words) for cost, words in zip(costs, launches)]
             ratio = figure(large.seconds / small.seconds) + " times"
-            row(
-                title,
-                f"{size:,}",
-                figure(small.seconds),
-                ratio,
-                f"{small.mebibytes:,.0f}, {large.mebibytes:,.0f}",
-            )
+            row(title, f"{size:,}", figure(small.seconds), ratio, f"{extra[0]:,.0f}, {extra[1]:,.0f}")
 
     def check(self) -> None:
         if self.options.repository is None:

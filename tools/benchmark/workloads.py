@@ -14,6 +14,12 @@ def launch(kernel: Path, values: str, blocks: int, *arguments: str | int) -> Lau
     return [str(kernel), values, str(blocks), *map(str, arguments)]
 
 
+def data_mebibytes(words: Launch) -> float:
+    """Of the buffers that `time_launch` fills."""
+    buffers = [word.split(":") for word in words[3:] if ":" in word and words[1] == "on"]
+    return sum(int(kind[1:]) // 8 * int(count) for kind, count in buffers) / (1 << 20)
+
+
 def stream(tiles: int, values: str) -> Launch:
     buffer = f"f32:{tiles * TILE}"
     return launch(KERNELS / "stream.cpp", values, 1, buffer, buffer, buffer, tiles * TILE)
@@ -32,17 +38,21 @@ def columns(width: int) -> Launch:
     return launch(KERNELS / "columns.cpp", "on", 1, f"f32:{256 * width}", f"f32:{256 * width}", width)
 
 
-def scalars(accesses: int, blocks: int) -> Launch:
+def scalars(accesses: int, blocks: int, kernel: str = "scalars.cpp") -> Launch:
     buffer = f"i32:{accesses // 2}"
-    return launch(KERNELS / "scalars.cpp", "on", blocks, buffer, buffer, accesses // 2 // blocks)
+    return launch(KERNELS / kernel, "on", blocks, buffer, buffer, accesses // 2 // blocks)
 
 
 def clusters(rounds: int) -> Launch:
     return launch(KERNELS / "clusters.cpp", "on", 24, f"f32:{24 * 1024}", "f16:1024", rounds)
 
 
-def blocks(count: int) -> Launch:
-    return launch(KERNELS / "blocks.cpp", "on", count, f"f32:{64 * count}", "f32:64")
+def nested(groups: int) -> Launch:
+    return launch(KERNELS / "nested.cpp", "on", 8, f"f32:{64 * groups}", f"f32:{8 * 64 * groups}", groups)
+
+
+def blocks(count: int, pitch: int = 64) -> Launch:
+    return launch(KERNELS / "blocks.cpp", "on", count, f"f32:{64 * count}", "f32:64", pitch)
 
 
 def findings(count: int, folder: Path) -> Launch:
@@ -74,10 +84,13 @@ def growing(folder: Path) -> list[tuple[str, int, Callable[[int], Launch]]]:
     return [
         ("Tiles of `stream.cpp`, `--values off`", 20_000, lambda size: stream(size, "off")),
         ("The same with values, so GM touched", 2_000, lambda size: stream(size, "on")),
+        ("Trips of nested loops on eight cores", 4_000, nested),
         ("Blocks", 2_000, blocks),
+        ("The same, all racing", 2_000, lambda size: blocks(size, 0)),
         ("Findings", 500, lambda size: findings(size, folder)),
         ("Columns, loaded eight at a time", 20_000, columns),
         ("Scalar accesses to GM, one core", 102_400, lambda size: scalars(size, 1)),
         ("The same on eight cores", 102_400, lambda size: scalars(size, 8)),
+        ("The same at random places", 102_400, lambda size: scalars(size, 8, "scattered.cpp")),
         ("Rounds of 72 busy cores", 100, clusters),
     ]

@@ -1,16 +1,16 @@
-// Each block adds one row, which all of them read, to a row of its own.
+// Each block adds one row, which all of them read, to a row of its own. With a pitch of zero they all race.
 #include <cstdint>
 #include <pto/pto-inst.hpp>
 
 using namespace pto;
 
-extern "C" __global__ AICORE void blocks(__gm__ float* rows, __gm__ float* bias) {
+extern "C" __global__ AICORE void blocks(__gm__ float* rows, __gm__ float* bias, int32_t pitch) {
     constexpr int kCols = 64;
     using Row = GlobalTensor<float, Shape<1, 1, 1, 1, kCols>, Stride<1, 1, 1, kCols, 1>>;
     Tile<TileType::Vec, float, 1, kCols> x, y;
     TASSIGN(x, 0);
     TASSIGN(y, kCols * sizeof(float));
-    Row own(rows + get_block_idx() * kCols);
+    Row own(rows + get_block_idx() * pitch);
     Row shared(bias);
 
     TLOAD(x, own);
