@@ -13,11 +13,10 @@ Copy::Times times_after(const Copy::Times& at, const Copy::Times& pace, uint64_t
 }
 
 bool are_alike(const Copy& a, const Copy& b) {
-    const auto all_but_times = [](const Copy& c) {
-        return std::tuple(c.core, c.held, c.outdated, c.stored, c.at.flushed == Copy::kNever,
-                          c.at.fenced == Copy::kNever, c.loaded_by, c.outdated_by, c.stored_by, c.polled_by);
-    };
-    return all_but_times(a) == all_but_times(b);
+    return a.stored == b.stored && a.core == b.core && a.held == b.held && a.outdated == b.outdated &&
+           (a.at.flushed == Copy::kNever) == (b.at.flushed == Copy::kNever) &&
+           (a.at.fenced == Copy::kNever) == (b.at.fenced == Copy::kNever) && a.loaded_by == b.loaded_by &&
+           a.outdated_by == b.outdated_by && a.stored_by == b.stored_by && a.polled_by == b.polled_by;
 }
 
 }  // namespace
@@ -40,24 +39,27 @@ Copies& CachedLines::open(uint64_t line) {
         close(open_.front());
         open_.erase(open_.begin());
     }
-    split_at(line);
-    split_at(line + isa::kCacheLineBytes);
-    Stretch& stretch = open_.emplace_back(stretches_.try_emplace(line).first)->second;
-    stretch.is_open = true;
-    return stretch.copies;
+    auto place = stretches_.upper_bound(line);
+    if (place != stretches_.begin()) place = split(std::prev(place), line);
+    if (place == stretches_.end() || place->first != line) place = stretches_.try_emplace(place, line);
+    if (place->second.count > 1) split(place, line + isa::kCacheLineBytes);
+    place->second.is_open = true;
+    open_.push_back(place);
+    return place->second.copies;
 }
 
-// Afterwards no stretch has lines both before this one and from it on.
-void CachedLines::split_at(uint64_t line) {
-    const auto next = stretches_.lower_bound(line);
-    if (next == stretches_.begin()) return;
-    auto& [first, head] = *std::prev(next);
-    if (line > first + (head.count - 1) * head.pitch) return;
+// Parts the stretch's lines before `line` from the others. Returns the first stretch that begins there or
+// later.
+CachedLines::Place CachedLines::split(Place place, uint64_t line) {
+    auto& [first, head] = *place;
+    if (line == first) return place;
+    if (line > first + (head.count - 1) * head.pitch) return std::next(place);
     const uint64_t kept = isa::divide_up(line - first, head.pitch);
-    Stretch& tail = stretches_.emplace_hint(next, first + kept * head.pitch, head)->second;
-    tail.count -= kept;
+    const auto tail = stretches_.emplace_hint(std::next(place), first + kept * head.pitch, head);
+    tail->second.count -= kept;
     head.count = kept;
-    for (Copy& copy : tail.copies) copy.at = times_after(copy.at, copy.pace, kept);
+    for (Copy& copy : tail->second.copies) copy.at = times_after(copy.at, copy.pace, kept);
+    return tail;
 }
 
 void CachedLines::close(Place place) {

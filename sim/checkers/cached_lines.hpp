@@ -69,7 +69,7 @@ private:
     using Stretches = std::map<uint64_t, Stretch>;  // by first line
     using Place = Stretches::iterator;
 
-    void split_at(uint64_t line);
+    Place split(Place place, uint64_t line);
     void close(Place place);
     void join_next(Place place);
 

@@ -21,9 +21,9 @@ Nest::Offset Nest::offset_of(uint64_t member) const {
     return loops.empty() ? offset : offset.plus(loops.front().step, member);
 }
 
-Nest::Member Nest::member(uint64_t number) const {
+Recollection Nest::member(uint64_t number) const {
     const Offset offset = offset_of(number);
-    Member member = first;
+    Recollection member = first;
     member.footprint.region.shift(offset.address);
     member.access.order += offset.order;
     member.access.epoch += offset.epoch;

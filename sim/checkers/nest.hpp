@@ -24,21 +24,17 @@ struct Nest {
         Offset step;
         uint64_t unit;  // the members of one trip
     };
-    struct Member {
-        Footprint footprint;
-        PastAccess access;
-    };
 
     static constexpr size_t kMostLoops = 4;
 
-    Member first;
+    Recollection first;
     boost::container::static_vector<Loop, kMostLoops> loops;  // innermost first
 
     // Whether the access differs from the first by an offset alone.
     [[nodiscard]] bool admits(const isa::Region& region, const PastAccess& access) const;
     [[nodiscard]] Offset offset_of(const isa::Region& region, const PastAccess& access) const;
     [[nodiscard]] Offset offset_of(uint64_t member) const;
-    [[nodiscard]] Member member(uint64_t number) const;
+    [[nodiscard]] Recollection member(uint64_t number) const;
 
     // The bytes of so many trips of one loop, from a member that begins one.
     [[nodiscard]] isa::Region trips(uint64_t member, size_t loop, uint64_t count) const;

@@ -5,6 +5,7 @@
 #include "models/execution/reach.hpp"
 #include "sim/checkers/checker.hpp"
 #include "sim/checkers/race_wording.hpp"
+#include "sim/checkers/specks.hpp"
 #include "sim/checkers/trails.hpp"
 
 namespace aicsim::sim {
@@ -74,6 +75,7 @@ private:
         Shadow::Cell* cell = nullptr;
         Trails::Walker* walker = nullptr;
         bool is_in_gm = false;
+        bool is_speck = false;
         bool ends_early = false;  // before the instruction's inner barrier
     };
 
@@ -117,6 +119,7 @@ private:
         }
         for (const Touched& now : touched) {
             if (now.cell != nullptr) now.cell->remember(now.summary);
+            if (now.is_speck) specks_.remember(now.access->region, now.access->writes(), now.summary);
             if (now.walker != nullptr) trails_.record(*now.walker, *now.access, now.summary);
         }
     }
@@ -131,17 +134,28 @@ private:
         const Access& access = *now.access;
         const Footprint footprint{access.region, access.writes()};
         const Touch second{footprint, now.summary};
-        now.cell = nullptr;
-        if (matters_later(step) &&
-            (now.walker == nullptr || !now.walker->takes(access.region, now.summary))) {
-            now.cell = &gm_.cell(access.region, footprint.written);
+        const bool needs_record =
+            matters_later(step) && (now.walker == nullptr || !now.walker->takes(access.region, now.summary));
+        now.cell = needs_record ? gm_cell_for(footprint) : nullptr;
+        now.is_speck = needs_record && now.cell == nullptr;
+        if (now.cell != nullptr) {
             for (const Shadow::Cell* other : now.cell->conflicts) compare(*other, second, step, access);
         } else {
             for (const Shadow::Cell* other : gm_.conflicts_of(access.region, footprint.written))
                 compare(*other, second, step, access);
         }
-        for (const Nest::Member& member : trails_.conflicts_of(access.region, footprint.written, step.start))
+        for (const Recollection& member : trails_.conflicts_of(access.region, footprint.written, step.start))
             weigh({member.footprint, member.access}, second, step, access);
+        if (specks_.empty()) return;
+        for (const Recollection& speck : specks_.conflicts_of(footprint, step.start))
+            weigh({speck.footprint, speck.access}, second, step, access);
+    }
+
+    // Null if a speck will do.
+    [[gnu::noinline]] Shadow::Cell* gm_cell_for(const Footprint& footprint) {
+        if (Shadow::Cell* known = gm_.find(footprint.region, footprint.written)) return known;
+        if (gm_.size() >= kCellsBeforeSpecks && specks_.has_room_for(footprint)) return nullptr;
+        return &gm_.cell(footprint.region, footprint.written);
     }
 
     void summarise(const Step& step, const Access& access, PastAccess& past) const {
@@ -268,11 +282,13 @@ private:
 
     static constexpr uint64_t kWidestRatio = 4;
     static constexpr size_t kFewAccesses = 3;
+    static constexpr size_t kCellsBeforeSpecks = 4096;
     // An instruction with more is a gather or a scatter, which keeps no pace.
     static constexpr size_t kMostAccessesOnTrails = 16;
 
     Shadow gm_;
     Trails trails_;
+    Specks specks_;
     PerCore<std::array<Shadow, isa::kSpaceCount>> on_chip_;
     std::vector<std::string> names_;
     std::vector<uint64_t> repeats_run_;

@@ -47,13 +47,17 @@ Shadow::Slot& Shadow::slot_for(uint64_t hash, const isa::Region& region, bool wr
     }
 }
 
-Shadow::Cell& Shadow::cell(const isa::Region& region, bool written) {
-    const uint64_t hash = hash_of(region, written);
-    Cell* known = by_hash_.empty() ? nullptr : slot_for(hash, region, written).cell;
-    return known != nullptr ? *known : add(hash, region, written);
+Shadow::Cell* Shadow::find(const isa::Region& region, bool written) {
+    return by_hash_.empty() ? nullptr : slot_for(hash_of(region, written), region, written).cell;
 }
 
-[[gnu::noinline]] Shadow::Cell& Shadow::add(uint64_t hash, const isa::Region& region, bool written) {
+Shadow::Cell& Shadow::cell(const isa::Region& region, bool written) {
+    Cell* known = find(region, written);
+    return known != nullptr ? *known : add(region, written);
+}
+
+[[gnu::noinline]] Shadow::Cell& Shadow::add(const isa::Region& region, bool written) {
+    const uint64_t hash = hash_of(region, written);
     if (2 * cells_.size() >= by_hash_.size()) {
         for (const Slot& slot :
              std::exchange(by_hash_, std::vector<Slot>(std::max(kFewestSlots, 2 * by_hash_.size())))) {

@@ -37,6 +37,12 @@ struct Footprint {
     bool written = false;
 };
 
+// An access that was kept in a shorter form.
+struct Recollection {
+    Footprint footprint;
+    PastAccess access;
+};
+
 class Shadow {
 public:
     struct Cell : Footprint {
@@ -53,6 +59,9 @@ public:
     };
 
     Cell& cell(const isa::Region& region, bool written);
+    // Null if there is none yet.
+    Cell* find(const isa::Region& region, bool written);
+    [[nodiscard]] size_t size() const { return cells_.size(); }
 
     // The conflicts that a cell would have, without making one. They last until the next call.
     const std::vector<Cell*>& conflicts_of(const isa::Region& region, bool written);
@@ -64,7 +73,7 @@ private:
     };
 
     Slot& slot_for(uint64_t hash, const isa::Region& region, bool written);
-    Cell& add(uint64_t hash, const isa::Region& region, bool written);
+    Cell& add(const isa::Region& region, bool written);
 
     std::vector<std::unique_ptr<Cell>> cells_;
     std::vector<Slot> by_hash_;  // open addressing, at most half full

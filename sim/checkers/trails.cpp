@@ -103,7 +103,7 @@ void Trails::record(Walker& walker, const isa::Access& access, const PastAccess&
     trail.handle = index_.insert(trail.indexed, trail.nest.first.footprint.written, id);
 }
 
-const std::vector<Nest::Member>& Trails::conflicts_of(const isa::Region& region, bool written,
+const std::vector<Recollection>& Trails::conflicts_of(const isa::Region& region, bool written,
                                                       const models::Clock& start) {
     conflicts_.clear();
     std::vector<size_t>& candidates = index_.candidates(region, written);
@@ -112,7 +112,7 @@ const std::vector<Nest::Member>& Trails::conflicts_of(const isa::Region& region,
     for (const size_t id : candidates) {
         const Trail& trail = trails_[id];
         const PastAccess& model = trail.nest.first.access;
-        const auto tells_the_same = [&](const Nest::Member& found) {
+        const auto tells_the_same = [&](const Recollection& found) {
             return found.access.is_sort_of(model) && !start.is_near(model.core) &&
                    !start.is_near(found.access.core) &&
                    found.footprint.region.has_shape_of(trail.nest.first.footprint.region);

@@ -36,7 +36,7 @@ public:
 
     // For each trail that conflicts, its first unordered member, but from other blocks only one of each sort.
     // They last until the next call.
-    const std::vector<Nest::Member>& conflicts_of(const isa::Region& region, bool written,
+    const std::vector<Recollection>& conflicts_of(const isa::Region& region, bool written,
                                                   const models::Clock& start);
 
     [[nodiscard]] size_t size() const { return trails_.size() - unused_.size(); }
@@ -70,7 +70,7 @@ private:
     // Those that have ended, by core, site, lowest address and length.
     std::multimap<std::tuple<int, isa::SiteId, uint64_t, uint64_t>, size_t> closed_;
     ConflictIndex index_;
-    std::vector<Nest::Member> conflicts_;
+    std::vector<Recollection> conflicts_;
 };
 
 }  // namespace aicsim::sim

@@ -115,6 +115,20 @@ def test_a_long_stream_stores_every_byte_and_no_other(aicsim):
     assert np.array_equal(result.saved["out"], expected)
 
 
+@pytest.mark.parametrize("word, races", [(150 * 150, True), (150 * 150 + 1, False)])
+def test_a_race_is_found_among_thousands_of_scattered_accesses(aicsim, word, races):
+    body = """if (get_block_idx() == 0) {
+            for (int i = 0; i < 12000; ++i) out[32768 + (i * 2654435761u >> 17)] = 1;
+            out[150 * 150] = 1;
+        } else {
+            for (int i = 0; i < 50000; ++i) x.SetValue(0, 0);
+            x.SetValue(0, out[pick]);
+        }"""
+    args = {"out": np.zeros(1 << 16, np.float32), "pick": word}
+    result = aicsim.run(PREAMBLE + body + "}", "--blocks", 2, args=args)
+    assert result.rules() == (["cross-core-race"] if races else []), result.output
+
+
 @pytest.mark.parametrize("row, races", [(118, False), (119, False), (120, True), (121, False), (198, True)])
 def test_a_late_read_races_with_just_the_unordered_stores_of_a_walk(aicsim, row, races):
     _, result = run(

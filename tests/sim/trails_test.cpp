@@ -6,6 +6,8 @@
 #include <random>
 #include <set>
 
+#include "sim/checkers/specks.hpp"
+
 namespace aicsim::sim {
 namespace {
 
@@ -59,6 +61,39 @@ TEST(RegionIndex, TellsTheStripsOfAMatrixApart) {
     EXPECT_EQ(found, std::vector<size_t>{500});
 }
 
+TEST(Specks, NameTheLatestOfEachAccessThatConflicts) {
+    Shapes shapes(4);
+    Specks specks;
+    // The epoch, by site, address and length. Even sites write.
+    std::map<std::tuple<isa::SiteId, uint64_t, uint64_t>, models::Epoch> plain;
+    size_t conflicts = 0;
+    for (models::Epoch epoch = 1; epoch < 3000; ++epoch) {
+        const auto site = static_cast<isa::SiteId>(1 + shapes.below(4));
+        const isa::Region run(isa::Space::Gm, kBase + 61 * shapes.below(500),
+                              std::array{1, 4, 5, 64, 700}[shapes.below(5)]);
+        if (specks.has_room_for({run, site % 2 == 0})) {
+            specks.remember(run, site % 2 == 0, {{site, "store"}, epoch, 0, epoch});
+            plain[{site, run.begin(), run.bytes()}] = epoch;
+        }
+        const Footprint asked{shapes.region(), epoch % 2 == 0};
+        models::Clock start{isa::CoreInfo{}};
+        start.advance(isa::index_of(isa::Pipe::S), epoch / 2);
+        decltype(plain) expected;
+        std::ranges::copy_if(plain, std::inserter(expected, expected.end()), [&](const auto& entry) {
+            const auto [at, address, bytes] = entry.first;
+            return (asked.written || at % 2 == 0) && entry.second > epoch / 2 &&
+                   asked.region.overlaps({isa::Space::Gm, address, bytes});
+        });
+        decltype(plain) found;
+        for (const auto& [footprint, access] : specks.conflicts_of(asked, start))
+            found[{access.instruction.site, footprint.region.begin(), footprint.region.bytes()}] =
+                access.epoch;
+        ASSERT_EQ(found, expected) << epoch;
+        conflicts += found.size();
+    }
+    EXPECT_GT(conflicts, 1000);
+}
+
 // Walks of one core, of which it keeps those accesses that went into trails.
 class Walks {
 public:
@@ -73,14 +108,14 @@ public:
         }
     }
 
-    const std::vector<Nest::Member>& conflicts_of(const isa::Region& region, models::Epoch known) {
+    const std::vector<Recollection>& conflicts_of(const isa::Region& region, models::Epoch known) {
         models::Clock start{isa::CoreInfo{}};
         start.advance(isa::index_of(isa::Pipe::Mte3), known);
         return trails.conflicts_of(region, false, start);
     }
 
     Trails trails;
-    std::vector<Nest::Member> taken;
+    std::vector<Recollection> taken;
     models::Epoch epoch = 0;
 };
 
