@@ -90,10 +90,9 @@ CallKey::Words CallKey::words() const {
 bool CallKey::matches(const Words& words) const {
     const uint64_t* next = words.data();
     uint64_t difference = 0;
-    return spell(
-               *this, [&](uint64_t word) { return word == *next++; },
-               [&](uint64_t word) { difference |= word ^ *next++; }) &&
-           difference == 0;
+    const auto agrees = [&](uint64_t word) { return word == *next++; };
+    const auto take = [&](uint64_t word) { difference |= word ^ *next++; };
+    return spell(*this, agrees, take) && difference == 0;
 }
 
 }  // namespace aicsim::models

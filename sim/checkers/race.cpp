@@ -54,10 +54,8 @@ public:
 
     models::StepShortcut step_shortcut(const Step& step) override {
         if (step.instruction.pipe == Pipe::S) return Checker::step_shortcut(step);
-        return [ this, touched = touched_, repeats = vector_repeats(step.instruction) ](
-            const Step& repeat) mutable __attribute__((flatten)) {
-            take(repeat, touched, repeats);
-        };
+        return [this, touched = touched_, repeats = vector_repeats(step.instruction)](
+                   const Step& repeat) mutable { take(repeat, touched, repeats); };
     }
 
     void finish() override {
@@ -106,7 +104,7 @@ private:
         return !(alone_ && step.is_last_issued && step.instruction.pipe == Pipe::S);
     }
 
-    void take(const Step& step, std::span<Touched> touched, uint64_t repeats) {
+    [[gnu::flatten]] void take(const Step& step, std::span<Touched> touched, uint64_t repeats) {
         reported_.clear();
         const uint64_t repeats_run = step.instruction.pipe == Pipe::V
                                          ? repeats_run_[static_cast<size_t>(step.core.index)] += repeats
