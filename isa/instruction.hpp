@@ -2,6 +2,7 @@
 // from it, so they cannot drift apart.
 #pragma once
 
+#include <algorithm>
 #include <boost/container/small_vector.hpp>
 #include <functional>
 #include <string_view>
@@ -100,6 +101,10 @@ struct Instruction {
     }
     [[nodiscard]] bool waits_on_another_core() const {
         return opcode == Opcode::CrossCoreWait || opcode == Opcode::IntraBlockWait;
+    }
+    [[nodiscard]] bool reaches_gm() const {
+        return std::ranges::any_of(accesses,
+                                   [](const Access& access) { return access.region.space() == Space::Gm; });
     }
 
     // Declares accesses to a tile's valid elements or to parts of it, with its memory's usual alignment, and

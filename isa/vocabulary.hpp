@@ -36,6 +36,11 @@ std::string_view name(Pipe pipe);
 std::string_view name(Space space);
 std::string_view name(Type type);
 
+// A mixed block has one cube core and two vector cores.
+constexpr int cores_per_block(LaunchKind kind) {
+    return kind == LaunchKind::Mixed ? 3 : 1;
+}
+
 constexpr size_t size_of(Type type) {
     switch (type) {
         case Type::I64:

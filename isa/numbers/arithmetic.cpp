@@ -120,17 +120,12 @@ void combine_integers(BinaryOp op, Type type, std::byte* dst, Source a, Source b
                             op == BinaryOp::ShiftRight;
     if (size_of(type) == 4 && (is_signed || !minds_sign) && simd::combine_int32(op, dst, a, b, count)) return;
     if (is_short_integer(type) && combine_short_integers(op, type, dst, a, b, count)) return;
-    Chunk<int64_t> x;
-    Chunk<int64_t> y;
-    for (size_t first = 0; first < count; first += kChunk) {
-        const size_t size = std::min(kChunk, count - first);
-        load_chunk(type, a, first, size, x);
-        load_chunk(type, b, first, size, y);
+    for_each_chunk<int64_t>(type, a, b, count, [&](size_t first, size_t size, auto& x, auto& y) {
         // A 64-bit shift takes its count modulo 64.
         for (size_t i = 0; op >= BinaryOp::ShiftLeft && size_of(type) == 8 && i < size; ++i) y[i] &= 63;
         for (size_t i = 0; i < size; ++i) x[i] = static_cast<int64_t>(apply(op, x[i], y[i], is_signed));
         narrow(type, x.data(), dst + first * size_of(type), size);
-    }
+    });
 }
 
 Type unsigned_like(Type type) {
@@ -177,15 +172,10 @@ void combine(BinaryOp op, Type type, std::byte* dst, Source a, Source b, size_t 
     // pto-isa's device tests show that a5 divides by a subnormal half.
     const float smallest = smallest_kept(Type::F32, subnormals);
     if (type == Type::F32) return combine_floats(op, dst, a, b, count, smallest);
-    Chunk<float> x;
-    Chunk<float> y;
-    for (size_t first = 0; first < count; first += kChunk) {
-        const size_t size = std::min(kChunk, count - first);
-        load_chunk(type, a, first, size, x);
-        load_chunk(type, b, first, size, y);
+    for_each_chunk<float>(type, a, b, count, [&](size_t first, size_t size, auto& x, auto& y) {
         combine_floats(op, bytes_of(x), bytes_of(x), bytes_of(y), size, smallest);
         narrow(type, x.data(), dst + first * size_of(type), size);
-    }
+    });
 }
 
 void transform(UnaryOp op, Type type, std::byte* dst, const std::byte* src, size_t count,

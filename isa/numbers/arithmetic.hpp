@@ -65,6 +65,19 @@ void load_chunk(Type type, Source source, size_t first, size_t count, Chunk<Wide
     std::fill_n(chunk.begin(), count, chunk[0]);
 }
 
+// Calls visit(first, size, x, y) with each chunk of both sources, which it may overwrite.
+template <class Wide, class Visit>
+void for_each_chunk(Type type, Source a, Source b, size_t count, Visit visit) {
+    Chunk<Wide> x;
+    Chunk<Wide> y;
+    for (size_t first = 0; first < count; first += kChunk) {
+        const size_t size = std::min(kChunk, count - first);
+        load_chunk(type, a, first, size, x);
+        load_chunk(type, b, first, size, y);
+        visit(first, size, x, y);
+    }
+}
+
 void combine(BinaryOp op, Type type, std::byte* dst, Source a, Source b, size_t count,
              Subnormals subnormals = Subnormals::Keep);
 void transform(UnaryOp op, Type type, std::byte* dst, const std::byte* src, size_t count,

@@ -11,7 +11,7 @@ constexpr std::array kCubeSpaces{Space::L1,   Space::L0A,     Space::L0B,    Spa
 
 std::vector<CoreView> cores_of(const Fabric& fabric, int block, int seat) {
     const isa::LaunchKind launch = fabric.launch.kind;
-    const int per_block = launch == isa::LaunchKind::Mixed ? 3 : 1;
+    const int per_block = isa::cores_per_block(launch);
     std::vector<CoreView> cores;
     const auto add = [&](CoreKind kind, int subblock, int physical) {
         const int index = block * per_block + static_cast<int>(cores.size());

@@ -25,7 +25,7 @@ public:
 
     Clock() = default;
     explicit Clock(const isa::CoreInfo& core)
-        : core_(core.index), block_size_(core.launch == isa::LaunchKind::Mixed ? 3 : 1) {}
+        : core_(core.index), block_size_(isa::cores_per_block(core.launch)) {}
 
     [[nodiscard]] const Lanes& of(int core) const { return core == core_ ? own_ : of_other(core); }
     [[nodiscard]] bool covers(int core, isa::Pipe pipe, Epoch epoch) const {

@@ -7,7 +7,6 @@
 namespace aicsim::models {
 namespace {
 
-using isa::Instruction;
 using isa::Lowering;
 
 // Names are string literals, so their addresses make a cheap key.

@@ -18,14 +18,14 @@ bool is_flush(const Instruction& instruction) {
     return instruction.opcode == Opcode::FlushLine || instruction.opcode == Opcode::FlushCache;
 }
 
+}  // namespace
+
 // A loop that waits on GM reads, flushes and fences, but writes nothing there and signals nobody.
-bool is_productive(const Instruction& instruction) {
+bool Pipes::is_productive(const Instruction& instruction) {
     if (instruction.signals_another_core()) return true;
     return std::ranges::any_of(instruction.accesses, [](const Access& a) { return a.writes(); }) &&
            std::ranges::count(instruction.accesses, Access::Kind::Poll, &Access::kind) == 0;
 }
-
-}  // namespace
 
 Pipes::Pipes(Fabric& fabric, const CoreView& core) : fabric_(fabric), core_(core), data_(fabric, core) {
     for (State& pipe : pipes_) pipe.known = Clock(core);

@@ -55,6 +55,7 @@ private:
     void run_flag(const isa::Instruction& instruction, const Ticket& ticket);
     void run_other(isa::Instruction& instruction, const Ticket& ticket);
     void end_step(const isa::Instruction& instruction);
+    static bool is_productive(const isa::Instruction& instruction);
     void classify(Repeat& repeat) const;
     void catch_up(isa::Pipe pipe);
     std::shared_ptr<const Clock> news_for(isa::Pipe pipe);

@@ -19,7 +19,7 @@ namespace aicsim::models {
         std::ranges::any_of(instruction.accesses, concerns_others) || !data_.plan_repeats(repeat))
         return;
     repeat.kind = Repeat::Kind::Data;
-    repeat.is_productive = std::ranges::any_of(instruction.accesses, &isa::Access::writes);
+    repeat.is_productive = is_productive(instruction);
 }
 
 bool Pipes::run_repeat(Repeat& repeat) {

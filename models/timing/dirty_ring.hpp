@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "isa/bitmap.hpp"
+
 namespace aicsim::models {
 
 class DirtyRing {
@@ -17,15 +19,13 @@ public:
     // Adds no more lines than that. Returns how many of those that they push out were written.
     uint64_t add(uint64_t count, bool written) {
         uint64_t pushed_out = 0;
-        for (const uint64_t end = next_ + count; next_ < end;) {
-            if (next_ / kWordBits == words_.size()) words_.push_back(0);
-            uint64_t& word = words_[next_ / kWordBits];
-            const uint64_t bits = std::min(end - next_, kWordBits - next_ % kWordBits);
-            const uint64_t mask = ~uint64_t{0} >> (kWordBits - bits) << next_ % kWordBits;
+        isa::for_each_word(next_, next_ + count, [&](uint64_t index, uint64_t mask) {
+            if (index == words_.size()) words_.push_back(0);
+            uint64_t& word = words_[index];
             if ((word & mask) != 0) pushed_out += std::popcount(word & mask);
             word = written ? word | mask : word & ~mask;
-            next_ += bits;
-        }
+        });
+        next_ += count;
         if (next_ == size_) next_ = 0;
         return pushed_out;
     }
@@ -33,12 +33,10 @@ public:
     // The newest line has the age zero.
     void mark(uint64_t age) {
         const uint64_t place = (next_ > age ? 0 : size_) + next_ - 1 - age;
-        words_[place / kWordBits] |= uint64_t{1} << place % kWordBits;
+        words_[place / isa::kWordBits] |= uint64_t{1} << place % isa::kWordBits;
     }
 
 private:
-    static constexpr uint64_t kWordBits = 64;
-
     uint64_t size_;
     uint64_t next_ = 0;
     std::vector<uint64_t> words_;

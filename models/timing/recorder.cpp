@@ -125,10 +125,9 @@ StepShortcut Recorder::step_shortcut(const Step& step) {
         return [ this, &jobs, task ](const Step& repeat) __attribute__((flatten)) {
             add_job(jobs, task, repeat);
         };
-    return [
-        this, &jobs, task, load = static_cast<const Load&>(demand), reaches_gm = jobs[jobs.size() - 1].gm !=
-        nullptr
-    ](const Step& repeat) __attribute__((flatten)) {
+    const Load& load = demand;
+    const bool reaches_gm = step.instruction.reaches_gm();
+    return [ this, &jobs, task, load, reaches_gm ](const Step& repeat) __attribute__((flatten)) {
         demand_.add(load);
         Job& job = add_job(jobs, task, repeat);
         if (reaches_gm) add_transfer(repeat, job);

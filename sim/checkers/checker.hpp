@@ -48,12 +48,6 @@ struct CheckerRegistration {
     }
 };
 
-inline bool reaches_gm(const isa::Instruction& instruction) {
-    return std::ranges::any_of(instruction.accesses, [](const isa::Access& access) {
-        return access.region.space() == isa::Space::Gm;
-    });
-}
-
 // What a checker keeps for each core that is running.
 template <class State>
 class PerCore {

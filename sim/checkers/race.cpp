@@ -165,7 +165,7 @@ private:
                 .role = access.role,
                 .operand = access.operand};
         if (instruction.pipe != Pipe::V) {
-            past.stays_on_chip = access.writes() && !reaches_gm(instruction);
+            past.stays_on_chip = access.writes() && !instruction.reaches_gm();
             return;
         }
         const isa::Region& region = access.region;
@@ -214,7 +214,7 @@ private:
     // blocks may race on one cell, but one of each sort tells all.
     [[gnu::noinline]] size_t compare_earlier_blocks(const Shadow::Cell& cell, const Touch& second,
                                                     const Step& step, const Access& access) {
-        const int cores = step.core.launch == isa::LaunchKind::Mixed ? 3 : 1;
+        const int cores = isa::cores_per_block(step.core.launch);
         const int seats = context_.target.seats(step.core.launch);
         const auto had_this_seat = [&](const PastAccess& past) {
             const int blocks_ago = step.core.block - past.core / cores;

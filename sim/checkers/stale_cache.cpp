@@ -50,7 +50,7 @@ public:
 
     models::StepShortcut step_shortcut(const Step& step) override {
         if (step.instruction.opcode != Opcode::Data) return Checker::step_shortcut(step);
-        if (!reaches_gm(step.instruction)) return nullptr;
+        if (!step.instruction.reaches_gm()) return nullptr;
         return [this](const Step& repeat) {
             if (repeat.instruction.pipe == isa::Pipe::S || !lines_.empty()) on_step(repeat);
         };

@@ -1,28 +1,13 @@
 #include "sim/checkers/taint_map.hpp"
 
-#include <utility>
+#include "isa/bitmap.hpp"
 
 namespace aicsim::sim {
 
+using isa::for_each_word;
 using isa::kBlockBytes;
+using isa::kWordBits;
 using isa::Taint;
-
-namespace {
-
-constexpr uint64_t kWordBits = 64;
-
-// Calls visit(word, mask) for the words of a bitmap that hold the bits from `first` up to `end`.
-template <class Visit>
-void for_each_word(uint64_t first, uint64_t end, Visit visit) {
-    if (first >= end) return;
-    const uint64_t last_word = (end - 1) / kWordBits;
-    uint64_t mask = ~uint64_t{0} << first % kWordBits;
-    for (uint64_t word = first / kWordBits; word < last_word; ++word)
-        visit(word, std::exchange(mask, ~uint64_t{0}));
-    visit(last_word, mask & ~uint64_t{0} >> (kWordBits - 1 - (end - 1) % kWordBits));
-}
-
-}  // namespace
 
 void TaintMap::reserve(uint64_t capacity) {
     blocks_.assign(isa::divide_up(capacity, kBlockBytes), kNeverWritten);

@@ -26,7 +26,7 @@ public:
     }
 
     models::StepShortcut step_shortcut(const models::Step& step) override {
-        const bool is_safe = is_awaited(step.instruction.pipe) || !reaches_gm(step.instruction);
+        const bool is_safe = is_awaited(step.instruction.pipe) || !step.instruction.reaches_gm();
         return is_safe ? nullptr : Checker::step_shortcut(step);
     }
 

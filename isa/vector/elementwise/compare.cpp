@@ -37,16 +37,11 @@ bool holds(CmpMode mode, Value a, Value b) {
 
 template <class Value>
 void compare_integers(CmpMode mode, Type type, std::byte* mask, Source a, Source b, size_t count) {
-    Chunk<int64_t> x;
-    Chunk<int64_t> y;
-    for (size_t first = 0; first < count; first += kChunk) {
-        const size_t size = std::min(kChunk, count - first);
-        load_chunk(type, a, first, size, x);
-        load_chunk(type, b, first, size, y);
+    for_each_chunk<int64_t>(type, a, b, count, [&](size_t first, size_t size, auto& x, auto& y) {
         for (size_t i = 0; i < size; ++i) {
             mask[(first + i) / 8] |= static_cast<std::byte>(holds<Value>(mode, x[i], y[i])) << i % 8;
         }
-    }
+    });
 }
 
 void compare_floats(CmpMode mode, Type type, std::byte* mask, Source a, Source b, size_t count) {
@@ -59,12 +54,7 @@ void compare_floats(CmpMode mode, Type type, std::byte* mask, Source a, Source b
         return holds(mode, left, 0) != negates ? index_of(relation) : 0;
     };
     const uint64_t accepted = (if_holds(-1, Less) | if_holds(0, Equal) | if_holds(1, Greater)) * kEachByte;
-    Chunk<float> x;
-    Chunk<float> y;
-    for (size_t first = 0; first < count; first += kChunk) {
-        const size_t size = std::min(kChunk, count - first);
-        load_chunk(type, a, first, size, x);
-        load_chunk(type, b, first, size, y);
+    for_each_chunk<float>(type, a, b, count, [&](size_t first, size_t size, auto& x, auto& y) {
         Chunk<simd::Relation> relations{};
         simd::relate_floats(relations.data(), x.data(), y.data(), size);
         for (size_t i = 0; i < size; i += 8) {
@@ -75,7 +65,7 @@ void compare_floats(CmpMode mode, Type type, std::byte* mask, Source a, Source b
             mask[(first + i) / 8] |= static_cast<std::byte>((negates ? ~bits : bits) &
                                                             0xFFU >> (8 - std::min<size_t>(8, size - i)));
         }
-    }
+    });
 }
 
 struct Comparison {
