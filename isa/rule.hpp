@@ -26,6 +26,7 @@ inline constexpr std::string_view kOperandOverlap = "operand-overlap";
 inline constexpr std::string_view kInvalidInstruction = "invalid-instruction";
 inline constexpr std::string_view kUnfinishedStore = "unfinished-store";
 inline constexpr std::string_view kRedundantSync = "redundant-sync";
+inline constexpr std::string_view kUncheckedEntry = "unchecked-entry";
 inline constexpr std::string_view kDmaWorkspace = "dma-workspace";
 }  // namespace rule
 

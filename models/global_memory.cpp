@@ -128,6 +128,7 @@ bool GlobalMemory::holds(const isa::Region& region) const {
 bool GlobalMemory::prepare(const isa::Region& region, isa::Type type, bool with_values) {
     if (region.empty()) return true;
     const Extent* extent = find(region.begin());
+    if (extent == nullptr) was_missed_ = true;
     if (extent == nullptr || !extent->holds(region)) return false;
     if (extent->filler && (with_values || !extent->buffer.type)) touch(region, type);
     return true;

@@ -44,6 +44,8 @@ public:
     // Past this many filled bytes of invented buffers, `touch` throws isa::Unsupported.
     void limit_filled_bytes(uint64_t bytes) { fill_limit_ = bytes; }
     [[nodiscard]] uint64_t filled_bytes() const { return filled_bytes_; }
+    // Whether `prepare` has met a region that begins in no buffer.
+    [[nodiscard]] bool was_missed() const { return was_missed_; }
 
     // The buffer that an address belongs to, even a little outside its bounds; null for a wild address.
     [[nodiscard]] const Buffer* owner(uint64_t address) const;
@@ -67,6 +69,7 @@ private:
     uint64_t next_address_;
     uint64_t filled_bytes_ = 0;
     uint64_t fill_limit_ = UINT64_MAX;
+    bool was_missed_ = false;
 };
 
 }  // namespace aicsim::models

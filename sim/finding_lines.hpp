@@ -1,24 +1,47 @@
-// Which lines tell one finding from another of the same rule.
+// What tells one finding from another of the same rule.
 #pragma once
 
 #include <algorithm>
+#include <span>
 
 #include "sim/result.hpp"
 
 namespace aicsim::sim {
 
 // Further locations give context, such as who else holds a flag, and that varies with the inputs.
-inline std::vector<SourceLine> leading_lines(const Finding& finding) {
-    const auto count = std::min<ptrdiff_t>(std::ssize(finding.locations), 2);
-    return {finding.locations.begin(), finding.locations.begin() + count};
+inline std::span<const Location> leading_locations(const Finding& finding) {
+    const size_t most = finding.rule == isa::rule::kDeadlock ? 1 : 2;
+    return std::span(finding.locations).first(std::min(finding.locations.size(), most));
 }
 
-// For comparing launches, in which the same two lines may meet either way round.
+// Sorted, since the same two lines may meet either way round.
 inline std::vector<SourceLine> identifying_lines(const Finding& finding) {
-    std::vector<SourceLine> lines = leading_lines(finding);
-    if (finding.rule == isa::rule::kDeadlock && !lines.empty()) lines.resize(1);
+    const std::span<const Location> leading = leading_locations(finding);
+    std::vector<SourceLine> lines(leading.begin(), leading.end());
     std::ranges::sort(lines);
     return lines;
 }
+
+// A line and then its callers.
+using CallChain = std::vector<SourceLine>;
+
+inline CallChain call_chain(const Location& location) {
+    CallChain chain{location};
+    chain.insert(chain.end(), location.callers.begin(), location.callers.end());
+    return chain;
+}
+
+// A helper's line may be at fault for one caller and not for another, and for one flag but not the next.
+struct FindingIdentity {
+    std::string rule;
+    std::vector<CallChain> chains;  // sorted
+    std::string flag;
+
+    explicit FindingIdentity(const Finding& finding) : rule(finding.rule), flag(finding.flag) {
+        for (const Location& location : leading_locations(finding)) chains.push_back(call_chain(location));
+        std::ranges::sort(chains);
+    }
+    auto operator<=>(const FindingIdentity&) const = default;
+};
 
 }  // namespace aicsim::sim

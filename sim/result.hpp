@@ -21,12 +21,17 @@ struct SourceLine {
     auto operator<=>(const SourceLine&) const = default;
 };
 
+struct Caller : SourceLine {
+    std::string text;  // the source line
+    int column = 0;    // where its statement begins
+};
+
 struct Location : SourceLine {
     std::string label;
     std::string text;  // the source line
     int column = 0;    // in bytes from 1, where the call begins; 0 if unknown
     int length = 0;
-    std::vector<SourceLine> callers;  // innermost first
+    std::vector<Caller> callers;      // innermost first
     std::vector<SourceLine> library;  // where the call went inside pto-isa, outermost first
 };
 
@@ -55,11 +60,18 @@ struct Finding {
     std::vector<std::string> notes;
     std::string fix;
     Arguments args;
+    int blocks = 0;  // of the launch that shows it, for a finding of `check`
     uint64_t count = 1;
     // It turns on GM addresses or values, so invented inputs may be to blame.
     bool depends_on_data = false;
     std::optional<MissingOrder> missing_order;
+    std::string flag;              // that it is about, such as "EVENT_ID0 from MTE2 to V"
+    std::vector<isa::Pipe> pipes;  // of a race, the one meant to go first and the other; of a flag, its two
+    std::string relied_on;         // for a warning, the habit of working kernels that it points out
+    std::vector<std::string> doubtful_args;  // the invented inputs on which it turns
+    int cause = 0;  // above zero, findings of a kernel that one change cures share it; the root comes first
     std::vector<Insertion> edits;         // a verified fix
+    std::string proposal;                 // what `edits` do, for as long as they are not verified
     std::optional<int64_t> cycles_saved;  // by following a note's advice
     std::string command;                  // an `aicsim run` that shows it, for a finding of `check`
     bool in_baseline = false;
@@ -71,8 +83,25 @@ struct EventUse {
     int peak = 0;
 };
 
+// With fewer of its sites reached, in per cent, little is known of a kernel.
+inline constexpr int kDefaultMinCoverage = 50;
+
 struct Coverage {
     std::vector<SourceLine> reached, unreached;  // both sorted
+
+    [[nodiscard]] size_t sites() const { return reached.size() + unreached.size(); }
+    [[nodiscard]] bool is_below(int percent) const { return 100 * reached.size() < percent * sites(); }
+};
+
+// What the launches of `check` amount to.
+struct Explored {
+    // Those that were the first to reach a site, take a branch or try a block count. How many more it takes
+    // to find them depends on the compiler.
+    int launches = 0;
+    std::vector<int> blocks;               // sorted
+    int branches = 0, branches_taken = 0;  // outcomes: two for each `if`, loop and `switch` that ran
+    int unfinished = 0;                    // of `launches`
+    std::vector<SourceLine> one_way;       // the branches with an outcome that no launch took
 };
 
 enum class Verdict { Clean, Faulty, Incomplete };
@@ -97,6 +126,9 @@ struct KernelResult {
     std::optional<Obstacle> obstacle;
     uint64_t instructions = 0;
     Coverage coverage;
+    std::optional<Explored> explored;
+    // False in reports of old, in which one finding stands for all the callers and flags of its lines.
+    bool tells_callers_apart = true;
     std::vector<Finding> findings;
     std::vector<Finding> silenced;  // by a comment in the source
     std::vector<EventUse> events;

@@ -32,6 +32,12 @@ void describe(auto& io, SourceLine& line) {
     io.required("line", line.line);
 }
 
+void describe(auto& io, Caller& caller) {
+    describe(io, static_cast<SourceLine&>(caller));
+    io.sparse("text", caller.text);
+    io.sparse("column", caller.column);
+}
+
 void describe(auto& io, Location& location) {
     describe(io, static_cast<SourceLine&>(location));
     io.field("label", location.label);
@@ -61,13 +67,20 @@ void describe(auto& io, Finding& finding) {
     io.field("locations", finding.locations);
     io.sparse("notes", finding.notes);
     io.field("args", finding.args);
+    io.sparse("blocks", finding.blocks);
     io.field("count", finding.count);
     io.field("fix", finding.fix);
     io.sparse("cycles_saved", finding.cycles_saved);
     io.sparse("edits", finding.edits);
+    io.sparse("proposal", finding.proposal);
     io.sparse("command", finding.command);
     io.sparse("depends_on_data", finding.depends_on_data);
     io.sparse("missing_order", finding.missing_order);
+    io.sparse("flag", finding.flag);
+    io.sparse("pipes", finding.pipes);
+    io.sparse("relied_on", finding.relied_on);
+    io.sparse("doubtful_args", finding.doubtful_args);
+    io.sparse("cause", finding.cause);
     io.sparse("in_baseline", finding.in_baseline);
 }
 
@@ -78,10 +91,19 @@ void describe(auto& io, EventUse& use) {
 }
 
 void describe(auto& io, Coverage& coverage) {
-    io.derived("sites", coverage.reached.size() + coverage.unreached.size());
+    io.derived("sites", coverage.sites());
     io.derived("reached", coverage.reached.size());
     io.lines("reached_lines", coverage.reached);
     io.lines("unreached_lines", coverage.unreached);
+}
+
+void describe(auto& io, Explored& explored) {
+    io.field("launches", explored.launches);
+    io.field("blocks", explored.blocks);
+    io.field("branches", explored.branches);
+    io.field("branches_taken", explored.branches_taken);
+    io.field("unfinished", explored.unfinished);
+    io.lines("one_way_lines", explored.one_way);
 }
 
 void describe(auto& io, Obstacle& obstacle) {
@@ -132,6 +154,9 @@ void describe(auto& io, KernelResult& kernel) {
     io.sparse("obstacle", kernel.obstacle);
     io.field("instructions", kernel.instructions);
     io.field("coverage", kernel.coverage);
+    io.sparse("explored", kernel.explored);
+    if (io.is_reading()) kernel.tells_callers_apart = false;
+    io.sparse("tells_callers_apart", kernel.tells_callers_apart);
     io.required("findings", kernel.findings);
     io.sparse("silenced", kernel.silenced);
     io.field("events", kernel.events);

@@ -1,4 +1,4 @@
-// The comment that silences rules on its own line:  // aicsim: ignore race, event-leak
+// The comment that silences rules on its own line:  // aicsim: ignore race, event-leak - MTE2 to V only
 #pragma once
 
 #include "sim/result.hpp"

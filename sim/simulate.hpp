@@ -25,4 +25,7 @@ struct Simulation {
 // Fills in what the run shows: obstacle, instructions, coverage, findings, events and timing.
 KernelResult simulate(const Simulation& simulation);
 
+// With no checker and no timing. Gives what stopped the run, if anything did.
+std::optional<Obstacle> run_unchecked(const Simulation& simulation);
+
 }  // namespace aicsim::sim

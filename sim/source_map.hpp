@@ -17,6 +17,13 @@ public:
     virtual Location locate(isa::SiteId site, std::string_view mnemonic) = 0;
     // The operand as the user wrote it, or as a generator's comment names it; empty if unknown.
     virtual std::string operand_name(isa::SiteId site, std::string_view mnemonic, int operand) = 0;
+    // The user's frames as the compiler gives them, innermost first and without their text. Each lies within
+    // the statement that makes the call.
+    virtual std::vector<Caller> frames_of_site(isa::SiteId site) = 0;
+    // The line of the user's code at this address of a loaded kernel, if it is theirs.
+    virtual std::optional<SourceLine> line_at(uintptr_t address) = 0;
+    // The line of the `if`, loop or `switch` in whose head that code lies.
+    virtual std::optional<SourceLine> branch_at(uintptr_t address) = 0;
     // Every compiled line that calls an instruction, sorted.
     virtual std::vector<SourceLine> instruction_sites() = 0;
 };

@@ -1,6 +1,8 @@
 // Telling the findings that an earlier report had from new ones.
 #pragma once
 
+#include <map>
+#include <set>
 #include <string>
 
 #include "sim/result.hpp"
@@ -14,8 +16,24 @@ std::string portable_path(const std::string& path);
 // play no part, so it survives edits elsewhere in the file.
 std::string fingerprint(const sim::KernelResult& kernel, const sim::Finding& finding);
 
-// Sets `in_baseline` on findings and obstacles. Each finding of the baseline accepts only one, and none that
-// has become more severe.
-void apply_baseline(sim::Report& report, const sim::Report& baseline);
+class Baseline {
+public:
+    explicit Baseline(sim::Report report);
+    Baseline(const Baseline&) = delete;
+    Baseline& operator=(const Baseline&) = delete;
+
+    // Sets `in_baseline` on findings and obstacles. Each finding of the baseline accepts only one, and none
+    // that has become more severe. An accepted deadlock leaves the kernel incomplete.
+    void apply_to(sim::KernelResult& kernel);
+
+private:
+    using Findings = std::vector<const sim::Finding*>;
+
+    const sim::Report report_;
+    std::map<std::string, Findings> findings_;
+    // From reports in which a finding stood for all the callers and flags of its lines.
+    std::map<std::string, Findings> findings_by_lines_;
+    std::set<std::string> unjudged_;
+};
 
 }  // namespace aicsim::traces

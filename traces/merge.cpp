@@ -41,8 +41,8 @@ void add_missing_shards(sim::Report& merged, const std::vector<sim::Report>& rep
 
 }  // namespace
 
-void sort_kernels(sim::Report& report) {
-    std::ranges::stable_sort(report.kernels, {}, [](const sim::KernelResult& kernel) {
+void sort_kernels(std::span<sim::KernelResult> kernels) {
+    std::ranges::stable_sort(kernels, {}, [](const sim::KernelResult& kernel) {
         return std::tie(kernel.file, kernel.entry, kernel.arch);
     });
 }

@@ -4,6 +4,8 @@
 #include <string>
 
 #include "sim/result.hpp"
+#include "traces/baseline.hpp"
+#include "traces/text.hpp"
 
 namespace aicsim::traces {
 
@@ -17,16 +19,41 @@ struct Publication {
     std::string baseline;
     bool strict = false;
     bool allow_incomplete = false;
+    bool all_warnings = false;
 };
+
+// As the path of a report.
+inline constexpr std::string_view kStandardOutput = "-";
 
 // Fails now, and not after a long run, if the baseline is unreadable or a report cannot be created.
 void check_paths(const Publication& publication);
 
-enum class Layout { Run, Check };
+// If a report is to go to standard output, all else that this process and its kernels print there goes to
+// standard error from now on.
+void reserve_standard_output(const Publication& publication);
 
-// Applies --strict, silencing comments and the baseline, prints the text report on standard output, writes
-// the files and returns the exit status. Throws std::runtime_error if a file cannot be read or written.
-int publish(sim::Report report, Layout layout, const Publication& publication);
+// Both apply --strict, silencing comments and the baseline, print the text report on standard output, write
+// the files and give the exit status. They throw std::runtime_error if a file cannot be read or written.
+int publish_run(sim::Report report, const Publication& publication);
+
+// Prints each file's findings once its last kernel has come.
+class CheckPublisher {
+public:
+    explicit CheckPublisher(const Publication& publication);
+
+    // Files must come in order of name.
+    void add(sim::KernelResult kernel);
+    void end_file();
+    [[nodiscard]] bool is_empty() const { return report_.kernels.empty(); }
+    int finish(std::optional<sim::Shard> shard);
+
+private:
+    const Publication& publication_;
+    std::optional<Baseline> baseline_;
+    CheckText text_;
+    sim::Report report_;
+    size_t printed_ = 0;
+};
 
 // The steps before and after printing, for a caller that prints in its own way.
 void apply_policies(sim::Report& report, const Publication& publication);

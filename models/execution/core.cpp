@@ -6,6 +6,7 @@
 
 #include "aicsim/ub_window.hpp"
 #include "isa/control/leftovers.hpp"
+#include "models/execution/call_tap.hpp"
 
 namespace aicsim::models {
 namespace {
@@ -34,7 +35,8 @@ Core::Core(Fabric& fabric, CoreView view)
       pipes_(fabric, view_),
       fiber_([this] { run_kernel(); }),
       calls_(fabric.launch.blocks > 1),
-      queue_bound_(kFirstQueueBound) {}
+      queue_bound_(kFirstQueueBound),
+      is_experiment_(fabric.launch.tap != nullptr || fabric.launch.additions != nullptr) {}
 
 Core* Core::current() {
     return running;
@@ -43,6 +45,7 @@ Core* Core::current() {
 void Core::run_kernel() {
     try {
         fabric_.program.run(view_);
+        issue_additions(0);
         isa::report_leftover_modes(*this);
     } catch (const std::exception& error) {
         fabric_.stop(fmt::format("the kernel threw an exception: {}", error.what()), 0);
@@ -119,7 +122,13 @@ void Core::access(const running_core::ScalarAccess& access) {
                         .type = type,
                         .alignment = static_cast<uint16_t>(is_scalar ? access.bytes : 1),
                         .cached = true};
+    if (is_experiment_) issue_additions(access.site);
     if (abi::is_in_ub_window(access.address)) access_ub(touched);
+    if (CallTap* tap = fabric_.launch.tap) {
+        tap->on_access(view_, touched.region.begin());
+        if (tap->is_dry && touched.region.space() == isa::Space::Gm) fabric_.gm.touch(touched.region, type);
+        if (tap->is_dry) return;
+    }
     Instruction instruction{.mnemonic = touched.writes() ? "store" : "load", .site = access.site};
     if (touched.region.space() == isa::Space::Ub) mark_reached(access.site, instruction.mnemonic);
     instruction.accesses.push_back(touched);
@@ -184,6 +193,12 @@ void Core::issue(Instruction&& instruction) {
         issue_instead(from == to ? Opcode::Barrier : Opcode::SetFlag, from, to, id);
         if (from != to) issue_instead(Opcode::WaitFlag, to, from, id);
     }
+}
+
+[[gnu::noinline]] void Core::issue_additions(isa::SiteId site) {
+    if (fabric_.launch.additions == nullptr) return;
+    for (Instruction& addition : fabric_.launch.additions->before(view_.index, site))
+        issue_as_is(addition, false);
 }
 
 void Core::issue_as_is(Instruction& instruction, bool is_kept) {

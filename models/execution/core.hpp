@@ -39,6 +39,9 @@ public:
 private:
     void run_kernel();
     uint64_t lower(const CallKey& key);
+    // False if the call is to be skipped.
+    bool announce(const CallKey& key);
+    void issue_additions(isa::SiteId site);
     uint64_t replay(KeptCall& call, const CallKey& key);
     void issue_again(Repeat& repeat);
     // One that `is_kept` is copied, not moved, if it has to wait in a queue.
@@ -68,6 +71,7 @@ private:
     size_t queue_bound_;
     uint64_t issued_in_turn_ = 0;
     uint64_t ticks_ = 0;
+    bool is_experiment_;  // the launch has a tap or additions
     bool has_spun_ = false;
     bool ended_ = false;
 };

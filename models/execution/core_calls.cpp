@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "isa/registry.hpp"
+#include "models/execution/call_tap.hpp"
 #include "models/execution/core.hpp"
 
 namespace aicsim::models {
@@ -25,9 +26,19 @@ bool exists_on(const Lowering& lowering, isa::Arch arch) {
 }  // namespace
 
 [[gnu::flatten]] uint64_t Core::call(const CallKey& key) {
+    if (is_experiment_ && !announce(key)) return 0;
     // A load is changed as it becomes a poll.
     KeptCall* kept = polls_.expects_load() ? nullptr : calls_.find(key, version());
     return kept != nullptr ? replay(*kept, key) : lower(key);
+}
+
+[[gnu::noinline]] bool Core::announce(const CallKey& key) {
+    if (key.site != 0) issue_additions(key.site);
+    CallTap* tap = fabric_.launch.tap;
+    if (tap == nullptr) return true;
+    const Lowering& lowering = cached_lowering(key.name);
+    tap->on_call(view_, lowering, key.operands);
+    return !tap->is_dry || lowering.kind != Lowering::Kind::Instruction;
 }
 
 [[gnu::noinline]] uint64_t Core::lower(const CallKey& key) {

@@ -13,6 +13,8 @@
 
 namespace aicsim::models {
 
+class CallTap;
+
 // A kernel with its arguments bound.
 class Program {
 public:
@@ -33,6 +35,8 @@ struct Launch {
     uint64_t instruction_limit = 2'000'000'000;
     bool compute_values = true;
     const SyncEdits* edits = nullptr;
+    SyncAdditions* additions = nullptr;
+    CallTap* tap = nullptr;
 };
 
 inline constexpr std::string_view kNeedsPeerDevice =

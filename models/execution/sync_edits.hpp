@@ -27,4 +27,13 @@ struct Ordering {
 // What stands in for each point; nothing for one that is removed.
 using SyncEdits = std::map<SyncPoint, std::vector<Ordering>>;
 
+// Flags and barriers that the user did not write.
+class SyncAdditions {
+public:
+    virtual ~SyncAdditions() = default;
+
+    // What the core issues before its call or access at `site`. Site zero is the kernel's return.
+    virtual std::vector<isa::Instruction> before(int core, isa::SiteId site) = 0;
+};
+
 }  // namespace aicsim::models

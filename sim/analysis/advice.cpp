@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "sim/analysis/sync_survey.hpp"
+#include "sim/finding_lines.hpp"
+#include "sim/launch/watchdog.hpp"
 
 namespace aicsim::sim {
 namespace {
@@ -13,12 +15,16 @@ using isa::Pipe;
 using models::Ordering;
 using Orderings = std::vector<Ordering>;
 
-// Narrowing one PIPE_ALL may gain nothing, or lose a few cycles, until the next is narrowed too.
-constexpr double kTolerableLoss = 0.01;
+// By launch.
+using Cycles = std::vector<uint64_t>;
 
-struct Trial {
+bool is_nowhere_slower(const Cycles& after, const Cycles& before) {
+    return std::ranges::equal(after, before, std::less_equal{});
+}
+
+struct Outcome {
     bool safe = true;
-    uint64_t cycles = 0;
+    Cycles cycles;
     std::set<std::pair<Pipe, Pipe>> missing;  // what the new races lack
 };
 
@@ -30,12 +36,13 @@ struct Advice {
 
 // Steps that are safe together.
 struct Plan {
-    uint64_t cycles;
+    Cycles cycles;
     models::SyncEdits edits;
     std::vector<Advice> steps;
 };
 
-enum class Narrowing { MayLose, MustGain };
+// Narrowing one PIPE_ALL may gain nothing until the next is narrowed too.
+enum class Narrowing { MayTie, MustGain };
 
 std::string spelled(const Orderings& orderings) {
     std::string text;
@@ -74,10 +81,11 @@ Finding finding_of(const Advice& advice) {
 
 class Adviser {
 public:
-    Adviser(const Kernel& kernel, std::span<const Inputs> launches) : kernel_(kernel), launches_(launches) {
+    Adviser(const Kernel& kernel, std::span<const AdvisedLaunch> launches)
+        : kernel_(kernel), launches_(launches) {
         for (size_t i = 0; i < launches.size(); ++i) {
             const KernelResult result = run(i, {}, {&survey_});
-            if (i == 0 && result.timing) first_cycles_ = result.timing->cycles;
+            first_cycles_.push_back(result.timing ? result.timing->cycles : 0);
             unreached_ = std::min(unreached_, result.coverage.unreached.size());
             auto& known = known_.emplace_back();
             for (const Finding& finding : result.findings) known[identity_of(finding)] += finding.count;
@@ -102,40 +110,38 @@ public:
         return findings;
     }
 
-    [[nodiscard]] bool ran_out_of_time() const { return ran_out_of_time_; }
-
 private:
-    using Identity = std::tuple<std::string, Severity, std::vector<SourceLine>>;
+    using Identity = std::pair<FindingIdentity, Severity>;
 
     static Identity identity_of(const Finding& finding) {
-        return {finding.rule, finding.severity, {finding.locations.begin(), finding.locations.end()}};
+        return {FindingIdentity(finding), finding.severity};
     }
 
     [[nodiscard]] std::string caveat() const {
-        std::string text =
-            launches_.size() == 1
-                ? "all steps hold for this launch; other arguments may need what they remove"
-                : fmt::format("all steps hold for the {} launches that were tried", launches_.size());
+        std::string text = launches_.size() == 1
+                               ? "all steps hold for this launch; other arguments may need what they remove"
+                               : "all steps hold for every launch that was tried, and slow none of them";
         return unreached_ == 0 ? text : text + ", and some lines were never reached";
     }
 
     [[nodiscard]] KernelResult run(size_t number, const models::SyncEdits& edits,
                                    std::vector<models::Observer*> observers = {}) const {
-        KernelResult result =
-            launch(kernel_, launches_[number],
-                   {.timed = number == 0, .observers = std::move(observers), .edits = &edits})
-                .result;
-        if (result.obstacle && result.obstacle->reason.starts_with("time limit")) ran_out_of_time_ = true;
-        return result;
+        const AdvisedLaunch& advised = launches_[number];
+        return launch(kernel_, advised.inputs,
+                      {.blocks = advised.blocks,
+                       .needs_values = advised.needs_values,
+                       .observers = std::move(observers),
+                       .edits = &edits})
+            .result;
     }
 
-    [[nodiscard]] Trial attempt(const Plan& plan, const SyncGroup& group, const Orderings& instead) const {
+    [[nodiscard]] Outcome attempt(const Plan& plan, const SyncGroup& group, const Orderings& instead) const {
         models::SyncEdits edits = plan.edits;
         for (const models::SyncPoint& point : group.points) edits[point] = instead;
-        Trial trial;
+        Outcome trial;
         for (size_t i = 0; i < launches_.size() && trial.safe; ++i) {
             const KernelResult result = run(i, edits);
-            if (result.timing) trial.cycles = result.timing->cycles;
+            trial.cycles.push_back(result.timing ? result.timing->cycles : 0);
             trial.safe = !result.obstacle;
             for (const Finding& finding : result.findings) {
                 const auto known = known_[i].find(identity_of(finding));
@@ -156,7 +162,7 @@ private:
     }
 
     // Adds what the races lack until there is none, then drops what the rest implies.
-    Orderings narrow(const Plan& plan, const SyncGroup& group, Trial& trial) const {
+    Orderings narrow(const Plan& plan, const SyncGroup& group, Outcome& trial) const {
         Orderings instead;
         std::set<std::pair<Pipe, Pipe>> added;
         while (!trial.safe) {
@@ -171,8 +177,8 @@ private:
         for (size_t i = instead.size(); i-- > 0 && instead.size() > 1;) {
             Orderings fewer = instead;
             fewer.erase(fewer.begin() + static_cast<ptrdiff_t>(i));
-            if (const Trial without = attempt(plan, group, fewer);
-                without.safe && without.cycles <= trial.cycles) {
+            if (const Outcome without = attempt(plan, group, fewer);
+                without.safe && is_nowhere_slower(without.cycles, trial.cycles)) {
                 instead = std::move(fewer);
                 trial = without;
             }
@@ -182,16 +188,15 @@ private:
 
     [[nodiscard]] Plan extended(Plan plan, std::span<const SyncGroup> groups, Narrowing narrowing) const {
         for (const SyncGroup& group : groups) {
-            if (ran_out_of_time_) break;
-            Trial trial = attempt(plan, group, {});
+            if (limit_reached != 0) break;
+            Outcome trial = attempt(plan, group, {});
             const Orderings instead =
                 group.opcode == Opcode::BarrierAll ? narrow(plan, group, trial) : Orderings{};
-            const auto change = static_cast<double>(trial.cycles) - static_cast<double>(plan.cycles);
-            const double tolerable =
-                narrowing == Narrowing::MayLose ? kTolerableLoss * static_cast<double>(plan.cycles) : -1;
-            if (!trial.safe || change > (instead.empty() ? 0 : tolerable)) continue;
+            if (!trial.safe || !is_nowhere_slower(trial.cycles, plan.cycles)) continue;
+            const bool must_gain = !instead.empty() && narrowing == Narrowing::MustGain;
+            if (must_gain && trial.cycles.front() == plan.cycles.front()) continue;
             for (const models::SyncPoint& point : group.points) plan.edits[point] = instead;
-            plan.steps.push_back({&group, instead, plan.cycles, trial.cycles});
+            plan.steps.push_back({&group, instead, plan.cycles.front(), trial.cycles.front()});
             plan.cycles = trial.cycles;
         }
         return plan;
@@ -199,35 +204,34 @@ private:
 
     // A narrowing that gains nothing is offered only if the kernel ends up faster for it.
     [[nodiscard]] Plan narrowed(std::span<const SyncGroup> barriers) const {
-        Plan patient = extended({first_cycles_}, barriers, Narrowing::MayLose);
+        Plan patient = extended({first_cycles_}, barriers, Narrowing::MayTie);
         const auto gains_nothing = [](const Advice& step) {
             return !step.instead.empty() && step.after >= step.before;
         };
         if (std::ranges::none_of(patient.steps, gains_nothing)) return patient;
         Plan strict = extended({first_cycles_}, barriers, Narrowing::MustGain);
-        return std::move(strict.cycles <= patient.cycles ? strict : patient);
+        return std::move(strict.cycles.front() <= patient.cycles.front() ? strict : patient);
     }
 
     const Kernel& kernel_;
-    std::span<const Inputs> launches_;
+    std::span<const AdvisedLaunch> launches_;
     SyncSurvey survey_;
     std::vector<SyncGroup> groups_;                    // each PIPE_ALL first
     std::vector<std::map<Identity, uint64_t>> known_;  // the findings of each launch as it is
-    uint64_t first_cycles_ = 0;
+    Cycles first_cycles_;
     size_t unreached_ = SIZE_MAX;
-    mutable bool ran_out_of_time_ = false;
 };
 
 }  // namespace
 
-void add_advice(KernelResult& result, const Kernel& kernel, std::span<const Inputs> launches) {
+void add_advice(KernelResult& result, const Kernel& kernel, std::span<const AdvisedLaunch> launches) {
     if (result.verdict() != Verdict::Clean || launches.empty()) return;
     Adviser adviser(kernel, launches);
     for (Finding& finding : adviser.findings()) {
         finding.args = result.args;
         result.findings.push_back(std::move(finding));
     }
-    if (adviser.ran_out_of_time()) {
+    if (limit_reached != 0) {
         result.obstacle = Obstacle{"time limit: --advise has not tried every flag and barrier (--timeout)"};
     }
 }

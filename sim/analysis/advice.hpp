@@ -7,8 +7,15 @@
 
 namespace aicsim::sim {
 
-// Each piece of advice is tried on all the launches, on top of those before it, and must bring no new
-// finding. Cycles are those of the first launch. A kernel that is not clean gets none.
-void add_advice(KernelResult& result, const Kernel& kernel, std::span<const Inputs> launches);
+struct AdvisedLaunch {
+    Inputs inputs;
+    int blocks = 1;
+    bool needs_values = true;
+};
+
+// Each piece of advice is tried on all the launches, on top of those before it, and must bring no new finding
+// and slow none of them. The cycles that it names are those of the first. A kernel that is not clean gets
+// none.
+void add_advice(KernelResult& result, const Kernel& kernel, std::span<const AdvisedLaunch> launches);
 
 }  // namespace aicsim::sim

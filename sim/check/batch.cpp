@@ -1,27 +1,39 @@
 #include "sim/check/batch.hpp"
 
-#include <fcntl.h>
+#include <fmt/core.h>
 #include <poll.h>
-#include <unistd.h>
 
+#include <algorithm>
 #include <system_error>
 
 #include "sim/check/result_cache.hpp"
+#include "sim/compile/repository.hpp"
+#include "sim/launch/muted_output.hpp"
 #include "sim/launch/worker.hpp"
 
 namespace aicsim::sim {
 namespace {
 
-// What a kernel prints would come once for each launch, and mixed with that of others.
-void discard_output() {
-    const int sink = open("/dev/null", O_WRONLY | O_CLOEXEC);
-    for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) dup2(sink, stream);
-    close(sink);
+std::vector<KernelResult> check_task(const Task& task, const ResultCache& cache) {
+    const MutedOutput muted;
+    return cache.check(task);
 }
 
-std::vector<KernelResult> check_task(const Task& task, const ResultCache& cache) {
-    discard_output();
-    return cache.check(task);
+// What follows a deadlock cannot run, and the deadlock says so itself.
+void require_coverage(KernelResult& result, int percent) {
+    const auto hangs = [](const Finding& finding) {
+        return finding.rule == isa::rule::kDeadlock && finding.severity == Severity::Error;
+    };
+    if (result.obstacle || !result.coverage.is_below(percent) || std::ranges::any_of(result.findings, hangs))
+        return;
+    const SourceLine& first = result.coverage.unreached.front();
+    result.obstacle = Obstacle{
+        fmt::format(
+            "too little ran: less than {}% of the instruction sites (--min-coverage); give real inputs with "
+            "--arg or in aicsim.json",
+            percent),
+        fmt::format("{} of {} were reached, and the first that was not is {}:{}",
+                    result.coverage.reached.size(), result.coverage.sites(), first.file, first.line)};
 }
 
 std::vector<size_t> wait_for_news(const std::map<size_t, Worker>& workers) {
@@ -41,19 +53,26 @@ std::vector<size_t> wait_for_news(const std::map<size_t, Worker>& workers) {
 
 }  // namespace
 
-std::vector<std::vector<KernelResult>> check_all(const std::vector<Task>& tasks, int jobs,
-                                                 const TaskDone& done) {
+void check_all(const std::vector<Task>& tasks, int jobs, const TaskDone& done) {
     ResultCache cache;
-    std::vector<std::vector<KernelResult>> results(tasks.size());
     std::map<size_t, Worker> workers;
+    std::map<size_t, std::vector<KernelResult>> early;  // whose turn has not come
+    size_t turn = 0;
+    const auto end_task = [&](size_t task, std::vector<KernelResult> results) {
+        for (KernelResult& result : results)
+            require_coverage(result, tasks[task].settings.min_coverage.value_or(kDefaultMinCoverage));
+        early[task] = std::move(results);
+        for (; early.contains(turn); ++turn) done(turn, std::move(early.extract(turn).mapped()));
+    };
     for (size_t next = 0; next < tasks.size() || !workers.empty();) {
         for (; next < tasks.size() && std::ssize(workers) < jobs; ++next) {
             const Task& task = tasks[next];
             if (auto recalled = cache.recall(task)) {
-                results[next] = std::move(*recalled);
-                done(task, results[next]);
+                end_task(next, std::move(*recalled));
                 continue;
             }
+            // Once here, and not again in each worker.
+            if (tasks.size() > 1) list_repository_of(task.settings.file);
             workers.try_emplace(
                 next, [&] { return check_task(task, cache); }, blank_result(task.settings),
                 task.settings.limits);
@@ -61,12 +80,11 @@ std::vector<std::vector<KernelResult>> check_all(const std::vector<Task>& tasks,
         if (workers.empty()) break;
         for (const size_t task : wait_for_news(workers)) {
             if (workers.at(task).receive()) continue;
-            results[task] = workers.at(task).finish();
+            std::vector<KernelResult> results = workers.at(task).finish();
             workers.erase(task);
-            done(tasks[task], results[task]);
+            end_task(task, std::move(results));
         }
     }
-    return results;
 }
 
 }  // namespace aicsim::sim

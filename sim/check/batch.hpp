@@ -7,11 +7,10 @@
 
 namespace aicsim::sim {
 
-// Called as each task ends, with its results: none for a file that is no kernel.
-using TaskDone = std::function<void(const Task&, const std::vector<KernelResult>&)>;
+// Called for each task in turn, by its number, as soon as it and those before it have ended. A file that is
+// no kernel has no results.
+using TaskDone = std::function<void(size_t, std::vector<KernelResult>)>;
 
-// The results of each task, in the order of the tasks.
-std::vector<std::vector<KernelResult>> check_all(const std::vector<Task>& tasks, int jobs,
-                                                 const TaskDone& done);
+void check_all(const std::vector<Task>& tasks, int jobs, const TaskDone& done);
 
 }  // namespace aicsim::sim

@@ -14,6 +14,9 @@ struct Task {
 // file or a folder that cannot be read.
 std::vector<Task> discover(const std::vector<std::string>& paths, SettingsResolver& resolver);
 
+// After `discover`: a warning for each section of a launch file that matches no file.
+std::vector<std::string> idle_sections(const SettingsResolver& resolver);
+
 // Every `count`-th task.
 std::vector<Task> share_of(std::vector<Task> tasks, const Shard& shard);
 

@@ -5,13 +5,12 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "sim/check/kernel_check.hpp"
 #include "sim/compile/cache_folder.hpp"
 #include "sim/compile/files.hpp"
 #include "sim/compile/own_headers.hpp"
 #include "sim/compile/toolchain.hpp"
-#include "sim/explore/check.hpp"
 #include "sim/explore/run_command.hpp"
-#include "sim/fix/repair.hpp"
 #include "sim/launch/worker.hpp"
 #include "sim/result_json.hpp"
 
@@ -23,12 +22,6 @@ bool is_passing_trouble(const KernelResult& result) {
     const auto begins = [&](std::string_view start) { return result.obstacle->reason.starts_with(start); };
     return result.obstacle && (begins("time limit") || begins("memory limit") ||
                                begins("the run was killed") || begins("cannot "));
-}
-
-std::vector<KernelResult> check_and_find_fixes(const KernelFile& file) {
-    std::vector<KernelResult> entries = check_file(file);
-    find_fixes(file.settings, entries, false);
-    return entries;
 }
 
 // A file holds the hash of the rest, so that one which was damaged is made again; then the results as JSON,
@@ -81,10 +74,13 @@ std::string ResultCache::key_of(const Settings& settings) const {
     std::string key =
         fmt::format("{}\n{}\n{}\n{} {} {}\n", simulator_, run_command(settings), settings.arch_reason,
                     settings.launches(), settings.limits.mebibytes, hash_of_input(settings.chip));
-    key += settings.limits.timeout ? "patient" : "";
+    key += fmt::format("{}\n{} {}", shortest_run_command(settings, {}, {}),
+                       settings.limits.timeout.has_value(), isa::index_of(settings.repairs));
     for (const auto& [name, value] : settings.args) key += " " + hash_of_input(value);
     for (const auto& [name, range] : settings.ranges)
-        key += fmt::format("\n{} {} {} {}", name, range.min, range.max, range.step);
+        key +=
+            fmt::format("\n{} {} {} {} {} {}", name, range.min, range.max, range.step, range.low, range.high);
+    for (const std::string& includer : settings.includers) key += includer + '\0' + hash_of_input(includer);
     for (const int blocks : settings.other_blocks) key += fmt::format(" {}", blocks);
     return key;
 }
@@ -117,7 +113,13 @@ std::vector<KernelResult> ResultCache::check(const Task& task) const {
     const auto compile_and_check = [&] {
         const auto file =
             task.is_named ? KernelFile::compile(task.settings) : KernelFile::compile_if_kernel(task.settings);
-        return file ? check(*file) : std::vector<KernelResult>();
+        if (!file) return std::vector<KernelResult>();
+        std::vector<KernelResult> results = check(*file);
+        for (const Settings& other : file->on_other_target) {
+            std::ranges::move(attempt([&] { return check(KernelFile::compile(other)); }, blank_result(other)),
+                              std::back_inserter(results));
+        }
+        return results;
     };
     if (shelf_.empty()) return compile_and_check();
     const std::string path = path_for(task);
@@ -128,10 +130,10 @@ std::vector<KernelResult> ResultCache::check(const Task& task) const {
 }
 
 std::vector<KernelResult> ResultCache::check(const KernelFile& file) const {
-    if (shelf_.empty()) return check_and_find_fixes(file);
+    if (shelf_.empty()) return check_file(file);
     const std::string path = path_for(file);
     if (const std::optional<Kept> entry = load(path)) return report_from_json(entry->results).kernels;
-    std::vector<KernelResult> results = check_and_find_fixes(file);
+    std::vector<KernelResult> results = check_file(file);
     store(path, results);
     return results;
 }

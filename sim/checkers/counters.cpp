@@ -98,7 +98,7 @@ public:
             const Counter& counter = counters[number];
             if (counter.raised == counter.taken) continue;
             report_leak(
-                counter.last_set,
+                counter.last_set, static_cast<int>(number),
                 fmt::format("{} of {} is still at {} when the kernel ends",
                             name_counter(static_cast<int>(number)), core.name,
                             counter.raised - counter.taken),
@@ -111,7 +111,7 @@ public:
         std::map<uint64_t, const Unmatched*> in_order;
         for (const auto& [signal, set] : unmatched_) in_order[set.number] = &set;
         for (const auto& [number, set] : in_order) {
-            report_leak(set->instruction,
+            report_leak(set->instruction, static_cast<int>(set->id & (isa::kCrossCoreIds - 1)),
                         fmt::format("{} sets cross-core flag {}, but the other cores of its group never do",
                                     set->core, set->id),
                         "the counter rises only once every core of the group has set it");
@@ -136,8 +136,9 @@ private:
         });
     }
 
-    void report_leak(const Mention& set, std::string message, std::string note) {
-        context_.log.add({isa::rule::kEventLeak, set.site}, [&](Finding& finding) {
+    void report_leak(const Mention& set, int counter, std::string message, std::string note) {
+        context_.log.add({isa::rule::kEventLeak, set.site, 0, counter}, [&](Finding& finding) {
+            finding.flag = name_counter(counter);
             finding.message = std::move(message);
             finding.locations = {context_.cite.at(set, "nothing waits for this set")};
             finding.notes = {std::move(note),

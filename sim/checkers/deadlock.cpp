@@ -75,6 +75,9 @@ public:
         }
         context_.log.add({isa::rule::kDeadlock, root.waiting->site}, [&](Finding& finding) {
             finding.message = headline(blocked, analysis);
+            if (root.waiting->opcode != Opcode::BarrierAll) finding.flag = name_wait(*root.waiting);
+            if (root.waiting->opcode == Opcode::WaitFlag)
+                finding.pipes = {root.waiting->peer, root.waiting->pipe};
             for (const size_t i : analysis.knot) cite_wait(blocked[i], finding);
             for (const size_t i : analysis.knot) cite_releases(blocked, i, analysis, finding);
             for (const BlockedPipe& pipe : blocked) cite_wait(pipe, finding);

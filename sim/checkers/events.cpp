@@ -145,9 +145,13 @@ private:
 
     [[gnu::cold]] void report_reuse(const CoreView& core, const Instruction& instruction, const Flag& flag) {
         context_.log.add(
-            {isa::rule::kEventReuse, instruction.site, flag.last_set.site}, [&](Finding& finding) {
+            {isa::rule::kEventReuse, instruction.site, flag.last_set.site,
+             static_cast<int64_t>(models::flag_of(instruction))},
+            [&](Finding& finding) {
                 finding.message =
                     fmt::format("{} is set twice with no wait between", Citations::flag(instruction));
+                finding.flag = Citations::flag(instruction);
+                finding.pipes = {instruction.pipe, instruction.peer};
                 finding.locations = {
                     context_.cite.at(instruction, instruction.hidden
                                                       ? fmt::format("`{}` sets it again for its own use",
@@ -172,6 +176,8 @@ private:
                                         static_cast<Pipe>(pair % isa::kPipeCount),
                                         static_cast<int>(number % kEventIds)};
                 finding.missing_order = wait;
+                finding.flag = Citations::flag(number);
+                finding.pipes = {wait.from, wait.to};
                 finding.message =
                     fmt::format("{} is still set when the kernel ends", Citations::flag(number));
                 finding.locations = {context_.cite.at(flag.last_set, "nothing waits for this set")};

@@ -7,18 +7,19 @@
 namespace aicsim::sim {
 namespace {
 
-using Place = std::pair<std::vector<SourceLine>, std::string>;
+// Findings are listed in this order.
+using Place = std::tuple<std::vector<SourceLine>, std::string, FindingIdentity>;
 
 Place place_of(const Finding& finding) {
-    Place place{leading_lines(finding), finding.rule};
+    const std::span<const Location> leading = leading_locations(finding);
+    std::vector<SourceLine> lines(leading.begin(), leading.end());
     // In a loop, two lines race both ways round.
     if (finding.rule == isa::rule::kRace || finding.rule == isa::rule::kCrossCoreRace)
-        std::ranges::sort(place.first);
+        std::ranges::sort(lines);
     // One line may break these rules in several ways, each with its own remedy.
-    if (finding.rule == isa::rule::kInvalidInstruction || finding.rule == isa::rule::kFifoProtocol) {
-        place.second += finding.message;
-    }
-    return place;
+    const bool has_kinds =
+        finding.rule == isa::rule::kInvalidInstruction || finding.rule == isa::rule::kFifoProtocol;
+    return {lines, finding.rule + (has_kinds ? finding.message : ""), FindingIdentity(finding)};
 }
 
 }  // namespace

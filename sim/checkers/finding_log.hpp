@@ -34,7 +34,7 @@ public:
     std::deque<Finding>& findings() { return findings_; }
     [[nodiscard]] bool overflowed() const { return by_key_.size() > findings_.size(); }
 
-    // Folded by rule and source lines, and sorted.
+    // Folded by rule, source lines, callers and flag, and sorted.
     std::vector<Finding> take();
 
     static constexpr size_t kMostFindings = 100'000;

@@ -242,15 +242,33 @@ private:
         if (hazard != Hazard::None) hazard = context_.library.review(hazard, first, second, step);
         if (hazard == Hazard::None) return;
         const bool one_core = first.access.core == step.core.index;
-        // Between cores neither comes first, and a missed write is the likelier story.
         if (one_core ? first.access.order > step.order : !first.cell.written) {
-            report(hazard, second, first);
+            report(hazard, second, first, step);
         } else {
-            report(hazard, first, second);
+            report(hazard, first, second, step);
         }
     }
 
-    void report(Hazard hazard, const Touch& first, const Touch& second) {
+    // Between cores neither comes first. A read is taken to be meant for the write that it races with, unless
+    // an earlier write has already given it those bytes: then the later one was meant to wait for the read.
+    bool has_had_its_bytes(const Touch& read, const Touch& write, const Step& step) {
+        const bool reads_now = read.access.core == step.core.index;
+        if (reads_now && write.access.is_repeat)
+            return step.start.covers(write.access.core, write.access.pipe, 1);
+        const auto supplies = [&](const PastAccess& past) {
+            return past.core != read.access.core && &past != &write.access &&
+                   (!reads_now || step.start.covers(past.core, past.pipe, past.epoch));
+        };
+        const bool is_in_gm = read.cell.region.space() == isa::Space::Gm;
+        const Shadow::Cell* own =
+            is_in_gm ? gm_.find(write.cell.region, true) : static_cast<const Shadow::Cell*>(&write.cell);
+        return own != nullptr && std::ranges::any_of(own->conflicts, [&](const Shadow::Cell* cell) {
+                   return cell->written && cell->region.overlaps(read.cell.region) &&
+                          std::ranges::any_of(cell->accesses, supplies);
+               });
+    }
+
+    void report(Hazard hazard, const Touch& first, const Touch& second, const Step& step) {
         const bool one_core = first.access.core == second.access.core;
         const auto [low, high] = std::minmax(first.access.instruction.site, second.access.instruction.site);
         const FindingLog::Key key{one_core ? isa::rule::kRace : isa::rule::kCrossCoreRace, low, high,
@@ -260,8 +278,12 @@ private:
         if (std::ranges::find(reported_, key) != reported_.end()) return;
         reported_.push_back(key);
         context_.library.log_for(first, second, context_.log).add(key, [&](Finding& finding) {
-            describe({hazard, first, second, names_[static_cast<size_t>(first.access.core)],
-                      names_[static_cast<size_t>(second.access.core)]},
+            const bool is_turned =
+                !one_core && !second.cell.written && has_had_its_bytes(second, first, step);
+            const Touch& earlier = is_turned ? second : first;
+            const Touch& later = is_turned ? first : second;
+            describe({hazard, earlier, later, names_[static_cast<size_t>(earlier.access.core)],
+                      names_[static_cast<size_t>(later.access.core)]},
                      context_.cite, finding);
         });
     }

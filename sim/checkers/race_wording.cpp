@@ -66,6 +66,26 @@ std::string cause(const Race& race) {
     }
 }
 
+// In few words, for the line into which a report folds such warnings.
+std::string habit(Hazard hazard) {
+    switch (hazard) {
+        case Hazard::ScalarWriteThenOther:
+            return "a pipe follows a scalar write with no flag";
+        case Hazard::LongVectorChain:
+            return "V follows V on long operands with no barrier";
+        case Hazard::DistantVectorChain:
+            return "V follows V after much other work, with no barrier";
+        case Hazard::AccumulatorRestart:
+            return "a matmul restarts an accumulator with no barrier";
+        case Hazard::ScalingThenUse:
+            return "FIX uses a Scaling tile straight after filling it";
+        case Hazard::OnChipOverwrite:
+            return "a pipe overwrites its own on-chip transfer with no barrier";
+        default:
+            return {};
+    }
+}
+
 std::string place_between(const Location& first, const Location& second) {
     if (first.file != second.file) return fmt::format("before line {}", second.line);
     if (first.line < second.line) return fmt::format("between lines {} and {}", first.line, second.line);
@@ -134,6 +154,8 @@ void describe(const Race& race, const Citations& cite, Finding& finding) {
     finding.severity = severity_of(race.hazard);
     finding.message = headline(race, cite);
     finding.locations = {locate(race.second, cite), locate(race.first, cite)};
+    finding.pipes = {race.first.access.pipe, race.second.access.pipe};
+    finding.relied_on = habit(race.hazard);
     finding.depends_on_data = race.first.cell.region.space() == isa::Space::Gm;
     if (race.first.access.core == race.second.access.core) {
         describe_within_core(race, finding);
@@ -145,6 +167,7 @@ void describe(const Race& race, const Citations& cite, Finding& finding) {
 
 void describe_as_twin_push(Finding& finding) {
     finding.severity = Severity::Warning;
+    finding.relied_on = "both vector cores push the whole of one slot";
     finding.notes.emplace_back(
         "without a split both vector cores write the whole slot, which is safe only if they push the same "
         "values");

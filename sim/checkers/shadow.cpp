@@ -32,6 +32,7 @@ void Shadow::Cell::remember(const PastAccess& access) {
         most_sorts += is_new_sort ? 1 : 0;
         for (; is_one_cores && i + 1 < accesses.size(); ++i) accesses[i] = accesses[i + 1];
         accesses[i] = access;
+        accesses[i].is_repeat = true;
         return;
     }
     most_sorts += is_new_sort ? 1 : 0;

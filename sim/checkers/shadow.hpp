@@ -23,6 +23,7 @@ struct PastAccess {
     bool streams = false;        // a vector operand of many repeats
     bool rewritten = false;      // the instruction reads and writes this very region
     bool stays_on_chip = false;  // a write by a transfer or fill that does not touch GM
+    bool is_repeat = false;      // its site had made the same access before
     uint64_t repeats_run = 0;    // by V of its core, up to the end of the instruction
 
     // Accesses of one sort to one region mean the same to another block.

@@ -50,10 +50,14 @@ void describe(const TaintOrigin& origin, const TaintEscape& escape, const Citati
         finding.locations.push_back(cite.at(origin.spoiler, "they are overwritten here"));
     finding.notes = {fmt::format("first on {}", escape.core)};
     finding.fix = remedy(origin);
-    if (origin.cause == Access::Role::Padding) finding.severity = Severity::Warning;
+    if (origin.cause == Access::Role::Padding) {
+        finding.severity = Severity::Warning;
+        finding.relied_on = "padding that nothing has written is read";
+    }
     // The cube works on whole fractals, so working kernels store such rows and ignore them later.
     if (origin.read.region.space() == isa::Space::L1 && escape.beside_defined_data) {
         finding.severity = Severity::Warning;
+        finding.relied_on = "a matmul's spare rows or columns are stored beside its results";
         finding.notes.emplace_back(
             "only the result's rows or columns beyond those that were loaded are affected");
     }

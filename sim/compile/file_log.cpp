@@ -6,6 +6,7 @@
 #include "sim/compile/cache_folder.hpp"
 #include "sim/compile/files.hpp"
 #include "sim/compile/own_headers.hpp"
+#include "sim/compile/repository.hpp"
 #include "sim/compile/toolchain.hpp"
 
 // A record is a question's letter, its answer, a space, the path and a zero byte.
@@ -21,6 +22,7 @@ FileLog* open_log = nullptr;
 
 std::string answer_to(Question question, const std::string& path) {
     if (question == Question::Stamp) return stamp_of(path);
+    if (question == Question::Repository) return answer_from_repository(path);
     if (question == Question::Contents) {
         if (const auto bytes = read_file(path, kLargestLoggedFile)) return content_hash(*bytes);
     }

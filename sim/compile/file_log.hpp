@@ -12,9 +12,10 @@ namespace aicsim::sim {
 class FileLog {
 public:
     enum class Question : char {
-        Kind = 'k',      // whether there is a file, a folder or nothing
-        Contents = 'c',  // of a file
-        Stamp = 's',     // a file's size and time
+        Kind = 'k',        // whether there is a file, a folder or nothing
+        Contents = 'c',    // of a file
+        Stamp = 's',       // a file's size and time
+        Repository = 'r',  // where it holds some files
     };
 
     FileLog();

@@ -9,14 +9,15 @@ namespace aicsim::sim {
 
 struct CachedObject {
     std::string bytes;
-    Words dependencies;  // the files that the compiler read besides those that the key covers
+    Words dependencies;      // the files that the compiler read besides those that the key covers
+    Words places_looked_at;  // absolute; only whether a file is there counts
+
+    // Changes when one of those does.
+    [[nodiscard]] std::string fingerprint() const;
 };
 
 std::optional<CachedObject> find_object(const std::string& key);
 void store_object(const std::string& key, const CachedObject& object);
-
-// Changes when one of the files does.
-std::string fingerprint(const Words& paths);
 
 bool is_system_file(const std::string& path);
 

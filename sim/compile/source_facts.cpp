@@ -2,8 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
 
+#include "isa/registry.hpp"
+#include "sim/compile/files.hpp"
 #include "sim/compile/source_tree.hpp"
 #include "sim/source/source_text.hpp"
 
@@ -65,7 +68,8 @@ bool infer_from_path(const std::filesystem::path& path, SourceFacts& facts) {
 }
 
 // Shared headers name tiles of every kind, so they count only where the kernel's own sources say nothing.
-void infer_from_text(const SourceTree& tree, SourceFacts& facts) {
+// Returns whether the kernel guards its own code for one kind of core, and a header has some for the other.
+bool infer_from_text(const SourceTree& tree, SourceFacts& facts) {
     Evidence own, all;
     for (const SourceFile& file : tree.files) {
         if (file.origin != Origin::Author) continue;
@@ -88,6 +92,32 @@ void infer_from_text(const SourceTree& tree, SourceFacts& facts) {
         facts.core_reason =
             "it names both vector and cube tiles, and tests neither __DAV_VEC__ nor __DAV_CUBE__";
     }
+    return !signs.both() && !own.task_types.any() && own.macros.any() && all.macros.both();
+}
+
+std::set<SourceLine> instruction_lines(const SourceTree& tree) {
+    std::set<SourceLine> lines;
+    for (const SourceFile& file : tree.files) {
+        for (size_t i = 0; i < file.tokens.size() && file.origin == Origin::Author; ++i) {
+            const Token& token = file.tokens[i];
+            const bool is_call =
+                token.is_identifier() && file.is_live(i) && is_one_of(file.tokens[i + 1].text, {"(", "<"});
+            const isa::Lowering* lowering = is_call ? isa::find_lowering(token.text) : nullptr;
+            if (lowering != nullptr && lowering->kind == isa::Lowering::Kind::Instruction)
+                lines.insert({file.name, token.line});
+        }
+    }
+    return lines;
+}
+
+std::set<SourceLine> lines_of_other_half(const CompileRequest& request, LaunchKind kind) {
+    const bool is_cube = kind == LaunchKind::Cube;
+    std::set<SourceLine> other =
+        instruction_lines(read_source_tree(request, is_cube ? Pass::Vector : Pass::Cube));
+    for (const SourceLine& line :
+         instruction_lines(read_source_tree(request, is_cube ? Pass::Cube : Pass::Vector)))
+        other.erase(line);
+    return other;
 }
 
 // The branch for one kind of core may hold no entry at all.
@@ -140,6 +170,40 @@ bool defines_function(const SourceTree& tree, std::string_view word) {
     return false;
 }
 
+WrittenEntry written_entry(const SourceFile& file, size_t keyword) {
+    const Tokens& tokens = file.tokens;
+    size_t name = keyword;
+    for (size_t at = keyword; !tokens[keyword].in_directive && at < tokens.size() && tokens[at] != "{";
+         ++at) {
+        if (tokens[at] != "(") continue;
+        if (tokens[at - 1] != "__attribute__") name = at - 1;
+        at = tokens.partner(at).value_or(at);
+    }
+    WrittenEntry entry{.location = {{file.name, tokens[name].line},
+                                    {},
+                                    line_of(file.text, tokens[name].line),
+                                    tokens[name].column,
+                                    static_cast<int>(tokens[name].text.size())}};
+    if (name != keyword && tokens[name].is_identifier()) entry.name = tokens[name].text;
+    for (size_t at = keyword; at < tokens.size() && !is_one_of(tokens[at].text, {";", "{", "}"}); --at)
+        entry.is_template |= tokens[at] == "template";
+    return entry;
+}
+
+void find_entries(const SourceTree& tree, SourceFacts& facts) {
+    for (const SourceFile& file : tree.files) {
+        for (size_t i = 0; i < file.tokens.size(); ++i) {
+            const Token& token = file.tokens[i];
+            const bool is_entry = token == "__global__" || token == "kernel_entry";
+            if (!file.is_live(i)) {
+                facts.may_differ_by_target |= is_entry || (token == "include" && file.tokens[i + 1] != "<");
+            } else if (is_entry && begins_definition(file.tokens, i)) {
+                facts.entries.push_back(written_entry(file, i));
+            }
+        }
+    }
+}
+
 bool is_auto_mode(const SourceTree& tree, const CompileRequest& request) {
     if (known_macros(request, Pass::Either)["__PTO_AUTO__"].defined) return true;
     for (const char* word : {"TASSIGN", "set_flag", "pipe_barrier", "Event", "TSYNC"}) {
@@ -150,6 +214,18 @@ bool is_auto_mode(const SourceTree& tree, const CompileRequest& request) {
 
 }  // namespace
 
+bool names_an_entry(std::string_view text) {
+    if (text.find("__global__") == std::string_view::npos &&
+        text.find("kernel_entry") == std::string_view::npos)
+        return false;
+    const Tokens tokens(text);
+    for (size_t i = 0; i < tokens.size(); ++i) {
+        if ((tokens[i] == "__global__" || tokens[i] == "kernel_entry") && begins_definition(tokens, i))
+            return true;
+    }
+    return false;
+}
+
 SourceFacts inspect_source(const CompileRequest& request) {
     // A checkout of pto-isa mentions everything, and says nothing about the kernel.
     CompileRequest without_library = request;
@@ -158,10 +234,15 @@ SourceFacts inspect_source(const CompileRequest& request) {
     SourceFacts facts{.has_launches = tree.mentions("<<<")};
     if (defines_function(tree, "kernel_entry")) {
         facts.convention = Convention::Simpler;
-    } else if (defines_function(tree, "__global__")) {
+    } else if (defines_function(tree, "__global__") ||
+               std::ranges::any_of(tree.undecided_headers, [](const std::string& path) {
+                   return names_an_entry(read_file(path).value_or(""));
+               })) {
         facts.convention = Convention::Global;
     }
-    if (!infer_from_path(request.file, facts)) infer_from_text(tree, facts);
+    find_entries(tree, facts);
+    if (!infer_from_path(request.file, facts) && infer_from_text(tree, facts))
+        facts.other_half = lines_of_other_half(without_library, *facts.core);
     if (facts.core == LaunchKind::Mixed) narrow_to_entries(request, facts);
     for (const SourceFile& file : tree.files) {
         if (!facts.unsupported) facts.unsupported = find_unsupported(file);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 
 #include "sim/compile/request.hpp"
 
@@ -13,6 +14,13 @@ enum class Convention {
     Simpler  // kernel_entry(args)
 };
 
+// A __global__ function as it is written. The compiler may leave it out.
+struct WrittenEntry {
+    std::string name;  // empty where a macro makes it
+    Location location;
+    bool is_template = false;
+};
+
 struct SourceFacts {
     Convention convention = Convention::None;
     // Empty when the source leaves doubt. A kernel that names no tile and no kind of core is Vector.
@@ -20,7 +28,15 @@ struct SourceFacts {
     std::string core_reason;              // why, or what the doubt is
     bool has_launches = false;            // it holds a <<<>>>
     std::optional<Obstacle> unsupported;  // Ascend C, SIMT, register-level code or auto mode
+    std::vector<WrittenEntry> entries;
+    bool may_differ_by_target = false;  // this target leaves out an entry or an include
+    // Where `core` is one kind: the lines of headers that call an instruction only on the other kind. If an
+    // entry reaches one, the kernel is mixed.
+    std::set<SourceLine> other_half;
 };
+
+// Whether the text may define an entry, whatever its conditions.
+bool names_an_entry(std::string_view text);
 
 // Starts no process. Throws CompileError if the file cannot be read.
 SourceFacts inspect_source(const CompileRequest& request);

@@ -49,10 +49,8 @@ public:
         add(request_.file, Origin::Author);
         tree_.files[0].name = request_.file;
         follow_new_files();
-        // Only a kernel is worth a walk through its repository, and simpler's folders are known.
-        if (request_.searches_repository &&
-            (tree_.mentions("__global__") || tree_.mentions("kernel_entry")) &&
-            simpler_include_folders(request_).empty()) {
+        // simpler's folders are known. Any other file may have its entry in a header that lies elsewhere.
+        if (request_.searches_repository && simpler_include_folders(request_).empty()) {
             for (size_t next = 0; next < tree_.files.size();) search_repository(tree_.files[next++]);
         }
         if (computed_include_ || !request_.forced_headers.empty() || tree_.mentions("__has_include"))
@@ -85,6 +83,10 @@ private:
             // The build has the folders on its path that supplied other headers.
             const auto known = std::ranges::find_first_of(found_folders_, folders);
             if (known != found_folders_.end()) folders = {*known};
+            if (folders.size() > 1) {
+                for (const std::string& folder : folders)
+                    tree_.undecided_headers.push_back(fs::path(folder) / include.name);
+            }
             if (folders.size() != 1) continue;
             found_folders_.push_back(folders.front());
             include.file = add(fs::path(folders.front()) / include.name, Origin::Author);

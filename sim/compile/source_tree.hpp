@@ -38,6 +38,8 @@ struct SourceTree {
     // Where the compiler must look for what only it can resolve, such as `#include MACRO`. Absolute, and
     // empty when there is nothing of the kind.
     Words search_folders;
+    // Those in the repository between which an include could not be decided.
+    Words undecided_headers;
 
     [[nodiscard]] bool mentions(std::string_view token) const;
 };

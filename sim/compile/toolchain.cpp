@@ -51,16 +51,16 @@ Compiler describe(const Words& command) {
 }
 
 // The hooks of ThreadSanitizer show us each plain access before it happens, and those made for fuzzers
-// each comparison.
+// each comparison and each basic block.
 Words instrumentation_flags() {
     if (!host_compiler().is_clang) {
         return {"-fsanitize=thread", "--param=tsan-instrument-func-entry-exit=0",
-                "--param=tsan-distinguish-volatile=1", "-fsanitize-coverage=trace-cmp"};
+                "--param=tsan-distinguish-volatile=1", "-fsanitize-coverage=trace-pc,trace-cmp"};
     }
     return {"-fsanitize=thread",
             "-fno-sanitize-thread-func-entry-exit",
             "-fno-sanitize-blacklist",
-            "-fsanitize-coverage=func,trace-pc,trace-cmp,no-prune",
+            "-fsanitize-coverage=edge,trace-pc,trace-cmp,no-prune",
             "-mllvm",
             "-tsan-distinguish-volatile",
             "-mllvm",

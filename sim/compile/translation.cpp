@@ -9,6 +9,7 @@
 #include "sim/compile/exports.hpp"
 #include "sim/compile/file_log.hpp"
 #include "sim/compile/files.hpp"
+#include "sim/compile/header_lookups.hpp"
 #include "sim/compile/object_cache.hpp"
 #include "sim/compile/own_headers.hpp"
 #include "sim/compile/precompiled.hpp"
@@ -162,16 +163,22 @@ Words Translation::compile(const std::string& output) const {
 }
 
 CompiledKernel Translation::shared_object() const {
-    const std::string key = key_of(*this);
+    std::string key = key_of(*this);
     std::optional<CachedObject> object = find_object(key);
     if (!object) {
         object = compile_unless_known_to_fail(*this, key);
-        store_object(key, *object);
+        if (std::optional<Words> places = places_looked_at(request, tree, object->dependencies)) {
+            object->places_looked_at = std::move(*places);
+            store_object(key, *object);
+        } else {
+            FileLog::spoil();
+            key += content_hash(object->bytes);
+        }
     }
     CompiledKernel compiled{.object = std::move(object->bytes), .files = staging.user_files()};
     // Which system headers are listed depends on whether they were precompiled, so they stay out of the key.
     std::erase_if(object->dependencies, is_system_file);
-    compiled.key = content_hash(key + fingerprint(object->dependencies));
+    compiled.key = content_hash(key + object->fingerprint());
     for (const std::string& path : object->dependencies)
         compiled.files.push_back({path, path, read_source(path)});
     return compiled;

@@ -1,7 +1,10 @@
 #include "sim/explore/evidence.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
+#include "sim/explore/escapes.hpp"
 #include "sim/explore/search.hpp"
 #include "sim/finding_lines.hpp"
 
@@ -12,151 +15,219 @@ namespace rule = isa::rule;
 using Field = InputKey::Field;
 
 constexpr int kConfirmingLaunches = 60;
-constexpr int64_t kWidePitch = 512;
+constexpr int64_t kLargeOffset = 512;
+constexpr size_t kMostNamedInputs = 3;
+constexpr std::string_view kBlocks = "blocks";
 
 bool is_among(const Finding& finding, std::initializer_list<std::string_view> rules) {
     return std::ranges::find(rules, finding.rule) != rules.end();
 }
 
-// The fewest times that the trial ran one of the lines. A line where no instruction ever runs does not count.
-uint64_t passes(const Trials& trials, const Trial& trial, const std::vector<SourceLine>& lines) {
-    uint64_t fewest = UINT64_MAX;
-    for (const SourceLine& line : lines) {
-        if (const auto found = trial.visits.find(line); found != trial.visits.end()) {
-            fewest = std::min(fewest, std::max<uint64_t>(found->second, 1));
-        } else if (std::ranges::any_of(trials.all(),
-                                       [&](const Trial& other) { return other.visits.contains(line); })) {
-            return 0;
-        }
-    }
-    return fewest;
-}
-
-// An access out of bounds is not made, so it cannot show what else is wrong with it.
-bool skips_one_of(const Trial& trial, const std::vector<SourceLine>& lines) {
-    return std::ranges::any_of(trial.result.findings, [&](const Finding& finding) {
-        return finding.rule == rule::kOutOfBounds && !finding.locations.empty() &&
-               std::ranges::count(lines, SourceLine(finding.locations.front())) > 0;
+template <class Test>
+bool holds_wherever_it_shows(const Trials& trials, const Finding& finding, Test test) {
+    return std::ranges::all_of(trials.all(), [&](const Trial& trial) {
+        const Finding* seen = sighting(trial, finding);
+        return seen == nullptr || test(trial, *seen);
     });
 }
 
-bool has_escaped(const Trials& trials, const Finding& finding) {
-    const std::vector<SourceLine> lines = identifying_lines(finding);
-    uint64_t showing = UINT64_MAX, escaping = 0;
-    for (const Trial& trial : trials.all()) {
-        if (sighting(trial, finding) != nullptr) {
-            showing = std::min(showing, passes(trials, trial, lines));
-        } else if (trial.finished() && !skips_one_of(trial, lines)) {
-            escaping = std::max(escaping, passes(trials, trial, lines));
-        }
-    }
-    // One trip says nothing about a loop that goes wrong on every second trip.
-    return escaping > (showing == 2 ? 1 : 0);
-}
-
-// Inputs on which a kernel goes on to crash are not its real ones.
-bool shows_only_on_the_way_to_failing(const Trials& trials, const Finding& finding) {
-    return std::ranges::all_of(trials.all(),
-                               [&](const Trial& trial) {
-                                   return sighting(trial, finding) == nullptr ||
-                                          (trial.ending == Trial::Ending::Failed && !trial.knobs.empty());
-                               }) &&
-           std::ranges::any_of(trials.all(),
-                               [&](const Trial& trial) { return sighting(trial, finding) != nullptr; });
-}
-
-// Invented indices are all alike, which sends every store to one place. These set them apart.
-Choice spread_out(const Space& space, const Trial& witness, int64_t distance) {
-    Choice choice = witness.choice;
-    int64_t place = 0;
-    for (const InputKey& knob : witness.knobs) {
-        if (knob.field != Field::Fill || !space.is_free({knob.slot, Field::Step})) continue;
-        choice = space.with(choice, {knob.slot, Field::Step}, distance);
-        choice = space.with(choice, knob, space.value(choice, knob) + place++ * distance);
-    }
-    return choice;
-}
-
+// No caller passes an empty tensor, indices that lead out of their table, or an offset beyond all the space
+// that an invented buffer has.
 bool is_absurd(const Space& space, const Trial& trial, const Finding& seen) {
     const bool is_indexed = std::ranges::any_of(
         seen.locations, [&](const SourceLine& line) { return trial.led_by_varied_indices.contains(line); });
-    const bool is_off_the_map = seen.message.ends_with("outside every buffer");
+    const bool is_off_the_map = trial.misses_gm && seen.rule == rule::kOutOfBounds && seen.depends_on_data;
+    if (trial.has_wild_ids && seen.rule != rule::kEventPoolOverflow) return true;
     return std::ranges::any_of(trial.choice.values, [&](const auto& entry) {
         const auto& [key, value] = entry;
         if (space.range(key) != nullptr) return false;
-        return (is_off_the_map && value > kWidePitch) ||
+        return (is_off_the_map && value > kLargeOffset) ||
                (key.field == Field::Shape ? value == 0 : is_indexed && key.field != Field::Value);
     });
 }
 
-}  // namespace
-
-bool is_same_fault(const Finding& a, const Finding& b) {
-    return a.rule == b.rule && identifying_lines(a) == identifying_lines(b);
+bool differ_in_tables_alone(const Space& space, const Trial& a, const Trial& b) {
+    const auto is_invented_table = [&](const InputKey& key) {
+        return key.is_content() && space.range(key) == nullptr;
+    };
+    const std::vector<InputKey> keys = differing_inputs(space, a.choice, b.choice);
+    return !keys.empty() && a.choice.nulls == b.choice.nulls && a.choice.blocks == b.choice.blocks &&
+           std::ranges::all_of(keys, is_invented_table);
 }
+
+// Its loops are empty. A kernel that tests for that takes a branch of its own, and so expects it.
+const Trial* escape_from_idleness(const Trials& trials, const Finding& finding, const Trial& witness) {
+    std::set<PointId> taken_at_work;
+    const Trial* escape = nullptr;
+    for (const Trial& trial : trials.all()) {
+        if (!trial.stores_to_gm) continue;
+        if (sighting(trial, finding) != nullptr) return nullptr;
+        for (const Edge& edge : trial.decisions.edges) taken_at_work.insert(edge.id);
+        if (escape == nullptr && trial.finished() && differ_in_tables_alone(trials.space(), trial, witness))
+            escape = &trial;
+    }
+    const bool asks = !std::ranges::all_of(witness.decisions.edges,
+                                           [&](const Edge& edge) { return taken_at_work.contains(edge.id); });
+    return asks ? nullptr : escape;
+}
+
+// The same question with the declared inputs held as the witness has them, by a search of its own.
+bool is_escapable_within_declared(const Trials& trials, const Finding& finding, const Trial& witness) {
+    const Space& space = trials.space();
+    if (!space.has_declared()) return true;
+    Trials held(trials.kernel(), space.holding_declared(witness.choice));
+    Choice rest = witness.choice;
+    std::erase_if(rest.values, [&](const auto& entry) { return space.range(entry.first) != nullptr; });
+    if (!space.invents_blocks(rest)) rest.blocks.reset();
+    search(held, kConfirmingLaunches);
+    return escape_by_quantities(held, finding, held.run(rest, 2 * witness.effort)) != nullptr;
+}
+
+std::optional<Doubt> doubt_about_order(Trials& trials, const Finding& error, const Trial& witness) {
+    if (const Trial* escape = escape_by_placement(trials, error, witness))
+        return Doubt{Doubt::Kind::Escapable, escape};
+    if (error.rule == rule::kEventPoolOverflow && witness.has_wild_ids) {
+        if (const Trial* escape = escape_with_same_work(trials, error, witness))
+            return Doubt{Doubt::Kind::Escapable, escape};
+    }
+    if (const Trial* escape = escape_from_idleness(trials, error, witness))
+        return Doubt{Doubt::Kind::NothingToDo, escape};
+    return std::nullopt;
+}
+
+std::optional<Doubt> doubt_about_data(Trials& trials, const Finding& error, const Trial& witness) {
+    const Space& space = trials.space();
+    const bool is_about_blocks = space.invents_blocks(witness.choice);
+    if (is_about_blocks && !trials.prober().run(witness.choice).calls.blocks_differ)
+        return Doubt{Doubt::Kind::BlocksAlike};
+    const Trial* escape = escape_by_quantities(trials, error, witness);
+    if (escape == nullptr) {
+        // Inputs on which a kernel goes on to crash are not its real ones.
+        const auto fails = [](const Trial& trial, const Finding&) {
+            return trial.ending == Trial::Ending::Failed && !trial.knobs.empty();
+        };
+        if (!holds_wherever_it_shows(trials, error, fails)) return std::nullopt;
+    } else if (!is_escapable_within_declared(trials, error, witness)) {
+        return std::nullopt;
+    }
+    const auto is_artefact = [&](const Trial& trial, const Finding& seen) {
+        return is_absurd(space, trial, seen);
+    };
+    // Both the block count and the indices that collide are our own.
+    const bool collides =
+        escape != nullptr && is_about_blocks && differ_in_tables_alone(space, *escape, witness);
+    return Doubt{escape != nullptr ? Doubt::Kind::Escapable : Doubt::Kind::Implausible, escape,
+                 collides || holds_wherever_it_shows(trials, error, is_artefact)};
+}
+
+// The inputs to blame, each with its value in the witness and in the escape, if there is one.
+struct Suspect {
+    std::string name, value, other;
+};
+
+std::vector<Suspect> suspects_for(const Space& space, const Trial& witness, const Doubt& doubt) {
+    const Choice usual;
+    const Choice& other = doubt.escape != nullptr ? doubt.escape->choice : usual;
+    std::vector<InputKey> keys = differing_inputs(space, witness.choice, other);
+    if (doubt.kind == Doubt::Kind::BlocksAlike) keys.clear();
+    if (doubt.escape == nullptr && witness.choice.changes() == 0) keys = witness.knobs;
+    std::vector<Suspect> suspects;
+    for (const InputKey& key : keys) {
+        if (space.range(key) != nullptr || (doubt.escape == nullptr && space.is_real(key))) continue;
+        suspects.push_back(
+            {key_name(space.signature(), key), space.text(witness.choice, key), space.text(other, key)});
+    }
+    for (const size_t slot : witness.choice.nulls) {
+        if (!other.nulls.contains(slot))
+            suspects.push_back({space.signature().slots[slot].name, std::string(kNullPointer), "a buffer"});
+    }
+    if (witness.choice.blocks != other.blocks && !space.blocks({})) {
+        suspects.push_back({std::string(kBlocks), std::to_string(witness.choice.blocks.value_or(1)),
+                            std::to_string(other.blocks.value_or(1))});
+    }
+    return suspects;
+}
+
+std::string how_to_declare(const Suspect& suspect) {
+    if (suspect.name == kBlocks)
+        return R"(give the real count with --blocks, or list the "blocks" in aicsim.json)";
+    if (suspect.value == kNullPointer)
+        return fmt::format("if it is never null, say anything of it, as with --arg {}.fill=1", suspect.name);
+    return fmt::format(
+        R"(give it with --arg, or declare "args": {{"{}": {{"min": A, "max": B}}}} in aicsim.json)",
+        suspect.name);
+}
+
+}  // namespace
 
 const Finding* sighting(const Trial& trial, const Finding& finding) {
     const Finding* worst = nullptr;
+    const std::vector<SourceLine> lines = identifying_lines(finding);
     for (const Finding& seen : trial.result.findings) {
-        if (is_same_fault(seen, finding) && (worst == nullptr || seen.severity < worst->severity))
-            worst = &seen;
+        if (seen.rule != finding.rule || (worst != nullptr && seen.severity >= worst->severity)) continue;
+        if (identifying_lines(seen) == lines) worst = &seen;
     }
     return worst;
 }
 
-bool is_ordering_fault(const Finding& finding, const KernelResult& launch) {
-    if (is_among(finding, {rule::kEventPoolOverflow, rule::kEventReuse, rule::kEventLeak, rule::kDeadlock,
-                           rule::kFifoProtocol})) {
+bool is_ordering_fault(const Finding& finding, const Trial& trial) {
+    if (finding.rule == rule::kEventPoolOverflow) return true;
+    if (trial.has_wild_ids) return false;
+    if (is_among(finding, {rule::kEventReuse, rule::kEventLeak, rule::kDeadlock, rule::kFifoProtocol}))
         return true;
-    }
     const auto strays = [](const Finding& other) {
         return is_among(other, {rule::kOutOfBounds, rule::kInvalidInstruction});
     };
     return is_among(finding, {rule::kRace, rule::kCrossCoreRace, rule::kUnfinishedStore}) &&
-           !finding.depends_on_data && std::ranges::none_of(launch.findings, strays);
+           !finding.depends_on_data && std::ranges::none_of(trial.result.findings, strays);
 }
 
-bool is_escapable(Trials& trials, const Finding& finding, const Choice& witness) {
-    const Effort limit = launch_limit(trials.kernel().file.settings.launches());
-    for (const int64_t distance : {1, 256, 4096}) {
-        if (has_escaped(trials, finding) || trials.out_of_time()) break;
-        trials.run(spread_out(trials.space(), trials.run(witness, limit), distance), limit);
-    }
-    // An invented row pitch may be narrower than the kernel's tiles, so that rows overlap, and an invented
-    // offset may be odd.
-    const Trial& shown = trials.run(witness, limit);
-    for (const InputKey& knob : shown.knobs) {
-        if (has_escaped(trials, finding) || trials.out_of_time()) break;
-        if (knob.field != Field::Value && knob.field != Field::Fill) continue;
-        trials.run(trials.space().with(witness, knob, kWidePitch), limit);
-    }
-    return has_escaped(trials, finding) || shows_only_on_the_way_to_failing(trials, finding);
+std::optional<Doubt> doubt_about(Trials& trials, const Finding& error, const Trial& witness) {
+    // A variation is no evidence when no valid input is known at all.
+    const bool is_adrift = !witness.choice.values.empty() && !trials.space().is_vouched_for(witness.choice) &&
+                           std::ranges::none_of(trials.all(), &Trial::runs_through);
+    if (is_adrift || trials.is_guess(witness)) return Doubt{Doubt::Kind::Implausible};
+    return is_ordering_fault(error, witness) ? doubt_about_order(trials, error, witness)
+                                             : doubt_about_data(trials, error, witness);
 }
 
-bool is_escapable_within_declared(const Kernel& kernel, const Space& space, const Finding& finding,
-                                  const Choice& witness) {
-    Trials held(kernel, space.holding_declared(witness));
-    Choice rest = witness;
-    std::erase_if(rest.values, [&](const auto& entry) { return space.range(entry.first) != nullptr; });
-    rest.blocks.reset();
-    if (held.run(rest, launch_limit(kernel.file.settings.launches())).knobs.empty()) return false;
-    search(held, kConfirmingLaunches);
-    return is_escapable(held, finding, rest);
-}
-
-bool is_artefact(const Trials& trials, const Finding& finding) {
-    return std::ranges::all_of(trials.all(), [&](const Trial& trial) {
-        const Finding* seen = sighting(trial, finding);
-        return seen == nullptr || is_absurd(trials.space(), trial, *seen);
-    });
-}
-
-void blame_on_invention(Finding& finding) {
+void blame_on_invention(Finding& finding, const Trials& trials, const Trial& witness, const Doubt& doubt) {
     finding.severity = Severity::Warning;
-    finding.notes.emplace_back(
-        "only some invented inputs show this; give the real ones with --arg, or declare their ranges in "
-        "aicsim.json, "
-        "as in \"args\": {\"n\": {\"min\": 1, \"max\": 64}}");
+    const std::vector<Suspect> suspects = suspects_for(trials.space(), witness, doubt);
+    std::vector<std::string> shown, escaping;
+    for (const Suspect& suspect : suspects) {
+        finding.doubtful_args.push_back(suspect.name);
+        if (shown.size() == kMostNamedInputs) continue;
+        shown.push_back(suspect.name + '=' + suspect.value);
+        escaping.push_back(suspect.name + '=' + suspect.other);
+    }
+    std::string note = "only some invented inputs show this";
+    if (!suspects.empty()) note += fmt::format(": {}", fmt::join(shown, " "));
+    if (doubt.kind == Doubt::Kind::NothingToDo) note += ", which leaves every block with nothing to do";
+    if (doubt.kind == Doubt::Kind::BlocksAlike) note += ", of which each does the same";
+    if (doubt.kind == Doubt::Kind::Escapable && !suspects.empty())
+        note += fmt::format(", but not {}", fmt::join(escaping, " "));
+    finding.notes.push_back(suspects.empty() ? note : note + "; " + how_to_declare(suspects.front()));
+}
+
+void weigh_findings(const Kernel& kernel, const Space& space, KernelResult& result) {
+    if (result.verdict() != Verdict::Faulty) return;
+    Trials trials(kernel, space.holding_declared({}));
+    const Trial& first = trials.run({}, launch_limit(kDefaultBudget));
+    if (first.knobs.empty()) return;
+    const auto needs_others = [&](const Finding& finding) {
+        const bool may_be_idle =
+            !first.stores_to_gm && std::ranges::any_of(first.knobs, &InputKey::is_content);
+        return finding.severity == Severity::Error && (may_be_idle || !is_ordering_fault(finding, first));
+    };
+    if (std::ranges::any_of(result.findings, needs_others)) search(trials, kDefaultBudget);
+    const Trial& witness = trials.run({}, launch_limit(kDefaultBudget));
+    for (Finding& finding : result.findings) {
+        if (finding.severity != Severity::Error) continue;
+        if (const auto doubt = doubt_about(trials, finding, witness))
+            blame_on_invention(finding, trials, witness, *doubt);
+    }
+    std::ranges::stable_sort(result.findings, {}, &Finding::severity);
 }
 
 }  // namespace aicsim::sim

@@ -5,26 +5,32 @@
 
 namespace aicsim::sim {
 
-// The same fault as seen by the trial, or null.
+// The worst finding of the trial with the same rule and lines, whoever calls them. Null if there is none.
 const Finding* sighting(const Trial& trial, const Finding& finding);
-bool is_same_fault(const Finding& a, const Finding& b);
 
-// A fault of flags or of on-chip order, in a launch whose tiles all stayed where they belong. No input
-// excuses it.
-bool is_ordering_fault(const Finding& finding, const KernelResult& launch);
+// A fault of flags or of on-chip order, in a launch whose tiles and event ids all stayed where they belong.
+bool is_ordering_fault(const Finding& finding, const Trial& trial);
 
-// Whether a launch runs the finding's lines and does not show it. It may add a few trials, near `witness`.
-bool is_escapable(Trials& trials, const Finding& finding, const Choice& witness);
+struct Doubt {
+    enum class Kind {
+        Escapable,    // other values run the same lines without it
+        NothingToDo,  // an invented table leaves every block idle
+        BlocksAlike,  // every block does the same, so the kernel may be meant for one
+        Implausible,  // the inputs may well be impossible
+    };
 
-// The same question with the declared inputs held as `witness` has them, by a search of its own.
-bool is_escapable_within_declared(const Kernel& kernel, const Space& space, const Finding& finding,
-                                  const Choice& witness);
+    Kind kind;
+    const Trial* escape = nullptr;  // as near the witness as can be
+    bool is_artefact = false;       // it says nothing about the kernel, and is dropped
+};
 
-// Whether only launches show it that no caller would make: with an empty tensor, with indices that lead out
-// of their table, or with an offset beyond all the space that an invented buffer has.
-bool is_artefact(const Trials& trials, const Finding& finding);
+// Empty if the error stands. It may add a few trials near the witness.
+std::optional<Doubt> doubt_about(Trials& trials, const Finding& error, const Trial& witness);
 
-// Makes it a warning that says why, and how to have it judged for certain.
-void blame_on_invention(Finding& finding);
+// Makes it a warning that says why, and which argument to give or declare to have it judged for certain.
+void blame_on_invention(Finding& finding, const Trials& trials, const Trial& witness, const Doubt& doubt);
+
+// For the first launch of the space, as `run` made it: the errors that are in doubt become warnings.
+void weigh_findings(const Kernel& kernel, const Space& space, KernelResult& result);
 
 }  // namespace aicsim::sim

@@ -1,6 +1,6 @@
 #include "sim/explore/goals.hpp"
 
-#include <cmath>
+#include <algorithm>
 #include <optional>
 
 namespace aicsim::sim {
@@ -9,61 +9,63 @@ namespace {
 using Outcome = Goal::Outcome;
 
 // Past the deepest ring and the widest counter; the aim is odd, and twice round them.
-constexpr double kManyTrips = 17;
-constexpr double kAimedTrips = 35;
-constexpr double kFarthestAim = 0x1p53;
-
-double difference(const Comparison& comparison, size_t occurrence) {
-    return static_cast<double>(comparison.differences[occurrence]);
-}
+constexpr int kManyTrips = 17;
+constexpr int kAimedTrips = 35;
 
 // What each trip adds to the difference, if the comparison looks like a loop's test.
-std::optional<double> stride_of(const Comparison& comparison) {
-    if (comparison.count < 2) return std::nullopt;
-    const double stride = difference(comparison, 1) - difference(comparison, 0);
-    return stride * difference(comparison, 0) < 0 ? std::optional(stride) : std::nullopt;
+std::optional<Wide> stride_of(const Comparison& comparison) {
+    if (comparison.count < 2 || comparison.label >= 0) return std::nullopt;
+    const Wide start = comparison.first[0].difference();
+    const Wide stride = comparison.first[1].difference() - start;
+    return (stride < 0 && start > 0) || (stride > 0 && start < 0) ? std::optional(stride) : std::nullopt;
+}
+
+// The input at which the difference is `target`. It rounds away from equality, so that a steep function still
+// gets past it.
+std::optional<Wide> value_for(Wide target, Wide value, Wide difference, Wide moved, Wide change) {
+    Wide scaled = 0;
+    if (__builtin_mul_overflow(target - difference, moved, &scaled)) return std::nullopt;
+    const bool is_exact = scaled % change == 0;
+    const Wide below = scaled / change - (!is_exact && (scaled < 0) != (change < 0) ? 1 : 0);
+    const bool rounds_up = (target >= 0) == ((moved < 0) == (change < 0));
+    return value + below + (!is_exact && rounds_up ? 1 : 0);
 }
 
 }  // namespace
 
-std::vector<Goal> goals_met(const ComparisonLog& log) {
+std::vector<Goal> goals_met(const DecisionLog& log, bool has_ended) {
     std::vector<Goal> goals;
-    for (const Comparison& comparison : log.all()) {
-        for (size_t i = 0; i < comparison.kept(); ++i) {
-            const int64_t sign = comparison.differences[i];
-            goals.push_back({comparison.place, static_cast<uint8_t>(i),
-                             sign < 0    ? Outcome::Less
-                             : sign == 0 ? Outcome::Equal
-                                         : Outcome::Greater});
+    for (const Comparison& comparison : log.comparisons) {
+        for (size_t i = 0; i < comparison.kept() && comparison.label < 0; ++i) {
+            goals.push_back(
+                {comparison.id, static_cast<uint8_t>(i), static_cast<Outcome>(comparison.first[i].sign())});
         }
+        if (comparison.label >= 0 && (comparison.signs & bit_of(Sign::Equal)) != 0)
+            goals.push_back({comparison.id, 0, Outcome::Equal});
         const auto stride = stride_of(comparison);
-        if (stride && -difference(comparison, 0) / *stride >= kManyTrips)
-            goals.push_back({comparison.place, 0, Outcome::ManyTrips});
+        if (has_ended && stride && -comparison.first[0].difference() / *stride >= kManyTrips)
+            goals.push_back({comparison.id, 0, Outcome::ManyTrips});
     }
     return goals;
 }
 
 std::vector<Aim> aims_between(const Sample& before, const Sample& after) {
     std::vector<Aim> aims;
-    const double moved = static_cast<double>(after.value) - static_cast<double>(before.value);
-    for (const Comparison& now : after.log.all()) {
-        const Comparison* then = before.log.find(now.place);
-        for (size_t i = 0; then != nullptr && i < std::min(now.kept(), then->kept()); ++i) {
-            const double change = difference(now, i) - difference(*then, i);
-            if (change == 0 || moved == 0) continue;
-            // Rounds away from the point of equality, so that a steep function still gets past it.
-            const auto aim = [&](Outcome outcome, double target) {
-                const double exact =
-                    static_cast<double>(after.value) + (target - difference(now, i)) * moved / change;
-                const double value = target == 0                   ? std::round(exact)
-                                     : target * moved * change > 0 ? std::ceil(exact)
-                                                                   : std::floor(exact);
-                if (std::abs(value) < kFarthestAim) {
-                    aims.push_back(
-                        {{now.place, static_cast<uint8_t>(i), outcome}, static_cast<int64_t>(value)});
-                }
+    const Wide moved = after.value - before.value;
+    for (const Comparison& now : after.log->comparisons) {
+        const Comparison* then = before.log->find(now.id);
+        if (then == nullptr || moved == 0) continue;
+        const size_t occurrences = now.label >= 0 ? 1 : std::min(now.kept(), then->kept());
+        for (size_t i = 0; i < occurrences; ++i) {
+            const Wide difference = now.first[i].difference();
+            const Wide change = difference - then->first[i].difference();
+            if (change == 0) continue;
+            const auto aim = [&](Outcome outcome, Wide target) {
+                if (const auto value = value_for(target, after.value, difference, moved, change))
+                    aims.push_back({{now.id, static_cast<uint8_t>(i), outcome}, *value});
             };
             aim(Outcome::Equal, 0);
+            if (now.label >= 0) continue;
             aim(Outcome::Less, -1);
             aim(Outcome::Greater, 1);
             const auto stride = stride_of(now) ? stride_of(now) : stride_of(*then);

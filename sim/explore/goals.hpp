@@ -4,31 +4,32 @@
 #include <compare>
 #include <vector>
 
-#include "sim/explore/comparisons.hpp"
+#include "sim/explore/decisions.hpp"
 
 namespace aicsim::sim {
 
 struct Goal {
     enum class Outcome : uint8_t { Less, Equal, Greater, ManyTrips };
 
-    uint64_t place = 0;
+    PointId place = 0;
     uint8_t occurrence = 0;
     Outcome outcome = Outcome::Less;
 
     auto operator<=>(const Goal&) const = default;
 };
 
-std::vector<Goal> goals_met(const ComparisonLog& log);
+// A launch that was cut short has not shown what comes after its loops, so it meets no goal of many trips.
+std::vector<Goal> goals_met(const DecisionLog& log, bool has_ended);
 
 // A launch, with the value that it gave to the one input in question.
 struct Sample {
-    const ComparisonLog& log;
-    int64_t value;
+    const DecisionLog* log;
+    Wide value;
 };
 
 struct Aim {
     Goal goal;
-    int64_t value;
+    Wide value;
 };
 
 // Takes each comparison that the input moved between two launches for a linear function of it.

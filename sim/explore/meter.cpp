@@ -3,31 +3,45 @@
 namespace aicsim::sim {
 namespace {
 
-constexpr Effort kPerInstruction = 1500;
-constexpr Effort kPerRun = 10;
-constexpr uint64_t kBytesPerUnit = 4;
+constexpr Effort kPerRun = 5;
+constexpr uint64_t kComputedBytesPerUnit = 4;
+constexpr uint64_t kSkippedBytesPerUnit = 128;
 constexpr uint64_t kProductsPerUnit = 16;
 // An access that is larger is out of bounds, and will be skipped.
 constexpr uint64_t kLargestAccess = 1 << 20;
 
 }  // namespace
 
-void Meter::on_issue(const models::CoreView& /*core*/, const isa::Instruction& instruction) {
-    effort_ += kPerInstruction;
-    bool does_something = instruction.opcode != isa::Opcode::Data;
+void Visits::add(const Visits& more) {
+    count += more.count;
+    first_block = std::min(first_block, more.first_block);
+    last_block = std::max(last_block, more.last_block);
+    is_indexed |= more.is_indexed;
+    moves_data |= more.moves_data;
+}
+
+void Meter::on_issue(const models::CoreView& core, const isa::Instruction& instruction) {
+    effort_ += kEffortPerInstruction;
+    const uint64_t bytes_per_unit = computes_values_ ? kComputedBytesPerUnit : kSkippedBytesPerUnit;
+    bool moves_data = false;
     for (const isa::Access& access : instruction.accesses) {
-        does_something |= !access.region.empty();
-        if (access.region.empty() || access.region.bytes() > kLargestAccess) continue;
-        effort_ += access.region.bytes() / kBytesPerUnit + access.region.run_count() * kPerRun;
+        if (access.region.empty()) continue;
+        moves_data = true;
+        has_stored_ |= access.writes() && access.region.space() == isa::Space::Gm;
+        if (access.region.bytes() <= kLargestAccess)
+            effort_ += access.region.bytes() / bytes_per_unit + access.region.run_count() * kPerRun;
     }
-    if (const auto* matmul = std::get_if<isa::MatmulWork>(&instruction.work)) {
+    const auto* matmul = std::get_if<isa::MatmulWork>(&instruction.work);
+    if (matmul != nullptr && computes_values_)
         effort_ += uint64_t{matmul->m} * matmul->k * matmul->n / kProductsPerUnit;
-    }
-    if (does_something) {
-        Visits& visits = visits_[instruction.site];
-        visits.mnemonic = instruction.mnemonic;
-        visits.is_indexed |= static_cast<bool>(instruction.add_indexed_accesses);
-        visits.count += instruction.hidden ? 0 : 1;
+    if (instruction.opcode == isa::Opcode::SetFlag || instruction.opcode == isa::Opcode::WaitFlag)
+        has_wild_ids_ |= instruction.id < 0 || instruction.id >= isa::kEventIds;
+    if (moves_data || instruction.opcode != isa::Opcode::Data) {
+        if (instruction.site >= sites_.size()) sites_.resize(instruction.site + 1);
+        Site& site = sites_[instruction.site];
+        site.mnemonic = instruction.mnemonic;
+        site.visits.add({instruction.hidden ? 0U : 1U, core.block, core.block,
+                         static_cast<bool>(instruction.add_indexed_accesses), moves_data});
     }
     if (effort_ > limit_) throw isa::Unsupported(kPastBudget);
 }

@@ -26,8 +26,7 @@ std::string run_command(const Settings& settings) {
         if (!value.empty()) command += " " + std::string(option) + " " + quoted(std::string(value));
     };
     add("--launch", settings.launch_file);
-    if (settings.arch != with_defaults({.file = settings.file}).arch)
-        add("--arch", isa::name(*settings.arch));
+    if (settings.arch) add("--arch", isa::name(*settings.arch));
     add("--chip", settings.chip);
     add("--pto-isa", settings.pto_isa);
     add("--entry", settings.entry);
@@ -41,6 +40,20 @@ std::string run_command(const Settings& settings) {
     if (!settings.compute_values) add("--values", "off");
     if (settings.advise) command += " --advise";
     return command;
+}
+
+std::string shortest_run_command(const Settings& settings, const Arguments& changes,
+                                 std::optional<int> blocks) {
+    Settings typed = settings.command_line ? *settings.command_line : settings;
+    typed.file = settings.file;
+    typed.entry = settings.entry;
+    typed.advise = false;
+    if (settings.is_for_other_target) typed.arch = settings.arch;
+    if (settings.launch_file.empty() && typed.arch == with_defaults({.file = settings.file}).arch)
+        typed.arch.reset();
+    typed.args.insert(typed.args.end(), changes.begin(), changes.end());
+    if (blocks) typed.blocks = blocks;
+    return run_command(typed);
 }
 
 }  // namespace aicsim::sim

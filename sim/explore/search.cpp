@@ -1,275 +1,145 @@
 #include "sim/explore/search.hpp"
 
 #include <algorithm>
-#include <climits>
-#include <set>
 
-#include "sim/explore/goals.hpp"
+#include "sim/explore/addresses.hpp"
+#include "sim/explore/steering.hpp"
 
 namespace aicsim::sim {
 namespace {
 
-using Field = InputKey::Field;
-
-constexpr Effort kEffortPerLaunch = 2'000'000;
-// A probe is cut short sooner than the first launch: its first comparisons are what it is for.
-constexpr Effort kProbesPerLimit = 5;
+constexpr Effort kEffortPerLaunch = 1'000'000;
+constexpr Effort kProbingPerLaunch = 2'000'000;
+// A launch that takes a new branch, or has more blocks, may cost this many times more than another.
+constexpr Effort kWorthOfNewGround = 6;
 // However costly a kernel is, it gets this many launches.
 constexpr size_t kFewestLaunches = 6;
-constexpr int kAttemptsPerGoal = 4;
-// Odd, and large enough to move a count of tiles.
-constexpr int64_t kFar = 517, kVeryFar = 16549;
-constexpr int64_t kWholeTiles = 1024;
-
-// What is tried first comes first. The probes of a launch that was itself found by probing come later.
-enum Tier { kSeed, kNearProbe, kFirstAim, kFarProbe, kLaterAim, kRareProbe };
-constexpr int kTiersPerDepth = 2;
-
-struct Candidate {
-    Choice choice;
-    const Trial* anchor = nullptr;  // differs from it in `knob` alone
-    InputKey knob;
-    std::optional<Goal> goal;
-    int depth = 0;
-};
+constexpr int kMostRestarts = 4;
 
 class Search {
 public:
-    Search(Trials& trials, int launches)
-        : trials_(trials),
-          space_(trials.space()),
-          launches_(launches),
-          budget_(launches * kEffortPerLaunch) {}
+    Search(Trials& trials, int launches, AddressFinder* addresses)
+        : trials_(trials), launches_(launches), addresses_(addresses) {}
 
-    void run() {
-        const Trial& first = trials_.run({}, launch_limit(launches_));
-        note_progress(first);
-        // The ladder is for the root: a seed may well be a launch that returns at once.
-        laddered_.insert(first.knobs.begin(), first.knobs.end());
-        add_seeds(first);
-        drain(kSeed);
-        const Trial& root = affordable_root(first);
-        add_probes(root, 0);
-        drain(INT_MAX);
-        climb(root);
-        enlarge(root);
-        guess(root);
+    // Gives the space to start over in, if an address turns up.
+    std::optional<Space> run(bool times_the_first) {
+        const Effort limit = launch_limit(launches_);
+        const Trial& first = times_the_first ? trials_.run_again({}, limit, true) : trials_.run({}, limit);
+        take_in(first);
+        if (wider_ || launches_ == 1 || first.ending == Trial::Ending::NeedsPeer) return wider_;
+        const bool was_misled = !follow_leads();
+        if (was_misled && !wider_) {
+            trials_.prober().run_instructions_too(trials_.needs_values());
+            follow_leads();
+        }
+        vary_what_gathers_read(first);
+        return wider_;
     }
 
 private:
-    [[nodiscard]] bool has_budget() const {
+    // False if a launch went another way than its dry probe, because it branches on what instructions
+    // compute.
+    bool follow_leads() {
+        if (is_misleading(trials_.prober().run({}), trials_.all().front())) return false;
+        bool was_misled = false;
+        streams_ = {trials_.prober().run({}).calls.hash};
+        for (const Lead& lead : find_leads(trials_, launches_ * kProbingPerLaunch)) {
+            const std::optional<Effort> limit = limit_for(lead);
+            if (!limit || wider_) continue;
+            const Trial& trial = trials_.run(lead.probe->choice, *limit);
+            streams_.insert(lead.probe->calls.hash);
+            take_in(trial);
+            was_misled |= is_misleading(*lead.probe, trial);
+            if (was_misled && lead.tier > Tier::Blocks) break;
+        }
+        return !was_misled;
+    }
+
+    [[nodiscard]] bool is_misleading(const Probe& probe, const Trial& trial) const {
+        return trials_.prober().is_dry() && !probe.was_cut_short && trial.runs_through() &&
+               (!probe.has_ended || !probe.decisions.has_same_edges(trial.decisions) ||
+                !std::ranges::equal(probe.decisions.comparisons, trial.decisions.comparisons, {},
+                                    &Comparison::signs, &Comparison::signs) ||
+                has_other_operands(probe, trial));
+    }
+
+    // On several cores the two come to a comparison in different orders.
+    static bool has_other_operands(const Probe& probe, const Trial& trial) {
+        return !std::ranges::equal(probe.decisions.comparisons, trial.decisions.comparisons,
+                                   [](const Comparison& a, const Comparison& b) {
+                                       return a.count != 1 || a.first[0] == b.first[0];
+                                   });
+    }
+
+    [[nodiscard]] bool has_budget(Effort worth) const {
         const size_t count = trials_.all().size();
         return !trials_.out_of_time() && count < static_cast<size_t>(launches_) &&
-               (trials_.effort() < budget_ || count < kFewestLaunches);
+               (trials_.effort() < launches_ * kEffortPerLaunch * worth || count < kFewestLaunches);
     }
 
-    [[nodiscard]] Effort limit_after(const Trial* anchor) const {
+    // Empty if it is not to be launched.
+    [[nodiscard]] std::optional<Effort> limit_for(const Lead& lead) const {
+        const Probe& probe = *lead.probe;
+        const Effort worth = lead.tier <= Tier::Blocks ? kWorthOfNewGround : 1;
         const Effort limit = launch_limit(launches_);
-        if (anchor == nullptr) return limit;
-        return std::clamp(anchor->finished() ? 3 * anchor->effort : 0, limit / kProbesPerLimit, limit);
+        if (lead.tier == Tier::Seed && trials_.space().is_vouched_for(probe.choice) && !trials_.out_of_time())
+            return limit;
+        if (!has_budget(worth) || launched_.novelty_of(probe.decisions, probe.has_ended) < lead.novelty)
+            return std::nullopt;
+        // A small input that never ends is worth knowing of.
+        if (probe.was_cut_short)
+            return lead.tier <= Tier::NearValue ? std::optional(limit / 4) : std::nullopt;
+        if (lead.novelty < Novelty::Equality && streams_.contains(probe.calls.hash)) return std::nullopt;
+        if (lead.tier == Tier::NewEdge || lead.tier == Tier::Blocks) return limit * worth;
+        return probe.calls.count * kEffortPerInstruction < limit / 2 ? std::optional(limit) : std::nullopt;
     }
 
-    void add(int tier, Candidate candidate) { queue_.emplace(tier, std::move(candidate)); }
+    void take_in(const Trial& trial) {
+        launched_.add(trial.decisions, trial.finished());
+        if (addresses_ != nullptr && !wider_) wider_ = addresses_->widened(trials_, trial);
+    }
 
-    template <class Value>
-    void add_seed(const Trial& first, Value value_for) {
-        Choice choice;
+    // No probe sees the indices that an instruction reads.
+    void vary_what_gathers_read(const Trial& first) {
+        if (std::ranges::none_of(first.visits, [](const auto& line) { return line.second.is_indexed; }))
+            return;
+        const Space& space = trials_.space();
         for (const InputKey& knob : first.knobs) {
-            if (const std::optional<int64_t> value = value_for(knob))
-                choice = space_.with(choice, knob, *value);
-        }
-        add(kSeed, {choice});
-    }
-
-    // Inputs often have to agree with each other, so these move them all at once.
-    void add_seeds(const Trial& first) {
-        using Value = std::optional<int64_t>;
-        const auto all = [](int64_t value) { return [value](const InputKey&) { return Value(value); }; };
-        const auto declared = [this](int64_t Range::*end) {
-            return [this, end](const InputKey& knob) {
-                return space_.range(knob) ? Value(space_.range(knob)->*end) : Value();
-            };
-        };
-        add_seed(first, declared(&Range::min));
-        add_seed(first, declared(&Range::max));
-        for (const int blocks : space_.other_blocks()) add(kSeed, {{.blocks = blocks}});
-        add_seed(first,
-                 [](const InputKey& knob) { return knob.field == Field::Shape ? Value(16) : Value(); });
-        for (const int64_t value : {1, 0, 64}) add_seed(first, all(value));
-    }
-
-    // Invented shapes are large. Where that is costly, a smaller launch that reaches as much stands in.
-    [[nodiscard]] const Trial& affordable_root(const Trial& first) const {
-        const Trial* root = &first;
-        const auto is_affordable = [&](const Trial* trial) {
-            return trial->finished() && trial->effort < budget_ / 40;
-        };
-        for (const Trial& trial : trials_.all()) {
-            if (is_affordable(root)) break;
-            const bool reaches_as_much =
-                std::ranges::includes(trial.result.coverage.reached, root->result.coverage.reached);
-            if (trial.finished() && reaches_as_much && (!root->finished() || trial.effort < root->effort))
-                root = &trial;
-        }
-        return *root;
-    }
-
-    void add_probes(const Trial& trial, int depth) {
-        if (!probed_.insert(&trial).second && depth > 0) return;
-        const auto probe = [&](int tier, const InputKey& knob, int64_t value) {
-            add(tier + depth * kTiersPerDepth,
-                {space_.with(trial.choice, knob, value), &trial, knob, {}, depth});
-        };
-        for (const InputKey& knob : trial.knobs) {
-            const Range* range = space_.range(knob);
-            const int64_t value = space_.value(trial.choice, knob);
-            const int64_t step = range != nullptr ? range->step : 1;
-            const int later = knob.field == Field::Element ? kTiersPerDepth : 0;
-            probe(kNearProbe + later, knob,
-                  range != nullptr && value > range->max - step ? value - step : value + step);
-            // Deeper down, only an input that was not seen before gets the whole ladder.
-            if (!laddered_.insert(knob).second && depth > 0) continue;
-            if (range != nullptr) {
-                for (const int64_t end : {range->min, range->max}) probe(kNearProbe, knob, end);
+            const InputKey step{knob.slot, InputKey::Field::Step};
+            if (knob.field != InputKey::Field::Fill || space.is_real(knob)) continue;
+            const Range* range = space.range(knob);
+            for (const int64_t value :
+                 {range != nullptr ? range->min : 0, range != nullptr ? range->max : 2}) {
+                if (has_budget(kWorthOfNewGround))
+                    trials_.run(space.with({}, knob, value), launch_limit(launches_));
             }
-            for (const int64_t small : {0, 1}) probe(kNearProbe + later, knob, small);
-            if (knob.field == Field::Element) continue;
-            for (const int64_t other : {int64_t{2}, int64_t{3}, kFar}) probe(kFarProbe, knob, other);
-            probe(kRareProbe, knob, kVeryFar);
-            const InputKey rise{knob.slot, Field::Step};
-            if (knob.field == Field::Fill && space_.is_free(rise)) probe(kFarProbe, rise, 1);
-        }
-    }
-
-    void add_aims(const Candidate& done, const Trial& trial) {
-        const Sample before{done.anchor->comparisons, space_.value(done.anchor->choice, done.knob)};
-        const Sample after{trial.comparisons, space_.value(trial.choice, done.knob)};
-        for (const Aim& aim : aims_between(before, after)) {
-            steering_.insert(done.knob);
-            const bool is_reachable = aim.value >= 0 || space_.range(done.knob) != nullptr;
-            if (!is_reachable || met_.contains(aim.goal)) continue;
-            add(aim.goal.occurrence == 0 ? kFirstAim : kLaterAim,
-                {space_.with(trial.choice, done.knob, aim.value), &trial, done.knob, aim.goal, done.depth});
-        }
-    }
-
-    // Whether it reached a line or a comparison for the first time.
-    bool note_progress(const Trial& trial) {
-        const size_t before = reached_.size() + places_.size();
-        reached_.insert(trial.result.coverage.reached.begin(), trial.result.coverage.reached.end());
-        for (const Goal& goal : goals_met(trial.comparisons)) {
-            places_.insert(goal.place);
-            // A launch that was cut short has not shown what comes after its loop.
-            if (trial.ending != Trial::Ending::PastBudget || goal.outcome != Goal::Outcome::ManyTrips)
-                met_.insert(goal);
-        }
-        return reached_.size() + places_.size() > before;
-    }
-
-    [[nodiscard]] bool is_worth_running(const Candidate& candidate) {
-        if (candidate.goal) {
-            return !met_.contains(*candidate.goal) && trials_.find(candidate.choice) == nullptr &&
-                   attempts_[*candidate.goal]++ < kAttemptsPerGoal;
-        }
-        const auto ceiling =
-            candidate.anchor != nullptr ? too_costly_.find(candidate.knob) : too_costly_.end();
-        return ceiling == too_costly_.end() ||
-               space_.value(candidate.choice, candidate.knob) < std::max(ceiling->second, kFar);
-    }
-
-    void drain(int last_tier) {
-        while (!queue_.empty() && queue_.begin()->first <= last_tier && has_budget()) {
-            const Candidate candidate = std::move(queue_.extract(queue_.begin()).mapped());
-            if (!is_worth_running(candidate)) continue;
-            const Trial& trial = trials_.run(candidate.choice, limit_after(candidate.anchor));
-            if (note_progress(trial)) add_probes(trial, candidate.depth + 1);
-            if (candidate.anchor == nullptr) continue;
-            if (trial.ending == Trial::Ending::PastBudget)
-                too_costly_.emplace(candidate.knob, space_.value(trial.choice, candidate.knob));
-            add_aims(candidate, trial);
-        }
-    }
-
-    [[nodiscard]] bool is_worth_going_on(const Trial& root) const {
-        const auto is_reached = [&](const SourceLine& line) { return reached_.contains(line); };
-        return launches_ > 1 && !trials_.out_of_time() && trials_.effort() <= 2 * budget_ &&
-               root.ending != Trial::Ending::NeedsPeer &&
-               !std::ranges::all_of(root.result.coverage.unreached, is_reached);
-    }
-
-    [[nodiscard]] const Trial& farthest_trial() const {
-        return *std::ranges::max_element(trials_.all(), {}, [](const Trial& trial) {
-            return std::pair(trial.result.coverage.reached.size(), kUnlimited - trial.effort);
-        });
-    }
-
-    // The body of nested loops over tiles runs only once each of several sizes fills a tile.
-    void climb(const Trial& root) {
-        const Coverage& sites = root.result.coverage;
-        for (const InputKey& knob : root.knobs) {
-            const bool most_is_reached = 2 * reached_.size() > sites.reached.size() + sites.unreached.size();
-            if (most_is_reached || !is_worth_going_on(root)) return;
-            if (knob.field != Field::Value) continue;
-            const Trial& best = farthest_trial();
-            note_progress(trials_.run(space_.with(best.choice, knob, kWholeTiles), limit_after(&best)));
-        }
-    }
-
-    // A loop up to the least of two lengths does not move with either alone.
-    void enlarge(const Trial& root) {
-        for (const int64_t value : {8 * kFar - 5, 2 * kFar, kVeryFar}) {
-            if (!is_worth_going_on(root)) return;
-            Choice choice = root.choice;
-            for (const InputKey& knob : steering_) {
-                if (knob.field != Field::Shape && knob.field != Field::Element)
-                    choice = space_.with(choice, knob, value);
-            }
-            note_progress(trials_.run(choice, limit_after(&root)));
-        }
-    }
-
-    // For the lines that nothing else reaches: more blocks, a negative number, a null pointer.
-    void guess(const Trial& root) {
-        const Kernel& kernel = trials_.kernel();
-        std::vector<Choice> guesses;
-        const auto add_guess = [&]() -> Choice& { return guesses.emplace_back(root.choice); };
-        if (!space_.blocks({})) add_guess().blocks = 2;
-        for (const InputKey& knob : steering_) {
-            if (knob.field != Field::Element && space_.may_be_negative(knob)) add_guess().values[knob] = -1;
-        }
-        for (size_t slot = 0; slot < kernel.signature.slots.size(); ++slot) {
-            if (space_.may_be_null(slot)) add_guess().null_pointer = slot;
-        }
-        if (!space_.blocks({})) add_guess().blocks = 24;
-        for (const Choice& choice : guesses) {
-            if (!is_worth_going_on(root)) return;
-            note_progress(trials_.run(choice, limit_after(&root)));
+            if (has_budget(1) && space.is_free(step))
+                trials_.run(space.with({}, step, 1), launch_limit(launches_));
         }
     }
 
     Trials& trials_;
-    const Space& space_;
     int launches_;
-    Effort budget_;
-    std::multimap<int, Candidate> queue_;  // by tier, then in order of arrival
-    std::set<SourceLine> reached_;
-    std::set<uint64_t> places_;
-    std::set<Goal> met_;
-    std::map<Goal, int> attempts_;
-    std::set<const Trial*> probed_;
-    std::set<InputKey> laddered_;
-    std::set<InputKey> steering_;  // the inputs that have moved a comparison
-    std::map<InputKey, int64_t> too_costly_;
+    AddressFinder* addresses_;
+    Ground launched_;
+    std::set<uint64_t> streams_;  // the hashes of the calls that launches have made
+    std::optional<Space> wider_;
 };
 
 }  // namespace
 
 Effort launch_limit(int launches) {
-    return std::max(launches, kDefaultBudget) * kEffortPerLaunch / 4;
+    return std::max(launches, kDefaultBudget) * kEffortPerLaunch / 3;
 }
 
-void search(Trials& trials, int launches) {
-    Search(trials, launches).run();
+void search(Trials& trials, int launches, bool times_the_first) {
+    AddressFinder addresses;
+    for (int restarts = 0;; ++restarts) {
+        std::optional<Space> wider =
+            Search(trials, launches, restarts < kMostRestarts ? &addresses : nullptr).run(times_the_first);
+        if (!wider) return;
+        trials.start_over(std::move(*wider));
+    }
 }
 
 }  // namespace aicsim::sim

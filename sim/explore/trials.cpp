@@ -8,9 +8,12 @@
 namespace aicsim::sim {
 namespace {
 
-constexpr Effort kPerLaunch = 500'000;
-// Comparisons cost nothing, as compilers differ in how many they make. Their limit only ends an empty loop.
-constexpr Effort kPerComparison = 20;
+constexpr Effort kPerLaunch = 300'000;
+constexpr Effort kPerFurtherBlock = 100'000;
+// Decisions cost nothing, as compilers differ in how many they make. Their limit only ends an empty loop.
+constexpr Effort kPerDecision = 20;
+// A negative index is a mark such as -1. What lies far below is an overflow.
+constexpr int64_t kLowestMark = -(1 << 16);
 
 Trial::Ending ending_of(const KernelResult& result, bool past_budget) {
     if (!result.obstacle) return Trial::Ending::Finished;
@@ -22,9 +25,7 @@ Trial::Ending ending_of(const KernelResult& result, bool past_budget) {
 }
 
 bool changes_contents(const Choice& choice) {
-    return std::ranges::any_of(choice.values, [](const auto& entry) {
-        return entry.first.field != InputKey::Field::Value && entry.first.field != InputKey::Field::Shape;
-    });
+    return std::ranges::any_of(choice.values, [](const auto& entry) { return entry.first.is_content(); });
 }
 
 // An invented index can send a gather into another tile.
@@ -46,6 +47,14 @@ Finding failure_of(const KernelResult& result) {
 
 }  // namespace
 
+bool Trial::has(std::string_view rule) const {
+    return std::ranges::find(result.findings, rule, &Finding::rule) != result.findings.end();
+}
+
+bool Trials::out_of_time() const {
+    return limit_reached != 0;
+}
+
 const Trial* Trials::find(const Choice& choice) const {
     const auto found = index_.find(choice);
     return found != index_.end() ? &trials_[found->second] : nullptr;
@@ -53,57 +62,81 @@ const Trial* Trials::find(const Choice& choice) const {
 
 const Trial& Trials::run(const Choice& choice, Effort limit) {
     const Trial* known = find(choice);
-    return known != nullptr ? *known : launch_anew(choice, limit, false);
+    return known != nullptr ? *known : run_again(choice, limit, false);
 }
 
-const Trial& Trials::run_timed(const Choice& choice, Effort limit) {
-    // A launch with no limit may be huge. Without its arithmetic it gives the same result, or fails.
-    if (limit == kUnlimited) {
-        const Trial& quick = launch_anew(choice, limit, true, false);
-        if (quick.ending != Trial::Ending::Failed) return quick;
+// Without its arithmetic a launch gives the same result, or fails.
+const Trial& Trials::run_again(const Choice& choice, Effort limit, bool timed) {
+    Trial trial = launch_once(choice, limit, timed, needs_values_);
+    if (trial.ending == Trial::Ending::Failed && !needs_values_ && kernel_.file.settings.compute_values) {
+        Trial computed = launch_once(choice, limit, timed, true);
+        needs_values_ = computed.ending != Trial::Ending::Failed ||
+                        computed.result.instructions != trial.result.instructions;
+        trial = std::move(computed);
     }
-    return launch_anew(choice, limit, true);
+    const auto [place, is_new] = index_.try_emplace(choice, trials_.size());
+    return (is_new ? trials_.emplace_back() : trials_[place->second]) = std::move(trial);
 }
 
-bool Trials::is_guess(const Choice& choice) const {
-    const auto is_stray = [&](const auto& entry) {
-        return entry.second < 0 && space_.range(entry.first) == nullptr;
-    };
-    return choice.null_pointer || (choice.blocks && !space_.blocks({})) ||
-           std::ranges::any_of(choice.values, is_stray);
+void Trials::start_over(Space space) {
+    space_ = std::move(space);
+    prober_.emplace(kernel_, space_);
+    trials_.clear();
+    index_.clear();
+    quantities_.clear();
+    effort_ = 0;
 }
 
-const Trial& Trials::launch_anew(const Choice& choice, Effort limit, bool timed, bool needs_values) {
-    Trial trial{.choice = choice, .is_guess = is_guess(choice)};
-    Meter meter(limit);
-    std::optional<ComparisonRecorder> recorder;
-    if (limit != kUnlimited) recorder.emplace(trial.comparisons, limit / kPerComparison, kPastBudget);
-    Launched launched = launch(kernel_, space_.inputs(choice),
-                               {.blocks = space_.blocks(choice),
-                                .timed = timed,
-                                .needs_values = needs_values,
-                                .observers = {&meter},
-                                .filled_bytes_limit = limit});
+bool Trials::is_guess(const Trial& trial) const {
+    if (!trial.choice.nulls.empty() && trial.goes_astray()) return true;
+    return std::ranges::any_of(trial.choice.values, [&](const auto& entry) {
+        const InputKey& key = entry.first;
+        const Wide value = space_.value(trial.choice, key);
+        if (space_.is_modest(key, value)) return false;
+        return trial.goes_astray() || (is_quantity(key) && (value > 0 || value < kLowestMark));
+    });
+}
+
+Trial Trials::launch_once(const Choice& choice, Effort limit, bool timed, bool with_values) {
+    Trial trial{.choice = choice};
+    Meter meter(limit, with_values);
+    Launched launched = [&] {
+        const DecisionRecorder recorder(trial.decisions, limit / kPerDecision, kPastBudget);
+        return launch(kernel_, space_.inputs(choice),
+                      {.blocks = space_.blocks(choice),
+                       .timed = timed,
+                       .needs_values = with_values,
+                       .observers = {&meter},
+                       .filled_bytes_limit = limit});
+    }();
+    space_.learn_types(launched.element_types);
     trial.result = std::move(launched.result);
     trial.ending = ending_of(trial.result, launched.filled_bytes > limit);
     if (trial.ending == Trial::Ending::Failed || trial.ending == Trial::Ending::PastBudget) {
         trial.result.findings.push_back(failure_of(trial.result));
     }
-    trial.effort = kPerLaunch + meter.effort() + launched.filled_bytes;
+    trial.effort =
+        kPerLaunch + (trial.result.blocks - 1) * kPerFurtherBlock + meter.effort() + launched.filled_bytes;
     if (trial.ending == Trial::Ending::PastBudget) trial.effort = std::max(trial.effort, limit);
     trial.knobs = space_.knobs_among(launched.consulted);
-    for (const auto& [site, visits] : meter.visits()) {
+    trial.followed_addresses = std::move(launched.followed_addresses);
+    trial.misses_gm = launched.misses_gm;
+    trial.meets_the_unmodelled = trial.ending == Trial::Ending::Failed && launched.was_refused;
+    trial.stores_to_gm = meter.has_stored_to_gm();
+    trial.has_wild_ids = meter.has_wild_ids();
+    for (isa::SiteId site = 0; site < meter.sites().size(); ++site) {
+        const auto& [mnemonic, visits] = meter.sites()[site];
+        if (mnemonic.empty()) continue;
         const auto [line, is_new] = lines_.try_emplace(site);
-        if (is_new) line->second = kernel_.sources->locate(site, visits.mnemonic);
-        trial.visits[line->second] += visits.count;
+        if (is_new) line->second = kernel_.sources->locate(site, mnemonic);
+        trial.visits[line->second].add(visits);
         if (!visits.is_indexed || !changes_contents(choice)) continue;
         blame_indices(trial.result, line->second);
         trial.led_by_varied_indices.insert(line->second);
     }
-    effort_ += trial.effort;
-    out_of_time_ |= trial.ending == Trial::Ending::OutOfTime;
-    const auto [place, is_new] = index_.try_emplace(choice, trials_.size());
-    return (is_new ? trials_.emplace_back() : trials_[place->second]) = std::move(trial);
+    // A launch that must run to its end leaves the others their budget.
+    effort_ += limit == kUnlimited ? kPerLaunch : trial.effort;
+    return trial;
 }
 
 }  // namespace aicsim::sim

@@ -7,92 +7,81 @@
 namespace aicsim::sim {
 namespace {
 
-using isa::Pipe;
+using isa::Opcode;
+using Side = Addition::Side;
+using SyncCalls = std::vector<SyncCall>;
 
 // Instructions use id 0 for their hidden flags, and the manual reserves 6 and 7.
 constexpr std::array kIdsByPreference{1, 2, 3, 4, 5, 0, 6, 7};
-constexpr size_t kIdsTried = 3;
 
 class Proposer {
 public:
-    Proposer(const Finding& finding, const std::string& file, const Tokens& tokens, const Insertions& earlier)
+    Proposer(const Finding& finding, const FixContext& context, std::span<const Addition> earlier,
+             std::string file)
         : finding_(finding),
           order_(*finding.missing_order),
-          file_(file),
-          tokens_(tokens),
-          earlier_(earlier) {}
+          context_(context),
+          earlier_(earlier),
+          file_(std::move(file)) {}
 
     [[nodiscard]] Candidates for_race() const {
         const std::vector<Statement> second = statements_at(finding_.locations[0]);
         const std::vector<Statement> first = statements_at(finding_.locations[1]);
         if (second.empty()) return {};
-        Candidates tiers;
+        Candidates tiers(1);
         if (order_.from == order_.to) {
-            tiers.push_back(
-                before_second(first, second, {fmt::format("pipe_barrier(PIPE_{});", name(order_.from))}));
-        } else {
-            for (const int id : likely_free_ids()) {
-                tiers.push_back(before_second(first, second, {flag("set", id), flag("wait", id)}));
-                if (auto split = split_pair(first, second, id)) tiers.back().push_back(std::move(*split));
-            }
+            tiers.back() = before_second(first, second, {{Opcode::Barrier, order_.from, order_.from}});
+        } else if (const std::optional<int> id = free_id(Sharing::WithPairs)) {
+            tiers.back() = before_second(first, second, pair(*id));
+            if (auto split = split_pair(first, second)) tiers.back().push_back(std::move(*split));
         }
-        tiers.push_back({before(second.front(), {"pipe_barrier(PIPE_ALL);"})});
+        tiers.push_back({{{file_, Side::Before, second.front(), {{Opcode::BarrierAll}}}}});
         return tiers;
     }
 
     // After the outermost statement first: that runs least often.
-    [[nodiscard]] Candidates for_exit(const Calls& calls) const {
+    [[nodiscard]] Candidates for_store_in_flight() const {
         std::vector<Statement> around = statements_at(finding_.locations[0]);
         std::ranges::reverse(around);
-        Candidates tiers;
-        if (around.empty()) return tiers;
-        tiers.push_back({after(last_in_block(around.front()), calls)});
-        for (const Statement& statement : around) tiers.push_back({after(statement, calls)});
+        if (around.empty()) return {};
+        const std::optional<int> id = free_id(Sharing::WithPairs);
+        const SyncCalls calls = id ? pair(*id) : SyncCalls{{Opcode::BarrierAll}};
+        const Statement last = last_in_block(context_.texts.tokens(file_), around.front());
+        Candidates tiers{{{{file_, Side::After, last, calls, around.front().tokens.begin}}}};
+        for (const Statement& statement : around) tiers.push_back({{{file_, Side::After, statement, calls}}});
         return tiers;
     }
 
-    [[nodiscard]] std::string flag(std::string_view verb, int id) const {
-        return fmt::format("{}_flag(PIPE_{}, PIPE_{}, EVENT_ID{});", verb, name(order_.from), name(order_.to),
-                           id);
-    }
-
-    // Those that the source does not spell out for this pair come first.
-    [[nodiscard]] std::vector<int> likely_free_ids() const {
-        std::string used(tokens_.text());
-        for (const Insertion& insertion : earlier_) used += insertion.text;
-        std::erase_if(used, [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; });
-        std::vector<int> ids(kIdsByPreference.begin(), kIdsByPreference.end());
-        std::ranges::stable_partition(ids, [&](int id) {
-            return used.find(fmt::format("PIPE_{},PIPE_{},EVENT_ID{}", name(order_.from), name(order_.to),
-                                         id)) == std::string::npos;
-        });
-        ids.resize(kIdsTried);
-        return ids;
-    }
-
 private:
-    // A line of a header is reached through the kernel's own call of it.
-    [[nodiscard]] std::vector<Statement> statements_at(const Location& location) const {
-        const auto caller = std::ranges::find(location.callers, file_, &SourceLine::file);
-        const bool is_own = location.file == file_;
-        if (!is_own && caller == location.callers.end()) return {};
-        const std::pair place =
-            is_own ? std::pair(location.line, location.column) : std::pair(caller->line, 0);
-        const auto token = std::ranges::lower_bound(
-            tokens_, place, {}, [](const Token& t) { return std::pair(t.line, t.column); });
-        return statements_around(tokens_, static_cast<size_t>(token - tokens_.begin()));
+    // A flag that is waited for on the spot is never pending, so all such can share an id.
+    enum class Sharing : bool { WithPairs, None };
+
+    [[nodiscard]] SyncCall flag(Opcode opcode, int id) const { return {opcode, order_.from, order_.to, id}; }
+    [[nodiscard]] SyncCalls pair(int id) const {
+        return {flag(Opcode::SetFlag, id), flag(Opcode::WaitFlag, id)};
     }
 
-    // The last statement of the block that runs whenever this one does.
-    [[nodiscard]] Statement last_in_block(Statement statement) const {
-        while (true) {
-            const size_t next = statement.tokens.end;
-            if (tokens_[next].in_directive || tokens_[next] == "}" || tokens_[next] == "return")
-                return statement;
-            const std::vector<Statement> around = statements_around(tokens_, next);
-            if (around.empty() || around.back().tokens.begin != next) return statement;
-            statement = around.back();
-        }
+    // One that no launch used and that no line spells out for these pipes, where no launch may have been.
+    [[nodiscard]] std::optional<int> free_id(Sharing sharing) const {
+        const auto is_taken = [&](int id) {
+            const auto holds_it = [&](const Addition& addition) {
+                return (sharing == Sharing::None || addition.calls.size() == 1) &&
+                       std::ranges::count(addition.calls, flag(Opcode::SetFlag, id)) > 0;
+            };
+            return context_.flags.has(order_.from, order_.to, id) ||
+                   std::ranges::any_of(earlier_, holds_it) ||
+                   context_.texts.spells(
+                       fmt::format("PIPE_{},PIPE_{},EVENT_ID{}", name(order_.from), name(order_.to), id));
+        };
+        const auto* id = std::ranges::find_if_not(kIdsByPreference, is_taken);
+        return id != kIdsByPreference.end() ? std::optional(*id) : std::nullopt;
+    }
+
+    // A line of another file is reached through this one's call of it.
+    [[nodiscard]] std::vector<Statement> statements_at(const Location& location) const {
+        const std::vector<Caller> frames = frames_of(location);
+        const auto frame = std::ranges::find(frames, file_, &Caller::file);
+        return frame != frames.end() ? context_.texts.statements_at(*frame) : std::vector<Statement>{};
     }
 
     static bool holds(const Statement& outer, const std::vector<Statement>& inner) {
@@ -100,83 +89,65 @@ private:
                inner.front().tokens.end <= outer.tokens.end;
     }
 
-    static std::string spelled(const Calls& calls) {
-        return calls.size() == 1 ? fmt::format("`{}`", calls[0]) : fmt::format("`{} {}`", calls[0], calls[1]);
-    }
-
-    [[nodiscard]] Candidate before(const Statement& statement, const Calls& calls) const {
-        return {insert_before(file_, tokens_, statement, calls),
-                fmt::format("add {} before line {}", spelled(calls), tokens_[statement.tokens.begin].line)};
-    }
-
-    [[nodiscard]] Candidate after(const Statement& statement, const Calls& calls) const {
-        return {insert_after(file_, tokens_, statement, calls),
-                fmt::format("add {} after line {}", spelled(calls), tokens_[statement.tokens.end - 1].line)};
-    }
-
     // Before the loop that repeats the second access alone, if there is one, and right before that access.
     [[nodiscard]] std::vector<Candidate> before_second(const std::vector<Statement>& first,
                                                        const std::vector<Statement>& second,
-                                                       const Calls& calls) const {
+                                                       const SyncCalls& calls) const {
         std::vector<Candidate> found;
         const auto loop = std::find_if(second.rbegin(), second.rend(),
                                        [&](const Statement& s) { return s.is_loop && !holds(s, first); });
-        if (loop != second.rend()) found.push_back(before(*loop, calls));
-        found.push_back(before(second.front(), calls));
+        if (loop != second.rend()) found.push_back({{file_, Side::Before, *loop, calls}});
+        found.push_back({{file_, Side::Before, second.front(), calls}});
         return found;
     }
 
     // Setting early lets the first pipe's later work overlap. In one block, set and wait run equally often.
     [[nodiscard]] std::optional<Candidate> split_pair(const std::vector<Statement>& first,
-                                                      const std::vector<Statement>& second, int id) const {
+                                                      const std::vector<Statement>& second) const {
+        const std::optional<int> id = free_id(Sharing::None);
         for (const Statement& waits : second) {
             const auto sets = std::ranges::find(first, waits.parent, &Statement::parent);
             if (sets == first.end() || !waits.in_block) continue;
-            if (sets->tokens.end >= waits.tokens.begin || may_leave(sets->tokens.end, waits.tokens.begin))
+            if (!id || sets->tokens.end >= waits.tokens.begin ||
+                context_.texts.may_jump(file_, {sets->tokens.end, waits.tokens.begin}))
                 break;
-            Candidate pair = after(*sets, {flag("set", id)});
-            const Candidate wait = before(waits, {flag("wait", id)});
-            pair.insertions.insert(pair.insertions.end(), wait.insertions.begin(), wait.insertions.end());
-            pair.description += ", and " + wait.description;
-            return pair;
+            return Candidate{{file_, Side::After, *sets, {flag(Opcode::SetFlag, *id)}},
+                             {file_, Side::Before, waits, {flag(Opcode::WaitFlag, *id)}}};
         }
         return std::nullopt;
     }
 
-    // A conditional directive counts too: another configuration might keep only one of the two.
-    [[nodiscard]] bool may_leave(size_t begin, size_t end) const {
-        int open_conditions = 0;
-        for (size_t i = begin; i < end; ++i) {
-            const std::string_view word = tokens_[i].text;
-            if (!tokens_[i - 1].starts_directive) {
-                if (is_one_of(word, {"return", "break", "continue", "goto", "case"})) return true;
-            } else if (word.starts_with("if")) {
-                ++open_conditions;
-            } else if (word.starts_with("el") || word == "endif") {
-                if (open_conditions == 0) return true;
-                if (word == "endif") --open_conditions;
-            }
-        }
-        return open_conditions != 0;
-    }
-
     const Finding& finding_;
     MissingOrder order_;
-    const std::string& file_;
-    const Tokens& tokens_;
-    const Insertions& earlier_;
+    const FixContext& context_;
+    std::span<const Addition> earlier_;
+    std::string file_;
 };
 
 }  // namespace
 
-Candidates candidates_for(const Finding& finding, const std::string& file, const Tokens& tokens,
-                          const Insertions& earlier) {
-    const Proposer proposer(finding, file, tokens, earlier);
-    if (finding.rule == isa::rule::kRace) return proposer.for_race();
-    if (finding.rule == isa::rule::kEventLeak)
-        return proposer.for_exit({proposer.flag("wait", finding.missing_order->id)});
-    const int id = proposer.likely_free_ids().front();
-    return proposer.for_exit({proposer.flag("set", id), proposer.flag("wait", id)});
+// A change to a header is never made, but it still shows which findings have one cause.
+Candidates candidates_for(const Finding& finding, const FixContext& context,
+                          std::span<const Addition> earlier) {
+    if (finding.rule == isa::rule::kEventLeak) {
+        const auto wait = balancing_wait(*finding.missing_order, context.flags, context.unreached,
+                                         context.texts, context.sources);
+        return wait ? Candidates{{{*wait}}} : Candidates{};
+    }
+    const std::vector<Caller> frames = frames_of(finding.locations[0]);
+    const auto own = std::ranges::find_if(
+        frames, [&](const Caller& frame) { return context.texts.is_editable(frame.file); });
+    std::vector<std::string> files;
+    if (own != frames.end()) files.push_back(own->file);
+    if (own != frames.begin()) files.push_back(frames[0].file);
+    Candidates all;
+    for (const std::string& file : files) {
+        const Proposer proposer(finding, context, earlier, file);
+        std::ranges::move(
+            finding.rule == isa::rule::kRace ? proposer.for_race() : proposer.for_store_in_flight(),
+            std::back_inserter(all));
+    }
+    return all;
 }
 
 }  // namespace aicsim::sim

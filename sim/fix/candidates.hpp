@@ -1,21 +1,24 @@
-// The changes that might cure a finding. None is trusted before the patched kernel has been checked.
+// The changes that might cure a finding. Each sets a flag exactly as often as it waits for it, on every path.
 #pragma once
 
-#include "sim/fix/insertions.hpp"
+#include "sim/fix/flag_balance.hpp"
 
 namespace aicsim::sim {
 
-struct Candidate {
-    Insertions insertions;
-    std::string description;
-};
+using Candidate = std::vector<Addition>;
 
 // Tiers, best first. Within a tier the cycles decide.
 using Candidates = std::vector<std::vector<Candidate>>;
 
-// The finding has a missing_order. `tokens` are those of `file`, and `earlier` the insertions that are
-// already accepted.
-Candidates candidates_for(const Finding& finding, const std::string& file, const Tokens& tokens,
-                          const Insertions& earlier);
+struct FixContext {
+    KernelTexts& texts;
+    SourceMap& sources;
+    const FlagUses& flags;
+    const std::vector<SourceLine>& unreached;
+};
+
+// The finding has a missing_order. `earlier` are the additions that are already accepted.
+Candidates candidates_for(const Finding& finding, const FixContext& context,
+                          std::span<const Addition> earlier);
 
 }  // namespace aicsim::sim

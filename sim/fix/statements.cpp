@@ -59,6 +59,7 @@ private:
         if (is_one_of(tokens_[begin].text, {"case", "default"})) return past(":", begin);
 
         statement.is_loop = is_one_of(tokens_[begin].text, {"for", "while", "do"});
+        statement.is_compound = statement.is_loop || is_one_of(tokens_[begin].text, {"if", "switch"});
         statement.tokens.end = parse_rest(begin, depth + 1);
         if (begin <= target_ && target_ < statement.tokens.end) found_.push_back(statement);
         return statement.tokens.end;
@@ -91,6 +92,18 @@ std::vector<Statement> statements_around(const Tokens& tokens, size_t token) {
     std::vector<Statement> found = StatementFinder(tokens, token).find();
     std::erase_if(found, [&](const Statement& statement) { return statement.tokens.end > tokens.size(); });
     return found;
+}
+
+Statement last_in_block(const Tokens& tokens, Statement statement) {
+    while (statement.in_block) {
+        const size_t next = statement.tokens.end;
+        if (tokens[next].in_directive || is_one_of(tokens[next].text, {"}", "return", "break", "continue"}))
+            break;
+        const std::vector<Statement> around = statements_around(tokens, next);
+        if (around.empty() || around.front().tokens.begin != next) break;
+        statement = around.front();
+    }
+    return statement;
 }
 
 }  // namespace aicsim::sim

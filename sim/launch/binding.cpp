@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "isa/numbers/values.hpp"
 #include "sim/launch/invention.hpp"
@@ -13,8 +14,9 @@ namespace {
 using isa::Type;
 using Field = InputKey::Field;
 
-// Enough for a short table of lengths or a tiling record; a long list is varied as a whole.
-constexpr int kElementsPerBuffer = 16;
+// Enough for a tiling record, however it is read; a long list is varied as a whole.
+constexpr uint64_t kVariedBytesPerBuffer = 512;
+constexpr uint64_t kLeastCountedBytes = 2;
 
 // Bytes and bit patterns may stand for anything, and NumPy has no bfloat16 or float8 of its own.
 bool may_stand_for(const NpyHeader& header, Type wanted) {
@@ -32,7 +34,7 @@ Binding::Binding(const Signature& signature, const Inputs& inputs, models::Globa
       inputs_(inputs),
       gm_(gm),
       buffers_(signature.slots.size()),
-      elements_consulted_(signature.slots.size()) {
+      bytes_consulted_(signature.slots.size()) {
     for (size_t slot = 0; slot < buffers_.size(); ++slot) {
         if (const auto file = inputs.files.find(slot); file != inputs.files.end()) {
             if (file->second != kNullPointer) buffers_[slot] = &load(slot, file->second);
@@ -40,6 +42,13 @@ Binding::Binding(const Signature& signature, const Inputs& inputs, models::Globa
                    signature.slots[slot].kind != Slot::Kind::Record) {
             buffers_[slot] = &invent(slot);
         }
+    }
+    for (const InputKey& key : inputs.addresses) {
+        const auto filler = [](Type type, uint64_t offset, std::span<std::byte> bytes) {
+            invent_bytes({}, 0, type, offset, bytes);
+        };
+        pointees_[key] = key.field == Field::Value ? buffers_[key.slot]
+                                                   : &gm_.invent(key_name(signature, key), {}, filler);
     }
 }
 
@@ -67,16 +76,19 @@ const models::Buffer& Binding::load(size_t slot, const std::string& path) {
 const models::Buffer& Binding::invent(size_t slot) {
     const auto filler = [this, slot](Type type, uint64_t offset, std::span<std::byte> bytes) {
         // Bytes that only tiles read are quantised data, and steer nothing.
-        if (isa::is_integer(type) && isa::size_of(type) > 1) consult({slot, Field::Fill});
+        if (isa::size_of(type) > 1) consult({slot, Field::Fill});
         invent_bytes(inputs_, slot, type, offset, bytes);
+        place_addresses(inputs_, slot, offset, bytes,
+                        [this](const InputKey& key) { return pointees_.at(key)->address; });
     };
     const Number* bytes = inputs_.find({slot, Field::Bytes});
     const Slot& wanted = signature_.slots[slot];
-    return gm_.invent(wanted.name, wanted.type, filler, bytes != nullptr ? bytes->integer : std::nullopt);
+    return gm_.invent(wanted.name, wanted.kind == Slot::Kind::Scalar ? std::nullopt : wanted.type, filler,
+                      bytes != nullptr ? bytes->integer : std::nullopt);
 }
 
 bool Binding::is_scalar(size_t slot) const {
-    if (inputs_.files.contains(slot)) return false;
+    if (inputs_.files.contains(slot) || inputs_.addresses.contains({slot})) return false;
     return signature_.slots[slot].kind == Slot::Kind::Scalar || inputs_.find({slot}) != nullptr;
 }
 
@@ -101,13 +113,40 @@ std::optional<size_t> Binding::slot_of(const models::Buffer& buffer) const {
     return found != buffers_.end() ? std::optional<size_t>(found - buffers_.begin()) : std::nullopt;
 }
 
-void Binding::consult_element(size_t slot, const models::Buffer& buffer, uint64_t address) {
-    if (elements_consulted_[slot] == kElementsPerBuffer || !buffer.type || !isa::is_integer(*buffer.type))
-        return;
-    consult({slot, Field::Fill});
-    const uint64_t index = (address - buffer.address) / isa::size_of(*buffer.type);
-    if (index <= UINT32_MAX && consulted_.insert({slot, Field::Element, index}).second)
-        ++elements_consulted_[slot];
+void Binding::consult_bytes(size_t slot, const models::Buffer& buffer, uint64_t address, uint64_t bytes) {
+    if (!buffer.type || isa::bits_of(*buffer.type) < 8) return;
+    // What is wider than a number is a copy of a struct, and is taken word by word.
+    const uint64_t width = bytes <= sizeof(uint64_t) && std::has_single_bit(bytes) ? bytes
+                           : bytes % sizeof(uint32_t) == 0                         ? sizeof(uint32_t)
+                                                                                   : 1;
+    constexpr std::array kIntegers{Type::U8, Type::I16, Type::I32, Type::I64};
+    for (uint64_t done = 0; done < bytes && bytes_consulted_[slot] < kVariedBytesPerBuffer; done += width) {
+        const uint64_t offset = address + done - buffer.address;
+        const bool is_element = width == isa::size_of(*buffer.type) && offset % width == 0;
+        const InputKey key =
+            is_element ? InputKey{slot, Field::Element, offset / width}
+                       : InputKey{slot, Field::Member, offset, kIntegers.at(std::countr_zero(width))};
+        consult({slot, Field::Fill});
+        if (offset <= UINT32_MAX && consulted_.insert(key).second)
+            bytes_consulted_[slot] += std::max(width, kLeastCountedBytes);
+    }
+}
+
+std::map<size_t, Type> Binding::element_types() const {
+    std::map<size_t, Type> types;
+    for (size_t slot = 0; slot < buffers_.size(); ++slot) {
+        if (buffers_[slot] != nullptr && buffers_[slot]->type) types[slot] = *buffers_[slot]->type;
+    }
+    return types;
+}
+
+// An untyped buffer takes the type of its first access.
+std::set<InputKey> Binding::followed_addresses() const {
+    std::set<InputKey> followed;
+    for (const auto& [key, buffer] : pointees_) {
+        if (buffer != nullptr && buffer->type) followed.insert(key);
+    }
+    return followed;
 }
 
 void Binding::check_savable(size_t slot) const {

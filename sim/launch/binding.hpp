@@ -25,10 +25,14 @@ public:
     [[nodiscard]] const NpyHeader* header(size_t slot) const;
     [[nodiscard]] std::optional<size_t> slot_of(const models::Buffer& buffer) const;
 
-    // Notes that the launch has used an integer which no file gave.
+    // Notes that the launch has used a number which no file gave.
     void consult(const InputKey& key) { consulted_.insert(key); }
-    void consult_element(size_t slot, const models::Buffer& buffer, uint64_t address);
+    void consult_bytes(size_t slot, const models::Buffer& buffer, uint64_t address, uint64_t bytes);
     [[nodiscard]] const std::set<InputKey>& consulted() const { return consulted_; }
+    // Of the invented buffers, by slot, as far as they are known.
+    [[nodiscard]] std::map<size_t, isa::Type> element_types() const;
+    // Those of the inputs' addresses through which the launch has reached memory.
+    [[nodiscard]] std::set<InputKey> followed_addresses() const;
 
     // Both throw std::runtime_error with the cause.
     void check_savable(size_t slot) const;
@@ -44,7 +48,8 @@ private:
     std::vector<const models::Buffer*> buffers_;  // by slot
     std::map<size_t, NpyHeader> headers_;
     std::set<InputKey> consulted_;
-    std::vector<int> elements_consulted_;  // by slot
+    std::vector<uint64_t> bytes_consulted_;  // by slot
+    std::map<InputKey, const models::Buffer*> pointees_;
 };
 
 }  // namespace aicsim::sim

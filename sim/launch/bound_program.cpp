@@ -11,7 +11,8 @@ void BoundProgram::before_gm_access(const models::Buffer& buffer, const PointerA
         models::running_core::stop("needs a peer device: it reads a communication context",
                                    site_of_caller(access.frame));
     }
-    if (access.kind != isa::Access::Kind::Write) binding_.consult_element(*slot, buffer, access.address);
+    if (access.kind != isa::Access::Kind::Write)
+        binding_.consult_bytes(*slot, buffer, access.address, access.bytes);
 }
 
 }  // namespace aicsim::sim

@@ -8,7 +8,7 @@ namespace aicsim::sim {
 namespace {
 
 // Of one struct. Nothing shows which members a kernel uses, and a long table would take the whole budget.
-constexpr size_t kMostVariedMembers = 48;
+constexpr size_t kMostVariedMembers = 128;
 
 class GlobalProgram : public BoundProgram {
 public:

@@ -26,6 +26,7 @@ template <class Work>
         return;
     } catch (const std::exception& error) {
         call_failure = error.what();
+        current_turn.program->note_refusal();
     }
     // Outside the handler: a fiber must not be left with an exception in flight.
     models::running_core::stop(std::move(call_failure), sim::site_of_caller(frame));

@@ -23,6 +23,21 @@ std::optional<uint64_t> index_in_brackets(std::string_view text) {
     return number && number->fits(isa::Type::U32) ? number->integer : std::nullopt;
 }
 
+// As in `.int32@8`.
+std::optional<InputKey> member_key(size_t slot, std::string_view suffix) {
+    using isa::Type;
+    const size_t at = suffix.find('@');
+    if (!suffix.starts_with('.') || at == std::string_view::npos) return std::nullopt;
+    const auto offset = Number::parse(suffix.substr(at + 1));
+    if (!offset || !offset->fits(Type::U32)) return std::nullopt;
+    for (const Type type : {Type::I8, Type::U8, Type::I16, Type::U16, Type::I32, Type::U32, Type::I64,
+                            Type::U64, Type::F16, Type::BF16, Type::F32, Type::F64}) {
+        if (isa::name(type) == suffix.substr(1, at - 1))
+            return InputKey{slot, Field::Member, static_cast<uint64_t>(*offset->integer), type};
+    }
+    return std::nullopt;
+}
+
 std::optional<InputKey> key_with_suffix(size_t slot, std::string_view suffix) {
     constexpr std::string_view kShape = ".shape";
     if (suffix.empty()) return InputKey{slot};
@@ -33,7 +48,7 @@ std::optional<InputKey> key_with_suffix(size_t slot, std::string_view suffix) {
     const auto axis =
         suffix.starts_with(kShape) ? index_in_brackets(suffix.substr(kShape.size())) : std::nullopt;
     if (axis && *axis < kSimplerRank) return InputKey{slot, Field::Shape, *axis};
-    return std::nullopt;
+    return member_key(slot, suffix);
 }
 
 // simpler passes a float as its bits in a 64-bit word, and only the kernel knows which words those are.
@@ -41,9 +56,18 @@ bool may_hold_float_bits(const Signature& signature, const Slot& slot) {
     return signature.is_simpler && slot.type.value_or(isa::Type::U64) == isa::Type::U64;
 }
 
+std::optional<isa::Type> declared_type(const Slot& slot, const InputKey& key) {
+    if (key.field == Field::Member) return key.type;
+    if (key.field == Field::Shape) return isa::Type::U32;
+    if (key.field == Field::Bytes) return isa::Type::U64;
+    if (key.field == Field::Step) return isa::Type::I64;
+    // What an integer points to has no type until it is used.
+    if (key.field != Field::Value && slot.kind == Slot::Kind::Scalar) return std::nullopt;
+    return slot.type;
+}
+
 void check_number(const Signature& signature, const InputKey& key, const Number& number) {
     const Slot& slot = signature.slots[key.slot];
-    std::optional<isa::Type> type = slot.type;
     if (key.field == Field::Value) {
         if (slot.kind != Slot::Kind::Scalar && slot.kind != Slot::Kind::Unseen) {
             throw std::runtime_error(fmt::format(
@@ -51,29 +75,49 @@ void check_number(const Signature& signature, const InputKey& key, const Number&
         }
         if (may_hold_float_bits(signature, slot)) return;
     }
-    if (key.field == Field::Shape) type = isa::Type::U32;
-    if (key.field == Field::Bytes) type = isa::Type::U64;
-    if (key.field == Field::Step) type = isa::Type::I64;
-    if (type && !number.fits(*type)) {
+    if (const auto type = declared_type(slot, key); type && !number.fits(*type)) {
         throw std::runtime_error(fmt::format("argument `{}` is of type {}, which cannot hold {}",
                                              key_name(signature, key), isa::name(*type), number.text));
     }
 }
 
+bool is_wide_integer(std::optional<isa::Type> type) {
+    const isa::Type known = type.value_or(isa::Type::U64);
+    return known == isa::Type::U64 || known == isa::Type::I64;
+}
+
 // A 64-bit integer may be an address.
 bool takes_file(const Slot& slot) {
-    const isa::Type type = slot.type.value_or(isa::Type::U64);
-    return slot.kind != Slot::Kind::Scalar || type == isa::Type::U64 || type == isa::Type::I64;
+    return slot.kind != Slot::Kind::Scalar || is_wide_integer(slot.type);
+}
+
+bool takes_address(const Slot& slot, const InputKey& key) {
+    if (key.field == Field::Member) return is_wide_integer(key.type);
+    const bool is_scalar = slot.kind == Slot::Kind::Scalar;
+    return key.field == (is_scalar ? Field::Value : Field::Element) ? is_wide_integer(slot.type)
+                                                                    : key.field == Field::Element;
 }
 
 void assign(Inputs& inputs, const Signature& signature, const InputKey& key, const std::string& value) {
+    const Slot& slot = signature.slots[key.slot];
+    inputs.addresses.erase(key);
+    // Only what points to a buffer has contents.
+    if (slot.kind == Slot::Kind::Scalar && key.field != Field::Value) {
+        inputs.addresses.insert({key.slot});
+        inputs.numbers.erase({key.slot});
+    }
+    if (value == kInventedAddress && takes_address(slot, key)) {
+        inputs.addresses.insert(key);
+        inputs.numbers.erase(key);
+        inputs.files.erase(key.slot);
+        return;
+    }
     if (const auto number = Number::parse(value)) {
         check_number(signature, key, *number);
         inputs.numbers[key] = *number;
         if (key.field != Field::Shape) inputs.files.erase(key.slot);
         return;
     }
-    const Slot& slot = signature.slots[key.slot];
     const bool is_file = slot.kind == Slot::Kind::Scalar ? value.ends_with(".npy") : !value.empty();
     if (key.field != Field::Value || !takes_file(slot) || !is_file) {
         const bool is_number = key.field != Field::Value || slot.kind == Slot::Kind::Scalar;
@@ -108,10 +152,11 @@ InputKey parse_key(const Signature& signature, std::string_view name) {
     const std::optional<InputKey> key = key_with_suffix(position, name.substr(split));
     if (!key) {
         throw std::runtime_error(fmt::format(
-            "unknown argument `{}`: a name may end in .fill, .step, .bytes, [INDEX] or .shape[0 to 4]",
+            "unknown argument `{}`: a name may end in .fill, .step, .bytes, [INDEX], .TYPE@OFFSET or "
+            ".shape[0 to 4]",
             name));
     }
-    if (key->field != Field::Value && slot.kind == Slot::Kind::Scalar) {
+    if (key->field != Field::Value && !takes_file(slot)) {
         throw std::runtime_error(fmt::format("unknown argument `{}`: `{}` is a scalar", name, slot.name));
     }
     if (key->field == Field::Shape && slot.kind != Slot::Kind::Tensor && slot.kind != Slot::Kind::Unseen) {
@@ -134,6 +179,8 @@ std::string key_name(const Signature& signature, const InputKey& key) {
             return name + ".step";
         case Field::Element:
             return fmt::format("{}[{}]", name, key.index);
+        case Field::Member:
+            return fmt::format("{}.{}@{}", name, isa::name(key.type), key.index);
         case Field::Bytes:
             return name + ".bytes";
     }
@@ -161,6 +208,7 @@ Arguments Inputs::arguments(const Signature& signature) const {
     std::map<InputKey, std::string> texts;
     for (const auto& [slot, file] : files) texts[{slot}] = file;
     for (const auto& [key, number] : numbers) texts[key] = number.text;
+    for (const InputKey& key : addresses) texts[key] = kInventedAddress;
     Arguments named;
     for (const auto& [key, text] : texts) named.emplace_back(key_name(signature, key), text);
     return named;
@@ -181,6 +229,7 @@ int64_t Inputs::integer(const InputKey& key) const {
         case Field::Fill:
             return kInventedElement;
         case Field::Step:
+        case Field::Member:
         case Field::Bytes:
             return 0;
         case Field::Element:

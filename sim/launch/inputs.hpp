@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "sim/launch/npy.hpp"
 #include "sim/launch/number.hpp"
@@ -18,18 +19,25 @@ struct InputKey {
         Fill,     // x.fill: the first element of an invented buffer
         Step,     // x.step: what each element adds to the one before
         Element,  // x[index]
+        Member,   // x.int32@index: a number of this type, `index` bytes into an invented buffer
         Bytes,    // x.bytes: gives an invented buffer a size
     };
 
     size_t slot = 0;
     Field field = Field::Value;
     uint64_t index = 0;
+    isa::Type type = isa::Type::U8;  // of a Member
+
+    // Whether it says what a buffer holds.
+    [[nodiscard]] bool is_content() const { return field >= Field::Fill && field <= Field::Member; }
 
     auto operator<=>(const InputKey&) const = default;
 };
 
 inline constexpr size_t kSimplerRank = 5;
 inline constexpr std::string_view kNullPointer = "null";
+// The value of a 64-bit integer that points to an invented buffer.
+inline constexpr std::string_view kInventedAddress = "address";
 
 // Both take the names above. Parsing throws std::runtime_error with the cause.
 InputKey parse_key(const Signature& signature, std::string_view name);
@@ -49,6 +57,7 @@ struct Inputs {
     std::map<InputKey, Number> numbers;
     std::map<size_t, std::string> files;   // by slot: a .npy file, or kNullPointer
     std::map<size_t, PlacedArray> arrays;  // by slot: what stands in for the file
+    std::set<InputKey> addresses;          // scalars, elements and members that are kInventedAddress
 
     // Throws std::runtime_error with the cause. A later argument overrides an earlier one.
     static Inputs parse(const Signature& signature, const Arguments& arguments);

@@ -69,7 +69,24 @@ void fill_with_sequence(const Inputs& inputs, size_t slot, isa::Type type, int64
     }
 }
 
+// The part of a number at `place` that falls within the bytes at `offset`.
+void overlay(uint64_t place, uint64_t bits, size_t width, uint64_t offset, std::span<std::byte> bytes) {
+    for (size_t i = 0; i < width; ++i) {
+        if (place + i - offset < bytes.size())
+            bytes[place + i - offset] = static_cast<std::byte>(bits >> 8 * i);
+    }
+}
+
 }  // namespace
+
+void place_addresses(const Inputs& inputs, size_t slot, uint64_t offset, std::span<std::byte> bytes,
+                     const std::function<uint64_t(const InputKey&)>& address_of) {
+    for (const InputKey& key : inputs.addresses) {
+        if (key.slot != slot || key.field == Field::Value) continue;
+        const uint64_t place = key.field == Field::Element ? key.index * sizeof(uint64_t) : key.index;
+        overlay(place, address_of(key), sizeof(uint64_t), offset, bytes);
+    }
+}
 
 void invent_bytes(const Inputs& inputs, size_t slot, isa::Type type, uint64_t offset,
                   std::span<std::byte> bytes) {
@@ -87,6 +104,11 @@ void invent_bytes(const Inputs& inputs, size_t slot, isa::Type type, uint64_t of
     for (auto at = inputs.numbers.lower_bound({slot, Field::Element, static_cast<uint64_t>(first)});
          at != last; ++at) {
         isa::store_element(type, bytes.data(), at->first.index - first, checked_bits(at->second, type));
+    }
+    const auto last_member = inputs.numbers.lower_bound({slot, Field::Bytes});
+    for (auto at = inputs.numbers.lower_bound({slot, Field::Member}); at != last_member; ++at) {
+        const InputKey& key = at->first;
+        overlay(key.index, at->second.bits(key.type), isa::size_of(key.type), offset, bytes);
     }
 }
 

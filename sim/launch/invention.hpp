@@ -1,6 +1,7 @@
 // The contents of a buffer that nobody gave.
 #pragma once
 
+#include <functional>
 #include <span>
 
 #include "sim/launch/inputs.hpp"
@@ -12,5 +13,9 @@ namespace aicsim::sim {
 // finite. Throws isa::Unsupported if the type cannot hold a number that was given.
 void invent_bytes(const Inputs& inputs, size_t slot, isa::Type type, uint64_t offset,
                   std::span<std::byte> bytes);
+
+// Writes over them the elements and members that are addresses.
+void place_addresses(const Inputs& inputs, size_t slot, uint64_t offset, std::span<std::byte> bytes,
+                     const std::function<uint64_t(const InputKey&)>& address_of);
 
 }  // namespace aicsim::sim

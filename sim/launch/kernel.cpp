@@ -6,9 +6,9 @@
 #include <filesystem>
 #include <set>
 
-#include "sim/compile/source_facts.hpp"
 #include "sim/compile/tokens.hpp"
 #include "sim/launch/remedy.hpp"
+#include "sim/source/debug_info.hpp"
 #include "sim/source/debug_source_map.hpp"
 
 namespace aicsim::sim {
@@ -117,6 +117,29 @@ CompiledKernel compile_or_advise(const CompileRequest& request, CoreKind kind) {
     }
 }
 
+// The linker keeps only what an entry reaches.
+bool has_code_at(const CompiledKernel& compiled, const std::set<SourceLine>& lines) {
+    const ObjectFile object(compiled.object);
+    DebugInfo debug(object, compiled.files);
+    return std::ranges::any_of(object.functions(), [&](const Function& function) {
+        return std::ranges::any_of(debug.frames_in(function), [&](const Frame& frame) {
+            return lines.contains({frame.file->name, frame.line});
+        });
+    });
+}
+
+// Code that does not compile for the other kind of core is not meant for it.
+bool reaches_other_half(const CompileRequest& request, const SourceFacts& facts) {
+    if (facts.other_half.empty()) return false;
+    try {
+        return has_code_at(
+            compile_kernel(request, facts.core == LaunchKind::Cube ? CoreKind::Vector : CoreKind::Cube),
+            facts.other_half);
+    } catch (const CompileError&) {
+        return false;
+    }
+}
+
 KernelFile compile_inspected(const Settings& settings, const SourceFacts& facts) {
     refuse_huge_inputs(settings);
     if (facts.unsupported) throw CompileError(*facts.unsupported);
@@ -127,14 +150,55 @@ KernelFile compile_inspected(const Settings& settings, const SourceFacts& facts)
         file.kind = LaunchKind::Mixed;
         vector.file = settings.partner;
         if (!is_cube_half(settings.file, facts, inspect(vector))) std::swap(cube, vector);
-    } else if (settings.core || facts.core) {
-        file.kind = settings.core ? *settings.core : *facts.core;
+    } else if (settings.core) {
+        file.kind = *settings.core;
+    } else if (facts.core) {
+        file.kind = reaches_other_half(cube, facts) ? LaunchKind::Mixed : *facts.core;
     } else {
         throw std::runtime_error(
             fmt::format("the kind of core is in doubt: {}; give --core", facts.core_reason));
     }
     if (file.kind != LaunchKind::Vector) file.objects.push_back(compile_or_advise(cube, CoreKind::Cube));
     if (file.kind != LaunchKind::Cube) file.objects.push_back(compile_or_advise(vector, CoreKind::Vector));
+    file.written_entries = facts.entries;
+    return file;
+}
+
+Settings for_other_target(Settings settings) {
+    settings.arch = settings.arch == isa::Arch::A5 ? isa::Arch::A2A3 : isa::Arch::A5;
+    settings.arch_reason = fmt::format("only {} has the entry", isa::name(*settings.arch));
+    settings.is_arch_assumed = false;
+    settings.is_for_other_target = true;
+    return settings;
+}
+
+// Empty for host code, unless it is `required` to be a kernel.
+std::optional<KernelFile> compile_for_its_target(const Settings& settings, bool required) {
+    const SourceFacts facts = inspect_source(request_for(settings, settings.file));
+    Settings other = for_other_target(settings);
+    const SourceFacts others = facts.may_differ_by_target && !settings.is_for_other_target
+                                   ? inspect_source(request_for(other, other.file))
+                                   : SourceFacts{};
+    const auto is_others_alone = [&](const std::string& name) {
+        return !name.empty() && std::ranges::count(facts.entries, name, &WrittenEntry::name) == 0 &&
+               std::ranges::count(others.entries, name, &WrittenEntry::name) > 0;
+    };
+    const bool is_none = facts.convention == Convention::None;
+    if ((is_none && others.convention != Convention::None) ||
+        is_others_alone(settings.entry.substr(0, settings.entry.find('<')))) {
+        if (settings.is_arch_assumed) return compile_inspected(other, others);
+        throw std::runtime_error(
+            fmt::format("no entry: it is compiled only for {}; give that --arch, or exclude the file",
+                        isa::name(*other.arch)));
+    }
+    if (is_none && !required) return std::nullopt;
+    KernelFile file = compile_inspected(settings, facts);
+    for (const WrittenEntry& entry : others.entries) {
+        other.entry = entry.name;
+        if (settings.is_arch_assumed && settings.entry.empty() && is_others_alone(entry.name) &&
+            std::ranges::count(file.on_other_target, entry.name, &Settings::entry) == 0)
+            file.on_other_target.push_back(other);
+    }
     return file;
 }
 
@@ -150,13 +214,11 @@ CompileRequest request_for(const Settings& settings, const std::string& file) {
 }
 
 KernelFile KernelFile::compile(const Settings& settings) {
-    return compile_inspected(settings, inspect_source(request_for(settings, settings.file)));
+    return *compile_for_its_target(settings, true);
 }
 
 std::optional<KernelFile> KernelFile::compile_if_kernel(const Settings& settings) {
-    const SourceFacts facts = inspect_source(request_for(settings, settings.file));
-    if (facts.convention == Convention::None) return std::nullopt;
-    return compile_inspected(settings, facts);
+    return compile_for_its_target(settings, false);
 }
 
 std::vector<CoreEntries> KernelFile::entries() const {
@@ -207,7 +269,9 @@ Kernel::Kernel(const KernelFile& compiled, CoreEntries selected)
 }
 
 bool holds_kernel(const Settings& settings) {
-    return inspect_source(request_for(settings, settings.file)).convention != Convention::None;
+    return std::ranges::any_of(std::array{settings, for_other_target(settings)}, [](const Settings& one) {
+        return inspect_source(request_for(one, one.file)).convention != Convention::None;
+    });
 }
 
 std::string list_names(const std::vector<CoreEntries>& entries) {

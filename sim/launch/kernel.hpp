@@ -2,6 +2,7 @@
 #pragma once
 
 #include "models/chip.hpp"
+#include "sim/compile/source_facts.hpp"
 #include "sim/launch/program.hpp"
 #include "sim/launch/settings.hpp"
 #include "sim/launch/signature.hpp"
@@ -15,6 +16,9 @@ struct KernelFile {
     models::Chip chip;
     isa::LaunchKind kind = isa::LaunchKind::Vector;
     std::vector<CompiledKernel> objects;  // one for each kind of core
+    std::vector<WrittenEntry> written_entries;
+    // For the entries that only the other target has, where nothing says which target is meant.
+    std::vector<Settings> on_other_target;
 
     // `settings` has its defaults. Throws CompileError or std::runtime_error with the cause.
     static KernelFile compile(const Settings& settings);

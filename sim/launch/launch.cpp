@@ -27,6 +27,13 @@ void identify(KernelResult& result, const KernelResult& blank) {
     result.core = blank.core;
 }
 
+Launched with_use_of_inputs(KernelResult result, const Binding& binding, const KernelProgram& program) {
+    return {std::move(result),           binding.consulted(),
+            binding.element_types(),     binding.followed_addresses(),
+            binding.gm().filled_bytes(), program.was_refused(),
+            binding.gm().was_missed()};
+}
+
 }  // namespace
 
 Launched launch(const Kernel& kernel, const Inputs& inputs, const LaunchOptions& options) {
@@ -45,22 +52,25 @@ Launched launch(const Kernel& kernel, const Inputs& inputs, const LaunchOptions&
     std::vector<models::Observer*> observers = options.observers;
     std::optional<Dump> dump;
     if (options.dump != nullptr) observers.push_back(&dump.emplace(*options.dump, *kernel.sources, gm));
-    KernelResult result =
-        simulate({.chip = kernel.file.chip,
-
-                  .launch = {.kind = kernel.file.kind,
-                             .blocks = blocks,
-                             .instruction_limit =
-                                 settings.limits.instructions.value_or(models::Launch().instruction_limit),
-                             .compute_values = settings.compute_values && options.needs_values,
-                             .edits = options.edits},
-                  .gm = gm,
-                  .program = *program,
-                  .sources = *kernel.sources,
-                  .runtime_drains = !signature.is_simpler,
-                  .timed = options.timed,
-                  .timeline = options.timeline,
-                  .observers = observers});
+    const Simulation simulation{.chip = kernel.file.chip,
+                                .launch = {.kind = kernel.file.kind,
+                                           .blocks = blocks,
+                                           .instruction_limit = settings.limits.instructions.value_or(
+                                               models::Launch().instruction_limit),
+                                           .compute_values = settings.compute_values && options.needs_values,
+                                           .edits = options.edits,
+                                           .additions = options.additions,
+                                           .tap = options.tap},
+                                .gm = gm,
+                                .program = *program,
+                                .sources = *kernel.sources,
+                                .runtime_drains = !signature.is_simpler,
+                                .timed = options.timed,
+                                .timeline = options.timeline,
+                                .observers = observers};
+    if (options.tap != nullptr)
+        return with_use_of_inputs({.obstacle = run_unchecked(simulation)}, binding, *program);
+    KernelResult result = simulate(simulation);
     identify(result, kernel.file.blank_result(kernel.entries));
     for (Finding& finding : program->findings(*kernel.sources)) result.findings.push_back(std::move(finding));
     // A compiler may ascribe an empty loop to no line.
@@ -72,7 +82,7 @@ Launched launch(const Kernel& kernel, const Inputs& inputs, const LaunchOptions&
     if (!result.obstacle) {
         for (const auto& [name, path] : options.saves) binding.save(signature.find(name), path);
     }
-    return {std::move(result), binding.consulted(), gm.filled_bytes()};
+    return with_use_of_inputs(std::move(result), binding, *program);
 }
 
 }  // namespace aicsim::sim

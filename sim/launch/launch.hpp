@@ -21,13 +21,20 @@ struct LaunchOptions {
 
     uint64_t filled_bytes_limit = UINT64_MAX;
     const models::SyncEdits* edits = nullptr;
+    models::SyncAdditions* additions = nullptr;
+    // With a tap no checker watches, and the result has only its obstacle.
+    models::CallTap* tap = nullptr;
 };
 
 struct Launched {
     KernelResult result;
-    std::set<InputKey>
-        consulted;  // the numbers that the launch used, given or invented, but none from a file
+    // The numbers that the launch used, given or invented, but none from a file.
+    std::set<InputKey> consulted;
+    std::map<size_t, isa::Type> element_types;  // of invented buffers, by slot
+    std::set<InputKey> followed_addresses;
     uint64_t filled_bytes = 0;
+    bool was_refused = false;  // it stopped at an instruction that is not modelled
+    bool misses_gm = false;    // an instruction named an address that lies in no buffer
 };
 
 // Throws std::runtime_error for an input that cannot be used.

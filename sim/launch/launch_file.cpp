@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "models/json_file.hpp"
-#include "sim/launch/number.hpp"
+#include "sim/launch/inputs.hpp"
 
 namespace aicsim::sim {
 namespace {
@@ -69,9 +69,19 @@ public:
         return json_.get<std::string>();
     }
 
-    [[nodiscard]] int64_t integer(int64_t min = INT64_MIN, int64_t max = INT64_MAX) const {
+    [[nodiscard]] double real() const {
+        if (!json_.is_number()) expected("a number");
+        return json_.get<double>();
+    }
+
+    [[nodiscard]] bool is_whole() const {
         const auto number = json_.is_number() ? Number::parse(json_.dump()) : std::nullopt;
-        if (!number || !number->fits(isa::Type::I64)) expected("a whole number");
+        return number && number->fits(isa::Type::I64);
+    }
+
+    [[nodiscard]] int64_t integer(int64_t min = INT64_MIN, int64_t max = INT64_MAX) const {
+        if (!is_whole()) expected("a whole number");
+        const auto number = Number::parse(json_.dump());
         if (*number->integer < min || *number->integer > max)
             expected(fmt::format("a number from {} to {}", min, max));
         return *number->integer;
@@ -111,9 +121,19 @@ std::vector<std::string> read_globs(const Node& node) {
 
 Range read_range(const Node& node) {
     node.allow_only({"min", "max", "step"});
-    Range range{node.required("min").integer()};
-    range.max = node.required("max").integer(range.min);
-    if (const auto step = node["step"]) range.step = step->integer(1);
+    const Node min = node.required("min");
+    const Node max = node.required("max");
+    Range range{.low = min.real(), .high = max.real(), .is_whole = min.is_whole() && max.is_whole()};
+    if (range.is_whole) {
+        range.min = min.integer();
+        range.max = max.integer(range.min);
+    } else if (range.high < range.low) {
+        max.expected(fmt::format("a number from {} up", range.low));
+    }
+    if (const auto step = node["step"]) {
+        if (!range.is_whole) step->reject("only a range of whole numbers has a step");
+        range.step = step->integer(1);
+    }
     return range;
 }
 
@@ -126,13 +146,30 @@ void read_argument(const fs::path& folder, const std::string& name, const Node& 
     } else if (!value.is_string()) {
         settings.args.emplace_back(name, value.dump());
     } else {
-        settings.args.emplace_back(
-            name, Number::parse(node.text()) || node.text() == "null" ? node.text() : beside(folder, node));
+        const std::string text = node.text();
+        const bool is_path = !Number::parse(text) && text != kNullPointer && text != kInventedAddress;
+        settings.args.emplace_back(name, is_path ? beside(folder, node) : text);
     }
 }
 
+// The ends, and the next two counts after the first: of these one leaves a ragged tail.
+std::vector<int> counts_in_range(const Node& node) {
+    const Range range = read_range(node);
+    const int64_t min = node.required("min").integer(1, kMostBlocks);
+    const int64_t steps = (node.required("max").integer(min, kMostBlocks) - min) / range.step;
+    std::vector<int> counts;
+    for (int64_t i = 0; i <= steps; ++i) {
+        if (i < 3 || i == steps) counts.push_back(static_cast<int>(min + i * range.step));
+    }
+    return counts;
+}
+
 void read_blocks(const Node& node, Settings& settings) {
-    for (const Node& item : node.items()) settings.other_blocks.push_back(item.integer(1, kMostBlocks));
+    if (node.json().is_object()) {
+        settings.other_blocks = counts_in_range(node);
+    } else {
+        for (const Node& item : node.items()) settings.other_blocks.push_back(item.integer(1, kMostBlocks));
+    }
     if (settings.other_blocks.empty()) node.reject("the list is empty");
     settings.blocks = settings.other_blocks.front();
     settings.other_blocks.erase(settings.other_blocks.begin());
@@ -140,7 +177,7 @@ void read_blocks(const Node& node, Settings& settings) {
 
 LaunchFile::Section read_section(const std::string& path, const Node& node) {
     node.allow_only({"files", "entry", "arch", "chip", "core", "partner", "blocks", "args", "include",
-                     "define", "timeout", "budget"});
+                     "define", "timeout", "budget", "min_coverage"});
     const fs::path folder = fs::path(path).parent_path();
     Settings settings;
     if (const auto entry = node["entry"]) settings.entry = entry->text();
@@ -166,6 +203,7 @@ LaunchFile::Section read_section(const std::string& path, const Node& node) {
     if (const auto timeout = node["timeout"])
         settings.limits.timeout = static_cast<double>(timeout->integer(1, kLargestCount));
     if (const auto budget = node["budget"]) settings.budget = budget->integer(1, kLargestBudget);
+    if (const auto percent = node["min_coverage"]) settings.min_coverage = percent->integer(0, 100);
     const Node files = node.required("files");
     LaunchFile::Section section{read_globs(files), std::move(settings)};
     for (const std::string& glob : section.globs) {

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <map>
+#include <set>
 
 #include "sim/launch/settings.hpp"
 
@@ -21,6 +22,8 @@ struct LaunchFile {
 
     // Throws std::runtime_error that names the mistake and its place.
     static LaunchFile read(const std::string& path);
+
+    [[nodiscard]] bool matches(const std::vector<std::string>& globs, const std::string& path) const;
 };
 
 // Applies launch files beneath what the command line says. Each is read once.
@@ -32,12 +35,19 @@ public:
     std::vector<Settings> resolve(const std::string& kernel);
     bool is_excluded(const std::string& path);
 
+    // Those that have been read.
+    [[nodiscard]] std::vector<const LaunchFile*> files() const;
+    [[nodiscard]] bool has_applied(const LaunchFile::Section& section) const {
+        return applied_.contains(&section);
+    }
+
 private:
     const LaunchFile* file_above(const std::filesystem::path& path);
 
     Settings command_line_;
     std::optional<LaunchFile> named_;
     std::map<std::filesystem::path, std::optional<LaunchFile>> by_folder_;
+    std::set<const LaunchFile::Section*> applied_;
 };
 
 }  // namespace aicsim::sim

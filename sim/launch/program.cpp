@@ -68,9 +68,13 @@ void KernelProgram::resume(const isa::CoreInfo& core) {
     Image& image = images_[isa::index_of(core.kind)];
     if (image.resident != core.index) install_statics(image, core.index);
     const auto state = cores_.find(core.index);
-    current_turn = {this, state != cores_.end() ? state->second.stack_top : 0,
-                    reinterpret_cast<uintptr_t>(image.kernel->image.data()), image.kernel->image.size(),
-                    true};
+    current_turn = {this,
+                    state != cores_.end() ? state->second.stack_top : 0,
+                    reinterpret_cast<uintptr_t>(image.kernel->image.data()),
+                    image.kernel->image.size(),
+                    true,
+                    true,
+                    core.block};
 }
 
 void KernelProgram::suspend(const isa::CoreInfo& /*core*/) {

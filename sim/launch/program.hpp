@@ -42,6 +42,10 @@ public:
     // Of what is neither stack nor static.
     void access(const PointerAccess& access);
 
+    // A call has ended the run, because aicsim cannot do what it asks.
+    void note_refusal() { was_refused_ = true; }
+    [[nodiscard]] bool was_refused() const { return was_refused_; }
+
 protected:
     virtual void call(const Entry& entry, const isa::CoreInfo& core) = 0;
     virtual void before_gm_access(const models::Buffer& /*buffer*/, const PointerAccess& /*access*/) {}
@@ -64,6 +68,7 @@ private:
     models::GlobalMemory& gm_;
     std::array<Image, 2> images_;  // by kind of core
     std::map<int, CoreState> cores_;
+    bool was_refused_ = false;
 };
 
 // The core that is having its turn, for the hooks and the signal handlers.
@@ -74,6 +79,7 @@ struct Turn {
     uintptr_t image_bytes = 0;
     bool in_simulator = false;  // the kernel has called us
     bool is_lively = true;      // it has done so since the watchdog last looked
+    int block = 0;
 };
 extern Turn current_turn __attribute__((visibility("hidden")));
 

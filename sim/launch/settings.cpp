@@ -52,6 +52,7 @@ Settings with_defaults(Settings settings) {
     if (!settings.arch) {
         const auto arch = arch_of_folders(settings.file);
         settings.arch = arch.value_or(isa::Arch::A2A3);
+        settings.is_arch_assumed = !arch;
         settings.arch_reason =
             arch ? fmt::format("the kernel is under a folder named {}", isa::name(*arch)) : "the default";
     }

@@ -1,6 +1,7 @@
 // What the user asks for, from the command line or a launch file. What is left empty is inferred.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -26,14 +27,31 @@ struct Limits {
 struct Range {
     int64_t min = 0, max = 0;
     int64_t step = 1;  // from `min`
+    // The ends for a float, and whether they would do for an integer.
+    double low = 0, high = 0;
+    bool is_whole = true;
+};
+
+// For which findings `check` looks for a fix.
+enum class Repairs { None, Errors, WarningsToo };
+
+// The inputs that showed a finding.
+struct Witness {
+    std::string entry;
+    Arguments args;
+    int blocks = 1;
 };
 
 // A setting that can change a result also belongs in run_command, which keys the cache of results.
 struct Settings {
     std::string file;
     std::string partner;  // the other half of a mixed kernel
+    // Files that only include this one's entries. Their host wrappers say how those are launched.
+    std::vector<std::string> includers;
     std::optional<isa::Arch> arch;
     std::string arch_reason;
+    bool is_arch_assumed = false;      // nothing says which target it is for
+    bool is_for_other_target = false;  // than the assumed one, since only that has its entry
     std::string chip;
     std::string entry;
     std::optional<isa::LaunchKind> core;
@@ -49,8 +67,12 @@ struct Settings {
     bool advise = false;
     std::optional<int> budget;
     std::string launch_file;  // if one was named
-    std::vector<Arguments>
-        witnesses;  // that `check` launches too, to see whether a fix has cured what they showed
+    // What the user typed, to which a launch file has added the rest. Null if that is all.
+    std::shared_ptr<const Settings> command_line;
+    std::optional<int> min_coverage;
+    Repairs repairs = Repairs::Errors;
+    // Launches that `check` makes too, to see whether a fix has cured what they showed.
+    std::vector<Witness> witnesses;
 
     [[nodiscard]] int launches() const { return budget.value_or(kDefaultBudget); }
 };

@@ -14,12 +14,12 @@ using Parts = std::span<const std::string>;
 constexpr std::string_view kFoundUnasked = "aicsim.json";
 
 // A glob that matches a folder matches all that is in it.
-bool matches(Parts glob, Parts path) {
+bool matches_glob(Parts glob, Parts path) {
     if (glob.empty()) return true;
     if (glob.front() == "**")
-        return matches(glob.subspan(1), path) || (!path.empty() && matches(glob, path.subspan(1)));
+        return matches_glob(glob.subspan(1), path) || (!path.empty() && matches_glob(glob, path.subspan(1)));
     return !path.empty() && fnmatch(glob.front().c_str(), path.front().c_str(), 0) == 0 &&
-           matches(glob.subspan(1), path.subspan(1));
+           matches_glob(glob.subspan(1), path.subspan(1));
 }
 
 std::vector<std::string> parts_of(const fs::path& path) {
@@ -31,15 +31,6 @@ std::vector<std::string> parts_of(const fs::path& path) {
     };
     parts.erase(std::unique(parts.begin(), parts.end(), repeats), parts.end());
     return parts;
-}
-
-// As in .gitignore, a glob with no slash matches at any depth.
-bool matches_any(const LaunchFile& file, const std::vector<std::string>& globs, const std::string& path) {
-    const fs::path absolute = fs::absolute(path).lexically_normal();
-    return std::ranges::any_of(globs, [&](const std::string& glob) {
-        return matches(parts_of(glob.find('/') == std::string::npos ? "**/" + glob : glob),
-                       parts_of(glob.starts_with('/') ? absolute : absolute.lexically_relative(file.folder)));
-    });
 }
 
 template <class Value>
@@ -57,6 +48,7 @@ void overlay(Settings& settings, const Settings& newer) {
     override_with(settings.core, newer.core);
     override_with(settings.limits.timeout, newer.limits.timeout);
     override_with(settings.budget, newer.budget);
+    override_with(settings.min_coverage, newer.min_coverage);
     if (newer.blocks) {
         settings.blocks = newer.blocks;
         settings.other_blocks = newer.other_blocks;
@@ -87,6 +79,15 @@ Settings beneath_sections(Settings settings) {
 
 }  // namespace
 
+// As in .gitignore, a glob with no slash matches at any depth.
+bool LaunchFile::matches(const std::vector<std::string>& globs, const std::string& path) const {
+    const fs::path absolute = fs::absolute(path).lexically_normal();
+    return std::ranges::any_of(globs, [&](const std::string& glob) {
+        return matches_glob(parts_of(glob.find('/') == std::string::npos ? "**/" + glob : glob),
+                            parts_of(glob.starts_with('/') ? absolute : absolute.lexically_relative(folder)));
+    });
+}
+
 SettingsResolver::SettingsResolver(Settings command_line) : command_line_(std::move(command_line)) {
     if (!command_line_.launch_file.empty()) named_ = LaunchFile::read(command_line_.launch_file);
 }
@@ -112,9 +113,18 @@ const LaunchFile* SettingsResolver::file_above(const fs::path& path) {
     }
 }
 
+std::vector<const LaunchFile*> SettingsResolver::files() const {
+    if (named_) return {&*named_};
+    std::vector<const LaunchFile*> all;
+    for (const auto& [folder, file] : by_folder_) {
+        if (file) all.push_back(&*file);
+    }
+    return all;
+}
+
 bool SettingsResolver::is_excluded(const std::string& path) {
     const LaunchFile* file = file_above(path);
-    return file != nullptr && matches_any(*file, file->excluded, path);
+    return file != nullptr && file->matches(file->excluded, path);
 }
 
 std::vector<Settings> SettingsResolver::resolve(const std::string& kernel) {
@@ -124,8 +134,9 @@ std::vector<Settings> SettingsResolver::resolve(const std::string& kernel) {
     if (file != nullptr) {
         for (const LaunchFile::Section& section : file->sections) {
             const std::string& entry = section.settings.entry;
-            if (!matches_any(*file, section.globs, kernel)) continue;
+            if (!file->matches(section.globs, kernel)) continue;
             sections.push_back(&section.settings);
+            applied_.insert(&section);
             if (!entry.empty() && std::ranges::count(entries, entry) == 0) entries.push_back(entry);
         }
     }
@@ -140,6 +151,7 @@ std::vector<Settings> SettingsResolver::resolve(const std::string& kernel) {
             if (section->entry.empty() || section->entry == entry) overlay(settings, *section);
         }
         overlay(settings, command_line_);
+        settings.command_line = std::make_shared<Settings>(command_line_);
         all.push_back(with_defaults(std::move(settings)));
     }
     return all;

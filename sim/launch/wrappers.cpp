@@ -123,6 +123,16 @@ Launches probe_wrappers(const CompiledKernel& compiled, const Limits& limits) {
     return all;
 }
 
+Launches launches_in(const CompileRequest& request, const Limits& limits) {
+    try {
+        if (!inspect_source(request).has_launches) return {};
+        const CompiledKernel host = compile_for_recording(request);
+        return Worker([&] { return probe_wrappers(host, limits); }, {}, limits).finish();
+    } catch (const CompileError&) {
+        return {};
+    }
+}
+
 // Of a parameter, or of one of its members. Empty if it is open.
 std::string text_of(const Parameter& part, const std::string& digits) {
     if (part.kind == Parameter::Kind::Record || digits.size() < 2 * (part.offset + part.bytes)) return {};
@@ -165,15 +175,11 @@ void add_fixed_arguments(Settings& settings, const Entry& entry, const Arguments
 }  // namespace
 
 Wrappers::Wrappers(const Settings& settings) {
-    const CompileRequest request = request_for(settings, settings.file);
-    try {
-        if (!inspect_source(request).has_launches) return;
-        const CompiledKernel host = compile_for_recording(request);
-        launches_ =
-            Worker([&] { return probe_wrappers(host, settings.limits); }, {}, settings.limits).finish();
-    } catch (const CompileError&) {
-        launches_.clear();
-    }
+    std::vector<std::string> files{settings.file};
+    files.insert(files.end(), settings.includers.begin(), settings.includers.end());
+    for (const std::string& file : files)
+        std::ranges::move(launches_in(request_for(settings, file), settings.limits),
+                          std::back_inserter(launches_));
 }
 
 KernelFile Wrappers::applied_to(KernelFile file, const CoreEntries& entries) const {
@@ -196,6 +202,8 @@ KernelFile Wrappers::applied_to(KernelFile file, const CoreEntries& entries) con
         }
     }
     add_fixed_arguments(settings, entry, common.args);
+    // `run` reads no other file's wrappers, so a command must spell out what they have fixed.
+    if (!settings.includers.empty()) settings.command_line.reset();
     return file;
 }
 

@@ -27,6 +27,13 @@ std::span<const Frame> users_part(std::span<const Frame> frames) {
     return first == frames.end() ? frames : std::span(first, frames.end());
 }
 
+std::optional<Frame> users_frame_at(uintptr_t address) {
+    const LoadedKernel* kernel = kernel_at(address);
+    if (kernel == nullptr) return std::nullopt;
+    const std::vector<Frame> frames = kernel->debug->frames_at(address - kernel->base);
+    return frames.empty() || frames[0].file->is_library ? std::nullopt : std::optional(frames[0]);
+}
+
 class DebugSourceMap : public SourceMap {
 public:
     explicit DebugSourceMap(std::vector<const Entry*> entries) : entries_(std::move(entries)) {}
@@ -41,6 +48,24 @@ public:
         const std::vector<Frame> frames = frames_of(site);
         if (frames.empty() || frames[0].file->is_library) return {};
         return text_of(*frames[0].file).operand_name({frames[0].line, frames[0].column}, mnemonic, operand);
+    }
+
+    std::vector<Caller> frames_of_site(isa::SiteId site) override {
+        const std::vector<Frame> all = frames_of(site);
+        std::vector<Caller> frames;
+        for (const Frame& frame : users_part(all))
+            frames.push_back({{frame.file->name, frame.line}, {}, frame.column});
+        return frames;
+    }
+
+    std::optional<SourceLine> line_at(uintptr_t address) override {
+        const std::optional<Frame> frame = users_frame_at(address);
+        return frame ? std::optional(SourceLine{frame->file->name, frame->line}) : std::nullopt;
+    }
+
+    std::optional<SourceLine> branch_at(uintptr_t address) override {
+        const std::optional<Frame> frame = users_frame_at(address);
+        return frame ? text_of(*frame->file).branch_around({frame->line, frame->column}) : std::nullopt;
     }
 
     std::vector<SourceLine> instruction_sites() override {
@@ -66,7 +91,8 @@ private:
         if (frames.empty()) return {};
         Location location = locate(frames[0], mnemonic);
         for (const Frame& frame : frames.subspan(1)) {
-            location.callers.push_back(locate(frame, {}));
+            const Location call = locate(frame, {});
+            location.callers.push_back({call, call.text, call.column});
         }
         for (size_t inner = all.size() - frames.size(); inner-- > 0;)
             location.library.push_back({all[inner].file->name, all[inner].line});

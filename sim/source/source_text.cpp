@@ -119,6 +119,20 @@ std::string SourceText::generator_name(size_t use) const {
     return {};
 }
 
+std::optional<SourceLine> SourceText::branch_around(Position position) const {
+    size_t at = token_at(position);
+    // Clang ascribes the test of a `do` loop to the end of its body.
+    if (tokens_[at] == "}" && tokens_[tokens_.partner(at).value_or(0) - 1] == "do") ++at;
+    bool may_be_keyword = true;
+    for (; at < tokens_.size() && tokens_[at] != "{" && tokens_[at] != "}"; --at) {
+        if (may_be_keyword && is_one_of(tokens_[at].text, {"if", "for", "while", "switch"}))
+            return SourceLine{name_, tokens_[at].line};
+        may_be_keyword = tokens_[at] == "(";
+        if (tokens_[at] == ")" && at != token_at(position)) at = tokens_.partner(at).value_or(at);
+    }
+    return std::nullopt;
+}
+
 std::vector<SourceLine> SourceText::calls_near(Position position, const Names& names) const {
     const TokenRange statement = statement_around(tokens_, token_at(position));
     std::vector<SourceLine> lines;

@@ -28,6 +28,9 @@ public:
     [[nodiscard]] Location locate(Position position, std::string_view mnemonic) const;
     [[nodiscard]] std::string operand_name(Position position, std::string_view mnemonic, int operand) const;
 
+    // The line of the `if`, loop or `switch` in whose head the position lies.
+    [[nodiscard]] std::optional<SourceLine> branch_around(Position position) const;
+
     // The lines on which the statement at that position calls one of `names`.
     [[nodiscard]] std::vector<SourceLine> calls_near(Position position, const Names& names) const;
     // The macros whose definitions use one of `names`.

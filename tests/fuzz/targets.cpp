@@ -115,7 +115,8 @@ void report(Text text) {
     Report read = read_report(as_file(text));
     const std::string written = to_json(read);
     require(to_json(report_from_json(written)) == written, "a report survives saving");
-    traces::apply_baseline(read, Report(read));
+    traces::Baseline baseline(read);
+    for (sim::KernelResult& kernel : read.kernels) baseline.apply_to(kernel);
     for (KernelResult& kernel : read.kernels) set_aside_silenced(kernel);
     read = traces::merge({report_from_json(written)});
     traces::render_check(read, {});

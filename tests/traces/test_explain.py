@@ -16,6 +16,7 @@ LAUNCHES = {
     "// One cube core and two vector cores.": ["--core", "mixed"],
 }
 IN_SIMPLER = "// In a kernel_entry."
+AT_FILE_SCOPE = "// Beside another entry."
 
 BODY = """
     Tile<TileType::Vec, float, 8, 64> a, b, c;
@@ -52,12 +53,22 @@ def test_the_manual_is_current(aicsim):
     assert DECLARED and set(DECLARED) <= set(EXAMPLES)
 
 
-@pytest.mark.parametrize("rule", EXAMPLES)
+@pytest.mark.parametrize("rule", [rule for rule in EXAMPLES if AT_FILE_SCOPE in EXAMPLES[rule]])
+def test_an_example_at_file_scope(aicsim, rule):
+    def rules_of(sign):
+        run = aicsim.run(kernel_of([], GLOBAL_ENTRY) + side(EXAMPLES[rule], sign) + "\n", command="check")
+        return [finding["rule"] for kernel in run.report["kernels"] for finding in kernel["findings"]]
+
+    assert (rules_of("-"), rules_of("+")) == ([rule], [])
+
+
+@pytest.mark.parametrize("rule", [rule for rule in EXAMPLES if AT_FILE_SCOPE not in EXAMPLES[rule]])
 def test_the_example_breaks_its_rule_and_the_fix_mends_it(aicsim, rule):
     assert f"[{rule}]" in aicsim("explain", rule).output
     example = EXAMPLES[rule]
     in_simpler = IN_SIMPLER in example
     alike = [other for other in EXAMPLES.values() if (IN_SIMPLER in other) == in_simpler]
+    alike = [other for other in alike if AT_FILE_SCOPE not in other]
     source = kernel_of(alike, SIMPLER_ENTRY if in_simpler else GLOBAL_ENTRY)
     options = LAUNCHES.get(example.splitlines()[0].strip(), ["--core", "vector"])
     options = options + ["--advise"] * (rule == "redundant-sync")

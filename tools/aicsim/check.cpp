@@ -2,9 +2,9 @@
 #include <sched.h>
 
 #include <algorithm>
+#include <set>
 
 #include "sim/check/batch.hpp"
-#include "sim/fix/repair.hpp"
 #include "sim/launch/kernel.hpp"
 #include "tools/aicsim/fix_option.hpp"
 #include "tools/aicsim/progress.hpp"
@@ -44,6 +44,9 @@ public:
         add_launch_options(options, settings_);
         options.add("--budget", "N", "About the most launches of one kernel. Default: 200", Count::Optional,
                     [&](Text text) { settings_.budget = parse_integer(text, 1, sim::kLargestBudget); });
+        options.add("--min-coverage", "PERCENT",
+                    "A kernel with fewer of its sites reached is incomplete. Default: 50", Count::Optional,
+                    [&](Text text) { settings_.min_coverage = parse_integer(text, 0, 100); });
         options.add("-j,--jobs", "N", "Kernels to check at once. Default: one for each processor",
                     Count::Optional,
                     [&](Text text) { jobs_ = static_cast<int>(parse_integer(text, 1, kMostJobs)); });
@@ -55,41 +58,58 @@ public:
 
     int execute() override {
         traces::check_paths(publication_);
+        traces::reserve_standard_output(publication_);
+        if (fix_ && publication_.strict) settings_.repairs = sim::Repairs::WarningsToo;
         sim::SettingsResolver resolver(settings_);
         const std::vector<sim::Task> all = sim::discover(paths_, resolver);
+        for (const std::string& warning : sim::idle_sections(resolver))
+            fmt::print(stderr, "aicsim: warning: {}\n", warning);
         const std::vector<sim::Task> tasks = sim::share_of(all, shard_.value_or(sim::Shard()));
-        sim::Report report{.shard = shard_};
-        for (std::vector<sim::KernelResult>& results : fix_ ? fix_and_check(tasks) : check(tasks)) {
-            std::ranges::move(results, std::back_inserter(report.kernels));
-        }
+        if (fix_) fix(tasks);
+        traces::CheckPublisher publisher(publication_);
+        check(tasks, publisher);
         // A mistyped path must not pass. One shard among several may rightly be empty.
-        if (report.kernels.empty() && std::ranges::none_of(all, [](const sim::Task& task) {
+        if (publisher.is_empty() && std::ranges::none_of(all, [](const sim::Task& task) {
                 return task.is_named || sim::holds_kernel(task.settings);
             })) {
             throw std::runtime_error(
                 "no kernel found: no source file under the paths defines kernel_entry or a __global__ "
                 "function");
         }
-        return traces::publish(std::move(report), traces::Layout::Check, publication_);
+        return publisher.finish(shard_);
     }
 
 private:
-    [[nodiscard]] std::vector<std::vector<sim::KernelResult>> check(
-        const std::vector<sim::Task>& tasks) const {
-        Progress progress(tasks.size());
-        return sim::check_all(tasks, jobs_,
-                              [&](const sim::Task&, const auto& kernels) { progress.add_file(kernels); });
+    void check(const std::vector<sim::Task>& tasks, traces::CheckPublisher& publisher) const {
+        Progress progress("checking", tasks);
+        sim::check_all(tasks, jobs_, [&](size_t task, std::vector<sim::KernelResult> kernels) {
+            progress.hide();
+            for (const sim::KernelResult& kernel : kernels) publisher.add(kernel);
+            if (task + 1 == tasks.size() || tasks[task + 1].settings.file != tasks[task].settings.file)
+                publisher.end_file();
+            progress.add_file(kernels);
+        });
     }
 
-    [[nodiscard]] std::vector<std::vector<sim::KernelResult>> fix_and_check(
-        const std::vector<sim::Task>& tasks) const {
-        std::vector<std::vector<sim::KernelResult>> results = check(tasks);
-        bool changed = false;
-        for (size_t i = 0; i < tasks.size(); ++i) {
-            if (publication_.strict) sim::find_fixes(tasks[i].settings, results[i], true);
-            changed |= apply_and_announce(results[i]);
+    // Nothing is written before every check has ended, since a file may be another's header.
+    void fix(const std::vector<sim::Task>& tasks) const {
+        std::vector<std::vector<sim::KernelResult>> results;
+        {
+            Progress progress("looking for fixes in", tasks);
+            sim::check_all(tasks, jobs_, [&](size_t /*task*/, std::vector<sim::KernelResult> kernels) {
+                progress.add_file(kernels);
+                results.push_back(std::move(kernels));
+            });
         }
-        return changed ? check(tasks) : results;
+        // Sections may have the entries of one file checked apart. Only the first one's edits are known to
+        // fit it.
+        std::set<std::string> changed;
+        for (size_t task = 0; task < tasks.size(); ++task) {
+            const std::string& file = tasks[task].settings.file;
+            if (changed.contains(file))
+                sim::check_all({tasks[task]}, 1, [&](size_t, auto again) { results[task] = again; });
+            if (apply_and_announce(results[task])) changed.insert(file);
+        }
     }
 
     bool fix_ = false;

@@ -19,12 +19,16 @@ public:
 
     int execute() override {
         traces::check_paths(publication_);
+        traces::reserve_standard_output(publication_);
         std::vector<sim::Report> reports;
         reports.reserve(paths_.size());
         for (const std::string& path : paths_) reports.push_back(sim::read_report(path));
         sim::Report merged = traces::merge(std::move(reports));
         if (merged.kernels.empty()) throw std::runtime_error("the reports hold no kernel");
-        return traces::publish(std::move(merged), traces::Layout::Check, publication_);
+        traces::sort_kernels(merged.kernels);
+        traces::CheckPublisher publisher(publication_);
+        for (sim::KernelResult& kernel : merged.kernels) publisher.add(std::move(kernel));
+        return publisher.finish(merged.shard);
     }
 
 private:

@@ -5,10 +5,13 @@
 
 #include <cstdlib>
 
+#include "sim/utf8.hpp"
+
 namespace aicsim::tools {
 namespace {
 
 constexpr const char* kClearLine = "\r\x1b[K";
+constexpr size_t kMostLoggedLines = 50;
 
 bool can_rewrite_a_line() {
     const char* terminal = std::getenv("TERM");
@@ -17,12 +20,13 @@ bool can_rewrite_a_line() {
 
 }  // namespace
 
-Progress::Progress(size_t files) : is_shown_(can_rewrite_a_line()), files_(files) {
+Progress::Progress(std::string_view activity, const std::vector<sim::Task>& tasks)
+    : activity_(activity), tasks_(tasks), rewrites_(can_rewrite_a_line()) {
     show();
 }
 
-Progress::~Progress() {
-    if (is_shown_) std::fputs(kClearLine, stderr);
+void Progress::hide() const {
+    if (rewrites_) std::fputs(kClearLine, stderr);
 }
 
 void Progress::add_file(const std::vector<sim::KernelResult>& kernels) {
@@ -32,9 +36,14 @@ void Progress::add_file(const std::vector<sim::KernelResult>& kernels) {
 }
 
 void Progress::show() const {
-    if (!is_shown_) return;
-    fmt::print(stderr, "{}{}/{} files: {} clean, {} faulty, {} incomplete", kClearLine, done_, files_,
-               verdicts_[0], verdicts_[1], verdicts_[2]);
+    if (done_ == tasks_.size()) return;
+    if (rewrites_) {
+        fmt::print(stderr, "{}{}/{} files: {} clean, {} faulty, {} incomplete", kClearLine, done_,
+                   tasks_.size(), verdicts_[0], verdicts_[1], verdicts_[2]);
+    } else if (done_ % ((tasks_.size() - 1) / kMostLoggedLines + 1) == 0) {
+        fmt::print(stderr, "[{}/{}] {} {}\n", done_ + 1, tasks_.size(), activity_,
+                   sim::printable(tasks_[done_].settings.file));
+    }
 }
 
 }  // namespace aicsim::tools

@@ -1,26 +1,32 @@
-// One line on the terminal that says how far `check` has come. Elsewhere it prints nothing.
+// Says on standard error how far `check` has come: in one line that a terminal rewrites, and elsewhere in a
+// few lines that are the same on every run.
 #pragma once
 
 #include <array>
 
-#include "sim/result.hpp"
+#include "sim/check/discovery.hpp"
 
 namespace aicsim::tools {
 
 class Progress {
 public:
-    explicit Progress(size_t files);
-    ~Progress();
+    Progress(std::string_view activity, const std::vector<sim::Task>& tasks);
+    ~Progress() { hide(); }
     Progress(const Progress&) = delete;
     Progress& operator=(const Progress&) = delete;
 
+    // In the order of the tasks.
     void add_file(const std::vector<sim::KernelResult>& kernels);
+    // Until the next file, so that something else can be printed.
+    void hide() const;
 
 private:
     void show() const;
 
-    bool is_shown_;
-    size_t files_, done_ = 0;
+    std::string_view activity_;
+    const std::vector<sim::Task>& tasks_;
+    bool rewrites_;
+    size_t done_ = 0;
     std::array<size_t, 3> verdicts_{};
 };
 

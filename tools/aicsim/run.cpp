@@ -2,16 +2,17 @@
 #include <unistd.h>
 
 #include "sim/analysis/advice.hpp"
+#include "sim/check/kernel_check.hpp"
 #include "sim/dump.hpp"
 #include "sim/explore/busy_start.hpp"
-#include "sim/explore/check.hpp"
-#include "sim/fix/repair.hpp"
+#include "sim/explore/evidence.hpp"
+#include "sim/fix/proposals.hpp"
 #include "sim/launch/launch.hpp"
 #include "sim/launch/launch_file.hpp"
+#include "sim/launch/muted_output.hpp"
 #include "sim/launch/watchdog.hpp"
 #include "sim/launch/worker.hpp"
 #include "sim/launch/wrappers.hpp"
-#include "sim/simulate.hpp"
 #include "tools/aicsim/fix_option.hpp"
 #include "tools/aicsim/shared_options.hpp"
 #include "traces/trace.hpp"
@@ -45,25 +46,26 @@ public:
 
     int execute() override {
         traces::check_paths(publication_);
+        traces::reserve_standard_output(publication_);
         const std::vector<sim::Settings> choices = sim::SettingsResolver(settings_).resolve(settings_.file);
         settings_ = choices.front();
         // With several in the launch file, the user is asked to choose as if it named none.
         if (choices.size() > 1) settings_.entry.clear();
         if (fix_) fix();
         sim::Worker worker([this] { return run_file(); }, sim::blank_result(settings_), settings_.limits);
-        return traces::publish({worker.finish()}, traces::Layout::Run, publication_);
+        return traces::publish_run({worker.finish()}, publication_);
     }
 
 private:
     void fix() const {
-        std::vector<sim::KernelResult> entries = sim::check_isolated(settings_);
-        sim::find_fixes(settings_, entries, publication_.strict);
-        apply_and_announce(entries);
+        sim::Settings settings = settings_;
+        if (publication_.strict) settings.repairs = sim::Repairs::WarningsToo;
+        apply_and_announce(sim::check_isolated(settings));
     }
 
     [[nodiscard]] std::vector<sim::KernelResult> run_file() const {
         const sim::KernelFile file = sim::KernelFile::compile(settings_);
-        const sim::Wrappers wrappers(settings_);
+        const sim::Wrappers wrappers(file.settings);
         sim::start_watchdog(settings_.limits);
         const std::vector<sim::CoreEntries> entries = file.entries();
         if (entries.size() > 1) {
@@ -87,17 +89,20 @@ private:
         const sim::Inputs inputs = space.inputs({});
         sim::Launched launched =
             sim::launch(kernel, inputs, {.timeline = trace.get(), .dump = dump.get(), .saves = saves_});
-        const std::optional<sim::Obstacle>& obstacle = launched.result.obstacle;
-        if (may_start_again && obstacle && obstacle->reason == sim::kNothingRan) {
-            if (const auto busy = sim::find_busy_start(kernel, space)) {
+        std::optional<sim::MutedOutput> muted(std::in_place);
+        if (may_start_again && sim::needs_better_start(launched)) {
+            if (const auto busy = sim::find_busy_start(kernel, space, launched)) {
+                muted.reset();
                 trace.reset();
                 dump.reset();
                 return run_from(kernel, *busy, false);
             }
         }
         sim::weigh_findings(kernel, space, launched.result);
-
-        if (settings_.advise) sim::add_advice(launched.result, kernel, {&inputs, 1});
+        sim::find_causes(kernel, space, launched.result);
+        const sim::AdvisedLaunch advised{inputs, launched.result.blocks};
+        if (settings_.advise) sim::add_advice(launched.result, kernel, {&advised, 1});
+        muted.reset();
         sim::stop_watchdog();
         if (trace) trace->finish(launched.result);
         if (dump) dump->close();

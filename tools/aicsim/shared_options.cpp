@@ -57,7 +57,7 @@ void add_launch_options(Options& options, sim::Settings& settings) {
                 [&](Text text) { settings.blocks = parse_integer(text, 1, sim::kMostBlocks); });
     options.add("--arg", "NAME=VALUE",
                 "A number or a .npy file for a parameter, by name or position. For an invented buffer x: "
-                "x.fill=N, x.step=N, x[I]=N, x.bytes=N, x.shape[I]=N, x=null",
+                "x.fill=N, x.step=N, x[I]=N, x.int32@OFFSET=N, x.bytes=N, x.shape[I]=N, x=null",
                 Count::Any, [&](Text text) { settings.args.push_back(parse_assignment(text)); });
     options.text("--launch", "FILE.json",
                  "Settings for each kernel. Default: the nearest aicsim.json above it", settings.launch_file);
@@ -85,10 +85,12 @@ void add_launch_options(Options& options, sim::Settings& settings) {
 }
 
 void add_report_options(Options& options, traces::Publication& publication) {
-    options.text("--json", "FILE", "Write the report as JSON", publication.json);
+    options.text("--json", "FILE", "Write the report as JSON; - is standard output", publication.json);
     options.text("--sarif", "FILE", "Write the report as SARIF", publication.sarif);
     options.text("--junit", "FILE", "Write the report as JUnit XML", publication.junit);
     options.text("--baseline", "FILE", "Fail only on what this JSON report lacks", publication.baseline);
+    options.flag("--all-warnings", "Print in full the warnings that working kernels rely on",
+                 publication.all_warnings);
     options.flag("--strict", "Count warnings as errors", publication.strict);
     options.flag("--allow-incomplete", "List kernels that cannot be judged, but do not fail on them",
                  publication.allow_incomplete);

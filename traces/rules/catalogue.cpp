@@ -9,7 +9,7 @@ namespace {
 using isa::Severity;
 namespace rule = isa::rule;
 
-constexpr std::array<RuleEntry, 18> kRules{{
+constexpr std::array<RuleEntry, 19> kRules{{
     {rule::kRace, Severity::Error, "Two accesses of one core overlap, one writes, and nothing orders them.",
      "The scalar unit only issues instructions; each pipe then runs its own queue at its own pace. Program "
      "order therefore orders nothing between pipes, and a pipe may even start an instruction before its "
@@ -242,6 +242,15 @@ constexpr std::array<RuleEntry, 18> kRules{{
  TLOAD(a, src);
  TASSIGN(b, 4096 * (16 / n > 1));)",
      "Guard against the input, or declare the range of real inputs in aicsim.json."},
+    {rule::kUncheckedEntry, Severity::Warning, "The file has an entry that this build does not compile.",
+     "`aicsim check` launches the entries that the compiler gives it. One that stands under a macro which is "
+     "not "
+     "defined, or a template that nothing instantiates, is not among them, so a clean result says nothing of "
+     "it.",
+     R"( // Beside another entry.
+ template <int kRows> __global__ AICORE void second() { set_mask_norm(); }
++template __global__ AICORE void second<8>();)",
+     "Give the macro with -D or under `define` in aicsim.json, or instantiate the template."},
 }};
 
 }  // namespace

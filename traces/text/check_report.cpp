@@ -2,8 +2,11 @@
 #include <algorithm>
 #include <map>
 
+#include "sim/finding_lines.hpp"
+#include "traces/outcome.hpp"
 #include "traces/text.hpp"
 #include "traces/text/diagnostic.hpp"
+#include "traces/text/folding.hpp"
 #include "traces/text/tally.hpp"
 
 namespace aicsim::traces {
@@ -14,25 +17,64 @@ using Kernels = std::vector<const sim::KernelResult*>;
 constexpr size_t kMostListed = 10;
 constexpr size_t kMostLinesPerKernel = 8;
 
-void put_findings(Page& page, const sim::Report& report) {
-    // Errors come last, next to the summary, where a reader of a long log looks first.
-    for (const auto severity : {sim::Severity::Note, sim::Severity::Warning, sim::Severity::Error}) {
-        for (const sim::KernelResult& kernel : report.kernels) {
-            for (const sim::Finding* finding : printed_findings(kernel)) {
-                if (finding->severity != severity) continue;
-                put_finding(page, *finding, fmt::format("{} on {}", title_of(kernel), kernel.arch));
-            }
-        }
-    }
-    for (const sim::KernelResult& kernel : report.kernels) put_omitted(page, kernel);
-}
-
 void put_list(Page& page, const std::vector<std::string>& entries, size_t indent) {
     for (size_t i = 0; i < std::min(entries.size(), kMostListed); ++i) page.put_indented(entries[i], indent);
     if (entries.size() > kMostListed) {
         page.put_indented(fmt::format("and {} more; --json lists all", grouped(entries.size() - kMostListed)),
                           indent);
     }
+}
+
+void put_habits(Page& page, const std::map<std::string, std::vector<sim::SourceLine>>& habits) {
+    if (habits.empty()) return;
+    page.separate();
+    page.put(Ink::Bold, "Warnings that working kernels rely on")
+        .put(" (--all-warnings shows each)")
+        .end_line();
+    for (const auto& [habit, lines] : habits) {
+        page.put("  ").put(Ink::Yellow, habit);
+        page.format(": {}:{}", lines.front().file, lines.front().line);
+        if (lines.size() > 1) page.format(" and {} more", grouped(lines.size() - 1));
+        page.end_line();
+    }
+}
+
+// Findings are printed as they come, so in a long log the errors may lie far above.
+void put_faulty(Page& page, const sim::Report& report) {
+    std::vector<std::string> files;
+    for (const sim::KernelResult& kernel : report.kernels) {
+        if (std::ranges::any_of(kernel.findings, is_new_error) &&
+            (files.empty() || files.back() != kernel.file))
+            files.push_back(kernel.file);
+    }
+    if (files.empty() || report.kernels.front().file == report.kernels.back().file) return;
+    page.separate();
+    page.put(Ink::Bold, "Files with errors").end_line();
+    put_list(page, files, 2);
+}
+
+void put_one_way(Page& page, const sim::Report& report) {
+    std::set<sim::SourceLine> lines;
+    for (const sim::KernelResult& kernel : report.kernels) {
+        if (kernel.explored && !kernel.obstacle)
+            lines.insert(kernel.explored->one_way.begin(), kernel.explored->one_way.end());
+    }
+    // For many files the list would be long, and no help in choosing inputs for one of them.
+    if (lines.empty() || report.kernels.front().file != report.kernels.back().file) return;
+    page.separate();
+    page.put(Ink::Bold, "Branches that went only one way").end_line();
+    page.put_indented(line_list(std::vector(lines.begin(), lines.end()), 2 * kMostLinesPerKernel), 2);
+}
+
+std::string branch_counts(const sim::Report& report) {
+    uint64_t all = 0, taken = 0;
+    for (const sim::KernelResult& kernel : report.kernels) {
+        all += kernel.explored ? kernel.explored->branches : 0;
+        taken += kernel.explored ? kernel.explored->branches_taken : 0;
+    }
+    if (all == 0) return {};
+    return fmt::format(", {} of {} taken ({})", grouped(taken), counted(all, "branch outcome"),
+                       percent(taken, all));
 }
 
 void put_unreached(Page& page, const sim::Report& report) {
@@ -117,17 +159,58 @@ void put_verdicts(Page& page, const sim::Report& report) {
 
 }  // namespace
 
-std::string render_check(const sim::Report& report, TextStyle style) {
-    Page page(style);
-    put_findings(page, report);
+std::string CheckText::findings_of(std::span<const sim::KernelResult> kernels) {
+    Page page(style_);
+    std::vector<Diagnostic> diagnostics = fold_findings(kernels);
+    // Errors come last, next to the summary, where a reader looks first.
+    std::ranges::stable_sort(diagnostics, std::greater{},
+                             [](const Diagnostic& one) { return one.finding.severity; });
+    std::vector<decltype(printed_)::value_type> keys;
+    for (const auto& [finding, kernel] : diagnostics) {
+        const auto& key = keys.emplace_back(finding.severity, finding.rule, sim::identifying_lines(finding));
+        const bool is_repeat = !finding.locations.empty() && printed_.contains(key);
+        const bool is_habit = finding.severity == sim::Severity::Warning && !finding.relied_on.empty() &&
+                              !finding.locations.empty() && !style_.all_warnings;
+        if (is_habit && !is_repeat) habits_[finding.relied_on].push_back(finding.locations.front());
+        if (is_habit) continue;
+        if (is_repeat) {
+            put_repeat(page, finding, title_of(*kernel));
+        } else {
+            put_finding(page, finding, fmt::format("{} on {}", title_of(*kernel), kernel->arch));
+        }
+    }
+    printed_.insert(keys.begin(), keys.end());
+    for (const sim::KernelResult& kernel : kernels) put_omitted(page, kernel);
+    page.separate();
+    return page.take();
+}
+
+std::string CheckText::summary_of(const sim::Report& report) const {
+    Page page(style_);
+    put_habits(page, habits_);
     put_unreached(page, report);
+    put_one_way(page, report);
     put_incomplete(page, report);
+    put_faulty(page, report);
     page.separate();
     put_explain_hint(page, report.kernels);
     put_targets(page, report);
-    page.put(coverage_counts(report.kernels)).end_line();
+    page.put(coverage_counts(report.kernels)).put(branch_counts(report)).end_line();
     put_verdicts(page, report);
     return page.take();
+}
+
+std::string render_check(const sim::Report& report, TextStyle style) {
+    CheckText check(style);
+    std::string text;
+    for (auto begin = report.kernels.begin(); begin != report.kernels.end();) {
+        const auto end = std::find_if(begin, report.kernels.end(), [&](const sim::KernelResult& kernel) {
+            return kernel.file != begin->file;
+        });
+        text += check.findings_of({begin, end});
+        begin = end;
+    }
+    return text + check.summary_of(report);
 }
 
 }  // namespace aicsim::traces

@@ -33,13 +33,23 @@ void put_edit(Page& page, size_t gutter, const sim::Insertion& edit) {
     }
 }
 
+void put_heading(Page& page, const sim::Finding& finding) {
+    page.separate();
+    page.put(ink_of(finding.severity),
+             fmt::format("{}[{}]", sim::kSeverityNames.at(isa::index_of(finding.severity)), finding.rule));
+}
+
 }  // namespace
+
+void put_repeat(Page& page, const sim::Finding& finding, std::string_view kernel) {
+    put_heading(page, finding);
+    const sim::SourceLine& line = finding.locations.front();
+    page.format(": at {}:{} as above, also for {}", line.file, line.line, kernel).end_line();
+}
 
 void put_finding(Page& page, const sim::Finding& finding, std::string_view kernel) {
     const Ink ink = ink_of(finding.severity);
-    page.separate();
-    page.put(ink,
-             fmt::format("{}[{}]", sim::kSeverityNames.at(isa::index_of(finding.severity)), finding.rule));
+    put_heading(page, finding);
     page.put(Ink::Bold, ": " + finding.message).end_line();
     put_excerpt(page, finding.locations, ink);
 

@@ -8,6 +8,8 @@ namespace aicsim::traces {
 
 // `kernel` names where it was found, for a report on several; it may be empty.
 void put_finding(Page& page, const sim::Finding& finding, std::string_view kernel = {});
+// In one line, for a finding that has been printed for another kernel.
+void put_repeat(Page& page, const sim::Finding& finding, std::string_view kernel);
 void put_obstacle(Page& page, const sim::Obstacle& obstacle);
 
 // Those outside the baseline, up to as many as anyone could read. Errors come first.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/utf8.hpp"
+#include "traces/text/tally.hpp"
 
 namespace aicsim::traces {
 namespace {
@@ -119,10 +120,10 @@ private:
             put_margin().put(indent);
             page_.put(Ink::Faint, fmt::format("issued by {}:{}", inner.file, inner.line)).end_line();
         }
-        for (const sim::SourceLine& caller : location.callers) {
-            put_margin().put(indent);
-            page_.put(Ink::Faint, fmt::format("called from {}:{}", caller.file, caller.line)).end_line();
-        }
+        if (location.callers.empty()) return;
+        const std::vector<sim::SourceLine> callers(location.callers.begin(), location.callers.end());
+        put_margin().put(indent);
+        page_.put(Ink::Faint, "called from " + line_list(callers, callers.size())).end_line();
     }
 
     Page& page_;

@@ -2,6 +2,7 @@
 #include "traces/text.hpp"
 #include "traces/text/diagnostic.hpp"
 #include "traces/text/explanation.hpp"
+#include "traces/text/folding.hpp"
 #include "traces/text/pipe_table.hpp"
 #include "traces/text/tally.hpp"
 
@@ -68,7 +69,12 @@ void put_verdict(Page& page, const sim::KernelResult& kernel) {
     page.separate();
     page.put(ink_of(verdict), sim::kVerdictNames.at(isa::index_of(verdict))).put(": ");
     page.put(finding_counts({&kernel, 1}));
-    if (kernel.obstacle) page.put(", but the kernel was not judged to its end");
+    if (kernel.obstacle) {
+        page.put(", but the kernel was not judged to its end");
+    } else if (verdict == sim::Verdict::Clean && kernel.coverage.is_below(sim::kDefaultMinCoverage)) {
+        page.put(Ink::Yellow, fmt::format(", but only {} of {} ran", kernel.coverage.reached.size(),
+                                          counted(kernel.coverage.sites(), "instruction site")));
+    }
     page.end_line();
     put_explain_hint(page, {&kernel, 1});
 }
@@ -77,7 +83,7 @@ void put_verdict(Page& page, const sim::KernelResult& kernel) {
 
 std::string render_run(const sim::KernelResult& kernel, TextStyle style) {
     Page page(style);
-    for (const sim::Finding* finding : printed_findings(kernel)) put_finding(page, *finding);
+    for (const Diagnostic& diagnostic : fold_findings({&kernel, 1})) put_finding(page, diagnostic.finding);
     put_omitted(page, kernel);
     if (kernel.obstacle) put_obstacle(page, *kernel.obstacle);
     put_facts(page, kernel);

@@ -1,0 +1,116 @@
+#include "sim/check/kernel_check.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "sim/analysis/advice.hpp"
+#include "sim/explore/search.hpp"
+#include "sim/explore/verdict.hpp"
+#include "sim/fix/proposals.hpp"
+#include "sim/fix/verification.hpp"
+#include "sim/launch/watchdog.hpp"
+#include "sim/launch/worker.hpp"
+#include "sim/launch/wrappers.hpp"
+
+namespace aicsim::sim {
+namespace {
+
+constexpr Effort kEffortOfAWitness = 1'000'000'000;
+
+void launch_witnesses(Trials& trials, const std::string& entry) {
+    for (const Witness& witness : trials.kernel().file.settings.witnesses) {
+        if (witness.entry != entry) continue;
+        Choice choice = trials.space().choice_of(witness.args);
+        if (witness.blocks != trials.space().blocks({}).value_or(1)) choice.blocks = witness.blocks;
+        trials.run(choice, kEffortOfAWitness);
+    }
+}
+
+// Advice must hold on every launch, and its cycles are those of the reported one.
+void advise(const Trials& trials, KernelResult& result) {
+    std::vector<const Trial*> finished;
+    for (const Trial& trial : trials.all()) {
+        if (trial.finished()) finished.push_back(&trial);
+    }
+    std::ranges::stable_sort(
+        finished, {}, [](const Trial* trial) { return std::pair(!trial->result.timing, trial->effort); });
+    std::vector<AdvisedLaunch> launches;
+    launches.reserve(finished.size());
+    for (const Trial* trial : finished)
+        launches.push_back(
+            {trials.space().inputs(trial->choice), trial->result.blocks, trials.needs_values()});
+    add_advice(result, trials.kernel(), launches);
+}
+
+KernelResult check_entry(const Kernel& kernel, bool names_entry) {
+    Settings settings = kernel.file.settings;
+    const std::string& entry = kernel.entries.all().front()->name;
+    if (names_entry) settings.entry = entry;
+    Trials trials(kernel, Space(kernel.signature, settings));
+    search(trials, settings.launches(), true);
+    launch_witnesses(trials, entry);
+    Judgement judgement = judge_trials(trials, settings);
+    if (settings.repairs != Repairs::None) propose_fixes(trials, judgement, settings.repairs);
+    if (settings.advise) advise(trials, judgement.result);
+    return std::move(judgement.result);
+}
+
+void warn_of_unchecked_entries(const KernelFile& file, const std::vector<CoreEntries>& compiled,
+                               KernelResult& result) {
+    std::set<std::string> names{""};
+    for (const CoreEntries& entries : compiled) {
+        for (const Entry* entry : entries.all()) names.insert(entry->name.substr(0, entry->name.find('<')));
+    }
+    const auto is_known = [&](const WrittenEntry& entry) { return names.contains(entry.name); };
+    // If a macro renames one, the names as written say nothing.
+    if (std::ranges::count_if(file.written_entries, is_known) < std::ssize(names) - 1) return;
+    for (const WrittenEntry& entry : file.written_entries) {
+        if (!names.insert(entry.name).second) continue;
+        result.findings.push_back(
+            {.rule = std::string(isa::rule::kUncheckedEntry),
+             .severity = Severity::Warning,
+             .message =
+                 fmt::format("`{}` is not checked, because this build does not compile it", entry.name),
+             .locations = {entry.location},
+             .fix = entry.is_template ? "instantiate it, or launch it from this file"
+                                      : "give the -D, --core or --arch under which it is compiled"});
+    }
+}
+
+}  // namespace
+
+std::vector<KernelResult> check_file(const KernelFile& file) {
+    const Wrappers wrappers(file.settings);
+    start_watchdog(file.settings.limits);
+    const std::vector<CoreEntries> entries = file.entries();
+    stop_watchdog();
+    const auto is_empty = [&](const CoreEntries& entry) { return file.is_written_empty(entry); };
+    const bool skips_empty = entries.size() > 1 && !std::ranges::all_of(entries, is_empty);
+    std::vector<KernelResult> results;
+    for (const CoreEntries& entry : entries) {
+        if (skips_empty && is_empty(entry)) continue;
+        const Worker::Job job = [&] {
+            start_watchdog(file.settings.limits);
+            const KernelFile wrapped = wrappers.applied_to(file, entry);
+            return std::vector{check_entry(Kernel(wrapped, entry), entries.size() > 1)};
+        };
+        const KernelResult blank = file.blank_result(entry);
+        results.push_back(
+            (entries.size() > 1 ? Worker(job, blank, file.settings.limits).finish() : attempt(job, blank))
+                .front());
+    }
+    stop_watchdog();
+    if (file.settings.entry.empty()) warn_of_unchecked_entries(file, entries, results.front());
+    verify_fixes(file.settings, results, check_isolated);
+    return results;
+}
+
+std::vector<KernelResult> check_isolated(const Settings& settings) {
+    return Worker([&] { return check_file(KernelFile::compile(settings)); }, blank_result(settings),
+                  settings.limits)
+        .finish();
+}
+
+}  // namespace aicsim::sim

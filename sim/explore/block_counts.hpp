@@ -1,0 +1,18 @@
+// More blocks for a kernel that uses its block index, where nobody has said how many it gets.
+#pragma once
+
+#include "sim/explore/frontier.hpp"
+
+namespace aicsim::sim {
+
+// The second block has edges of its own, so probing goes on until it has been everywhere too.
+void add_second_block(Frontier& frontier, const Probe& base);
+
+// A count that leaves a ragged tail, and a whole chip, on the best of the inputs that two blocks were given.
+void add_many_blocks(Frontier& frontier);
+
+// Invented indices are all alike, which sends every store to one place. These set them apart.
+Choice with_spread_tables(const Space& space, Choice choice, const std::vector<InputKey>& knobs,
+                          int64_t distance);
+
+}  // namespace aicsim::sim

@@ -1,0 +1,134 @@
+#include "sim/explore/prober.hpp"
+
+#include <boost/container_hash/hash.hpp>
+
+#include "models/execution/call_tap.hpp"
+#include "sim/launch/launch.hpp"
+
+namespace aicsim::sim {
+namespace {
+
+constexpr Effort kEffortPerProbe = 20'000;
+constexpr Effort kEffortPerProbedCore = 20'000;
+constexpr Effort kEffortPerEvent = 30;
+constexpr Effort kEffortPerProbedCall = 100;
+// What a probe that runs instructions may spend on them, for each event that it is allowed.
+constexpr Effort kInstructionEffortPerEvent = 200;
+constexpr Effort kLeastInstructionEffort = 10'000'000;
+
+class CallHasher : public models::CallTap {
+public:
+    using CallTap::CallTap;
+
+    void on_call(const isa::CoreInfo& core, const isa::Lowering& lowering,
+                 std::span<const abi::Operand> operands) override {
+        summary_.reads_block_index |= &lowering == block_index_;
+        if (lowering.kind == isa::Lowering::Kind::Query && operands.empty()) return;
+        ++summary_.count;
+        CoreHashes& hashes = of(core);
+        boost::hash_combine(hashes.calls, &lowering);
+        bool has_data = false;
+        for (const abi::Operand& operand : operands) has_data |= add(operand, hashes);
+        // A call that names no data has only pipes, ids and modes for operands.
+        for (const abi::Operand& operand : operands.first(has_data ? 0 : operands.size()))
+            boost::hash_combine(hashes.placement, operand.bits);
+    }
+
+    void on_access(const isa::CoreInfo& core, uint64_t address) override {
+        ++summary_.count;
+        boost::hash_combine(of(core).calls, address);
+    }
+
+    [[nodiscard]] size_t cores() const { return cores_.size(); }
+
+    CallSummary finish(isa::LaunchKind kind, int blocks) {
+        const auto per_block = static_cast<size_t>(isa::cores_per_block(kind));
+        cores_.resize(std::max(cores_.size(), per_block * std::min(blocks, 2)));
+        for (size_t core = 0; core < cores_.size(); ++core) {
+            boost::hash_combine(summary_.hash, cores_[core].calls);
+            boost::hash_combine(summary_.placement, cores_[core].placement);
+            summary_.blocks_differ |= cores_[core].calls != cores_[core % per_block].calls;
+        }
+        return summary_;
+    }
+
+private:
+    struct CoreHashes {
+        size_t calls = 0, placement = 0;
+    };
+
+    CoreHashes& of(const isa::CoreInfo& core) {
+        const auto index = static_cast<size_t>(core.index);
+        if (index >= cores_.size()) cores_.resize(index + 1);
+        return cores_[index];
+    }
+
+    // Returns whether the operand names data.
+    static bool add(const abi::Operand& operand, CoreHashes& hashes) {
+        using Kind = abi::Operand::Kind;
+        if (operand.kind == Kind::Tile) {
+            const abi::Tile& tile = *operand.tile;
+            boost::hash_combine(hashes.calls, std::tuple(tile.address, tile.rows, tile.cols, tile.valid_rows,
+                                                         tile.valid_cols, isa::index_of(tile.type)));
+            boost::hash_combine(hashes.placement, tile.address);
+        } else if (operand.kind == Kind::Tensor) {
+            boost::hash_combine(hashes.calls, operand.tensor->address);
+            boost::hash_combine(hashes.calls, operand.tensor->shape);
+            boost::hash_combine(hashes.calls, operand.tensor->stride);
+        } else if (operand.kind != Kind::Object &&
+                   (operand.kind != Kind::Scalar || !isa::is_float(operand.type))) {
+            boost::hash_combine(hashes.calls, operand.bits);
+        }
+        return operand.kind != Kind::Scalar && operand.kind != Kind::Option;
+    }
+
+    const isa::Lowering* block_index_ = isa::find_lowering("get_block_idx");
+    std::vector<CoreHashes> cores_;
+    CallSummary summary_;
+};
+
+}  // namespace
+
+const Probe* Prober::find(const Choice& choice) const {
+    const auto found = index_.find(choice);
+    return found != index_.end() ? found->second : nullptr;
+}
+
+const Probe& Prober::run(const Choice& choice, uint64_t event_limit) {
+    const Probe* known = find(choice);
+    if (known != nullptr && (!known->was_cut_short || known->event_limit >= event_limit)) return *known;
+
+    Probe& probe = probes_.emplace_back(Probe{.choice = choice, .event_limit = event_limit});
+    const Effort limit = kLeastInstructionEffort + event_limit * kInstructionEffortPerEvent;
+    CallHasher hasher(is_dry_);
+    Meter meter(limit, needs_values_);
+    const int blocks = space_.blocks(choice).value_or(1);
+    const Launched launched = [&] {
+        const DecisionRecorder recorder(probe.decisions, event_limit, kPastBudget);
+        return launch(kernel_, space_.inputs(choice),
+                      {.blocks = blocks,
+                       .timed = false,
+                       .needs_values = needs_values_,
+                       .observers = {&meter},
+                       .filled_bytes_limit = limit,
+                       .tap = &hasher});
+    }();
+    space_.learn_types(launched.element_types);
+    probe.calls = hasher.finish(kernel_.file.kind, blocks);
+    probe.knobs = space_.knobs_among(launched.consulted);
+    probe.has_ended = !launched.result.obstacle;
+    probe.was_cut_short =
+        probe.decisions.events > event_limit || meter.effort() > limit || launched.filled_bytes > limit;
+    effort_ += kEffortPerProbe + hasher.cores() * kEffortPerProbedCore +
+               probe.decisions.events * kEffortPerEvent + probe.calls.count * kEffortPerProbedCall +
+               meter.effort() + launched.filled_bytes;
+    return *(index_[choice] = &probe);
+}
+
+void Prober::run_instructions_too(bool with_values) {
+    is_dry_ = false;
+    needs_values_ = with_values;
+    index_.clear();
+}
+
+}  // namespace aicsim::sim

@@ -1,0 +1,58 @@
+// Probes: runs of a kernel's scalar code alone, which show where some inputs lead at a small part of the cost
+// of a launch. They choose launches, and are never evidence themselves.
+#pragma once
+
+#include <deque>
+
+#include "sim/explore/meter.hpp"
+#include "sim/explore/space.hpp"
+#include "sim/launch/kernel.hpp"
+
+namespace aicsim::sim {
+
+// The calls that a kernel makes, in brief. The values of floats are left out, since no finding turns on them.
+struct CallSummary {
+    uint64_t count = 0;
+    uint64_t hash = 0;
+    uint64_t placement = 0;      // a hash of the tiles' addresses and the event ids
+    bool blocks_differ = false;  // the second does other things than the first
+    bool reads_block_index = false;
+};
+
+struct Probe {
+    Choice choice;
+    DecisionLog decisions;
+    CallSummary calls;
+    std::vector<InputKey> knobs;
+    bool has_ended = false;
+    bool was_cut_short = false;
+    uint64_t event_limit = 0;
+};
+
+class Prober {
+public:
+    static constexpr uint64_t kMostEvents = 400'000;
+
+    // The space learns the types of its buffers.
+    Prober(const Kernel& kernel, Space& space) : kernel_(kernel), space_(space) {}
+
+    // Answers from memory if it can.
+    const Probe& run(const Choice& choice, uint64_t event_limit = kMostEvents);
+    [[nodiscard]] const Probe* find(const Choice& choice) const;
+    [[nodiscard]] Effort effort() const { return effort_; }
+
+    // For a kernel that branches on what its instructions compute: from now on probes run those too.
+    void run_instructions_too(bool with_values);
+    [[nodiscard]] bool is_dry() const { return is_dry_; }
+
+private:
+    const Kernel& kernel_;
+    Space& space_;
+    std::deque<Probe> probes_;
+    std::map<Choice, const Probe*> index_;
+    Effort effort_ = 0;
+    bool is_dry_ = true;
+    bool needs_values_ = false;
+};
+
+}  // namespace aicsim::sim

@@ -1,0 +1,125 @@
+#include "traces/text/folding.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "sim/finding_lines.hpp"
+#include "traces/text/diagnostic.hpp"
+
+namespace aicsim::traces {
+namespace {
+
+using Remarks = std::vector<std::string>;
+
+constexpr size_t kMostRemarks = 4;
+
+void add_remark(Remarks& remarks, std::string remark) {
+    if (std::ranges::count(remarks, remark) == 0) remarks.push_back(std::move(remark));
+}
+
+std::string listed(const Remarks& remarks, std::string_view separator) {
+    const auto shown = std::span(remarks).first(std::min(remarks.size(), kMostRemarks));
+    const std::string text = fmt::format("{}", fmt::join(shown, separator));
+    return remarks.size() > shown.size() ? fmt::format("{} and {} more", text, remarks.size() - shown.size())
+                                         : text;
+}
+
+// What one diagnostic stands for besides its own finding.
+struct Fold {
+    const sim::Finding* finding;
+    const sim::KernelResult* kernel;
+    Remarks variants, cured, entries;
+
+    [[nodiscard]] std::string place_of(const sim::SourceLine& line) const {
+        const bool is_near = !finding->locations.empty() && line.file == finding->locations.front().file;
+        return is_near ? std::to_string(line.line) : fmt::format("{}:{}", line.file, line.line);
+    }
+
+    // The same lines, by the callers and the flag in which it differs.
+    void add_variant(const sim::Finding& other) {
+        const sim::FindingIdentity own(*finding), identity(other);
+        Remarks calls;
+        for (size_t i = 0; i < identity.chains.size(); ++i) {
+            const auto differing = std::ranges::mismatch(identity.chains[i], own.chains[i]).in1;
+            if (differing != identity.chains[i].end()) add_remark(calls, place_of(*differing));
+        }
+        std::string text = other.flag != finding->flag ? "for " + other.flag : "";
+        if (!calls.empty()) {
+            text += fmt::format("{}when called from line{} {}", text.empty() ? "" : " ",
+                                calls.size() > 1 ? "s" : "", fmt::join(calls, " and "));
+        }
+        if (!text.empty()) add_remark(variants, text);
+    }
+
+    void add_cured(const sim::Finding& other) {
+        Remarks lines;
+        for (const sim::SourceLine& line : sim::identifying_lines(other)) add_remark(lines, place_of(line));
+        add_remark(cured, fmt::format("{} at line{} {}", other.rule, lines.size() > 1 ? "s" : "",
+                                      fmt::join(lines, " and ")));
+    }
+
+    [[nodiscard]] Diagnostic diagnostic() const {
+        Diagnostic folded{*finding, kernel};
+        Remarks& notes = folded.finding.notes;
+        if (!variants.empty()) notes.push_back("also " + listed(variants, "; "));
+        if (!cured.empty()) notes.push_back("the same change cures the " + listed(cured, "; "));
+        if (!entries.empty()) notes.push_back("also in " + listed(entries, ", "));
+        return folded;
+    }
+};
+
+class Folder {
+public:
+    void add(const sim::KernelResult& kernel) {
+        std::map<int, size_t> by_cause;
+        std::map<sim::FindingIdentity, int> kinds;
+        for (const sim::Finding* finding : printed_findings(kernel)) {
+            // One call may break a rule in several ways, which a kernel lists in the same order for each
+            // entry.
+            const Key key{finding->severity, finding->rule, sim::identifying_lines(*finding),
+                          finding->locations.empty() ? static_cast<int>(by_key_.size())
+                                                     : kinds[sim::FindingIdentity(*finding)]++};
+            const auto cause = by_cause.find(finding->cause);
+            const size_t number =
+                by_key_.try_emplace(key, cause != by_cause.end() ? cause->second : folds_.size())
+                    .first->second;
+            if (finding->cause != 0) by_cause.try_emplace(finding->cause, number);
+            if (number == folds_.size()) {
+                folds_.push_back({finding, &kernel});
+                continue;
+            }
+            Fold& fold = folds_[number];
+            if (fold.kernel != &kernel) {
+                add_remark(fold.entries, fmt::format("`{}`", kernel.entry));
+            } else if (fold.finding->rule == finding->rule &&
+                       sim::identifying_lines(*fold.finding) == std::get<2>(key)) {
+                fold.add_variant(*finding);
+            } else {
+                fold.add_cured(*finding);
+            }
+        }
+    }
+
+    [[nodiscard]] const std::vector<Fold>& folds() const { return folds_; }
+
+private:
+    using Key = std::tuple<sim::Severity, std::string, std::vector<sim::SourceLine>, int>;
+
+    std::map<Key, size_t> by_key_;
+    std::vector<Fold> folds_;
+};
+
+}  // namespace
+
+std::vector<Diagnostic> fold_findings(std::span<const sim::KernelResult> kernels) {
+    Folder folder;
+    for (const sim::KernelResult& kernel : kernels) folder.add(kernel);
+    std::vector<Diagnostic> diagnostics;
+    diagnostics.reserve(folder.folds().size());
+    for (const Fold& fold : folder.folds()) diagnostics.push_back(fold.diagnostic());
+    return diagnostics;
+}
+
+}  // namespace aicsim::traces
