@@ -20,15 +20,40 @@ constexpr uint64_t kInventedGap = 384 * kGiB;
 constexpr uint64_t kPageBytes = 4096;
 constexpr uint64_t kHugePageBytes = 2 * kMiB;
 constexpr uint64_t kHugeBuffer = 4 * kHugePageBytes;
+constexpr size_t kMostKeptPages = 512;
+
+// That of a buffer. An invented one has a bit for each page, which says whether it is filled.
+struct AddressSpace {
+    std::unique_ptr<Mapping> bytes, filled_pages;
+    std::set<uint64_t> used_pages;  // by all the launches that have had it
+};
+
+// Exploration invents the same buffers thousands of times, and mapping them would be most of a short launch.
+// What an earlier launch left in one is never seen, since each page is filled again on its first touch. By
+// address.
+std::map<uint64_t, AddressSpace>& spare_spaces() {
+    static auto* spare = new std::map<uint64_t, AddressSpace>;
+    return *spare;
+}
+
+// Whatever else lies in the way is unmapped, so that a buffer has the same address in every launch.
+AddressSpace take_space(uint64_t address, uint64_t bytes, bool may_be_used) {
+    const auto same = spare_spaces().find(address);
+    if (may_be_used && same != spare_spaces().end()) return std::move(spare_spaces().extract(same).mapped());
+    std::erase_if(spare_spaces(), [&](const auto& entry) {
+        return entry.first < address + bytes && address < entry.first + entry.second.bytes->size();
+    });
+    return {std::make_unique<Mapping>(bytes, address, Mapping::Use::Sparse)};
+}
 
 }  // namespace
 
 struct GlobalMemory::Extent {
     Buffer buffer;
-    uint64_t begin = 0, end = 0;  // guard space included
-    uint64_t overhang = 0;        // how far an access may run past `end`
-    std::optional<Mapping> bytes;
-    std::optional<Mapping> filled_pages;  // one bit each
+    uint64_t begin = 0, end = 0;   // guard space included
+    uint64_t overhang = 0;         // how far an access may run past `end`
+    AddressSpace space;            // empty for a buffer that was adopted
+    std::vector<uint64_t> filled;  // the first pages to be
     Buffer::Filler filler;
 
     [[nodiscard]] bool holds(const isa::Region& region) const {
@@ -38,14 +63,28 @@ struct GlobalMemory::Extent {
 };
 
 GlobalMemory::GlobalMemory() : next_address_(kFirstAddress) {}
-GlobalMemory::~GlobalMemory() = default;
 
-GlobalMemory::Extent& GlobalMemory::reserve(std::string name, uint64_t before, uint64_t bytes,
+GlobalMemory::~GlobalMemory() {
+    for (auto& [end, extent] : extents_) {
+        AddressSpace& space = extent->space;
+        const bool is_in_place = extent->begin >= kFirstAddress && extent->end <= next_address_;
+        if (!extent->filler || extent->buffer.size || !is_in_place || extent->filled.size() >= kMostKeptPages)
+            continue;
+        for (const uint64_t page : extent->filled) {
+            space.filled_pages->data()[page / 8] = {};
+            space.used_pages.insert(page);
+        }
+        if (space.used_pages.size() < kMostKeptPages) spare_spaces()[extent->begin] = std::move(space);
+    }
+}
+
+GlobalMemory::Extent& GlobalMemory::reserve(std::string name, uint64_t before, std::optional<uint64_t> bytes,
                                             uint64_t after) {
     if (bytes > 1024 * kGiB) throw std::runtime_error(fmt::format("`{}` is larger than 1 TiB", name));
     auto extent = std::make_unique<Extent>();
-    const Mapping& mapping = extent->bytes.emplace(before + isa::round_up(bytes, kHugePageBytes) + after,
-                                                   next_address_, Mapping::Use::Sparse);
+    extent->space =
+        take_space(next_address_, before + isa::round_up(bytes.value_or(0), kHugePageBytes) + after, !bytes);
+    const Mapping& mapping = *extent->space.bytes;
     next_address_ += mapping.size();
     extent->begin = mapping.address();
     extent->end = mapping.address() + mapping.size();
@@ -57,20 +96,21 @@ GlobalMemory::Extent& GlobalMemory::reserve(std::string name, uint64_t before, u
 
 const Buffer& GlobalMemory::allocate(std::string name, uint64_t bytes) {
     Extent& extent = reserve(std::move(name), kGuardBytes, bytes, kGuardBytes);
-    extent.bytes->need(extent.buffer.address, bytes);
-    if (bytes >= kHugeBuffer) extent.bytes->prefer_huge_pages(kGuardBytes, bytes);
+    extent.space.bytes->need(extent.buffer.address, bytes);
+    if (bytes >= kHugeBuffer) extent.space.bytes->prefer_huge_pages(kGuardBytes, bytes);
     extent.buffer.size = bytes;
     return extent.buffer;
 }
 
 const Buffer& GlobalMemory::invent(std::string name, std::optional<isa::Type> type, Buffer::Filler filler,
                                    std::optional<uint64_t> bytes) {
-    Extent& extent = reserve(std::move(name), kInventedBefore, bytes.value_or(0), kInventedAfter);
+    Extent& extent = reserve(std::move(name), kInventedBefore, bytes, kInventedAfter);
     extent.buffer.size = bytes;
     extent.buffer.type = type;
     next_address_ += kInventedGap;
     extent.filler = std::move(filler);
-    extent.filled_pages.emplace((extent.end - extent.begin) / kPageBytes / 8);
+    if (!extent.space.filled_pages)
+        extent.space.filled_pages = std::make_unique<Mapping>((extent.end - extent.begin) / kPageBytes / 8);
     return extent.buffer;
 }
 
@@ -137,7 +177,7 @@ bool GlobalMemory::prepare(const isa::Region& region, isa::Type type, bool with_
 bool GlobalMemory::is_mapped(uint64_t address, uint64_t bytes) const {
     Extent* extent = find(address);
     if (extent == nullptr || bytes > extent->end + extent->overhang - address) return false;
-    if (extent->bytes) extent->bytes->need(address, bytes);
+    if (extent->space.bytes) extent->space.bytes->need(address, bytes);
     return true;
 }
 
@@ -151,7 +191,7 @@ void GlobalMemory::touch(const isa::Region& region, isa::Type type) {
 void GlobalMemory::fill(Extent& extent, uint64_t address, uint64_t bytes) {
     const uint64_t last = (address + bytes - 1 - extent.begin) / kPageBytes;
     for (uint64_t page = (address - extent.begin) / kPageBytes; page <= last; ++page) {
-        std::byte& marks = extent.filled_pages->data()[page / 8];
+        std::byte& marks = extent.space.filled_pages->data()[page / 8];
         const std::byte mark = std::byte{1} << (page % 8);
         if ((marks & mark) == mark) continue;
         filled_bytes_ += kPageBytes;
@@ -159,11 +199,12 @@ void GlobalMemory::fill(Extent& extent, uint64_t address, uint64_t bytes) {
             throw isa::Unsupported(fmt::format("memory limit: the launch touches over {} MiB of invented GM",
                                                fill_limit_ / kMiB));
         }
-        extent.bytes->need(extent.begin + page * kPageBytes, kPageBytes);
+        extent.space.bytes->need(extent.begin + page * kPageBytes, kPageBytes);
         marks |= mark;
+        if (extent.filled.size() < kMostKeptPages) extent.filled.push_back(page);
         // Before the buffer's start the offset wraps, which keeps the filler a function of the address.
         extent.filler(*extent.buffer.type, page * kPageBytes - kInventedBefore,
-                      {extent.bytes->data() + page * kPageBytes, kPageBytes});
+                      {extent.space.bytes->data() + page * kPageBytes, kPageBytes});
     }
 }
 

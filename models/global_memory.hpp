@@ -61,7 +61,7 @@ public:
 private:
     struct Extent;
 
-    Extent& reserve(std::string name, uint64_t before, uint64_t bytes, uint64_t after);
+    Extent& reserve(std::string name, uint64_t before, std::optional<uint64_t> bytes, uint64_t after);
     [[nodiscard]] Extent* find(uint64_t address) const;
     void fill(Extent& extent, uint64_t address, uint64_t bytes);
 

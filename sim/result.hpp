@@ -21,6 +21,13 @@ struct SourceLine {
     auto operator<=>(const SourceLine&) const = default;
 };
 
+// An order for sets of lines that is quick, since it seldom comes to the long names of files.
+struct LineFirst {
+    bool operator()(const SourceLine& a, const SourceLine& b) const {
+        return a.line != b.line ? a.line < b.line : a.file < b.file;
+    }
+};
+
 struct Caller : SourceLine {
     std::string text;  // the source line
     int column = 0;    // where its statement begins

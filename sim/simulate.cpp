@@ -12,16 +12,19 @@ namespace {
 using models::Outcome;
 
 Coverage measure_coverage(const Outcome& outcome, SourceMap& sources) {
-    std::set<SourceLine> reached;
+    std::set<std::reference_wrapper<const SourceLine>, LineFirst> reached;
     for (isa::SiteId site = 1; site < outcome.reached.size(); ++site) {
         const std::string_view mnemonic = outcome.reached[site];
         if (mnemonic.empty()) continue;
-        const Location place = sources.locate(site, mnemonic);
+        const Location& place = sources.locate(site, mnemonic);
         // An access through a pointer is no site, unless a checkout of pto-isa makes it for a call.
         if ((mnemonic != "load" && mnemonic != "store") || !place.library.empty()) reached.insert(place);
     }
-    Coverage coverage{{reached.begin(), reached.end()}, sources.instruction_sites()};
-    std::erase_if(coverage.unreached, [&](const SourceLine& line) { return reached.contains(line); });
+    Coverage coverage{{reached.begin(), reached.end()}};
+    if (!std::ranges::is_sorted(coverage.reached, {}, &SourceLine::file)) std::ranges::sort(coverage.reached);
+    for (const SourceLine& line : sources.instruction_sites()) {
+        if (!reached.contains(line)) coverage.unreached.push_back(line);
+    }
     return coverage;
 }
 
@@ -101,6 +104,7 @@ KernelResult simulate(const Simulation& simulation) {
     if (simulation.launch.edits != nullptr) target.streaming_repeats = UINT32_MAX;
     CheckContext context{
         target, simulation.gm, simulation.runtime_drains, {simulation.sources, simulation.gm}, result};
+    context.taint_lookups = simulation.taint_lookups;
     models::Machine machine(target, simulation.launch, simulation.gm, simulation.program);
     std::vector<std::unique_ptr<Checker>> checkers;
     for (const CheckerFactory make : checker_factories())

@@ -1,6 +1,7 @@
 // From sites to the user's source. Answers are the same whichever compiler built the kernel.
 #pragma once
 
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,7 +15,7 @@ public:
     virtual ~SourceMap() = default;
 
     // The user's line, never one of our headers, with no label. `mnemonic` finds the call on or near it.
-    virtual Location locate(isa::SiteId site, std::string_view mnemonic) = 0;
+    virtual const Location& locate(isa::SiteId site, std::string_view mnemonic) = 0;
     // The operand as the user wrote it, or as a generator's comment names it; empty if unknown.
     virtual std::string operand_name(isa::SiteId site, std::string_view mnemonic, int operand) = 0;
     // The user's frames as the compiler gives them, innermost first and without their text. Each lies within
@@ -24,8 +25,8 @@ public:
     virtual std::optional<SourceLine> line_at(uintptr_t address) = 0;
     // The line of the `if`, loop or `switch` in whose head that code lies.
     virtual std::optional<SourceLine> branch_at(uintptr_t address) = 0;
-    // Every compiled line that calls an instruction, sorted.
-    virtual std::vector<SourceLine> instruction_sites() = 0;
+    // Every compiled line that calls an instruction.
+    virtual const std::set<SourceLine>& instruction_sites() = 0;
 };
 
 }  // namespace aicsim::sim

@@ -6,6 +6,8 @@ namespace {
 using isa::CoreKind;
 using isa::Space;
 
+constexpr uint64_t kLargestHostPage = 64 << 10;
+constexpr std::array kVectorSpaces{Space::Ub};
 constexpr std::array kCubeSpaces{Space::L1,   Space::L0A,     Space::L0B,    Space::L0C,
                                  Space::Bias, Space::Scaling, Space::ScaleA, Space::ScaleB};
 
@@ -38,14 +40,7 @@ void share(const CoreView& owner, Space owned, CoreView& user, Space seen_as) {
 
 Block::Block(Fabric& fabric, int number, int seat) : number_(number) {
     std::vector<CoreView> views = cores_of(fabric, number, seat);
-    const auto& capacity = fabric.target.capacity;
-    for (CoreView& view : views) {
-        if (view.kind == CoreKind::Vector) {
-            give_memory(view, Space::Ub, capacity[isa::index_of(Space::Ub)]);
-            continue;
-        }
-        for (const Space space : kCubeSpaces) give_memory(view, space, capacity[isa::index_of(space)]);
-    }
+    give_memories(views, fabric.target);
     if (views.size() > 1 && fabric.target.arch == isa::Arch::A5) {
         share(views[1], Space::Ub, views[0], Space::Ub);
         share(views[2], Space::Ub, views[0], Space::SecondUb);
@@ -55,10 +50,25 @@ Block::Block(Fabric& fabric, int number, int seat) : number_(number) {
     for (CoreView& view : views) cores_.push_back(std::make_unique<Core>(fabric, std::move(view)));
 }
 
-void Block::give_memory(CoreView& core, Space space, uint64_t bytes) {
-    if (bytes == 0) return;
-    core.memory.attach(space, memories_.emplace_back(std::make_unique<Mapping>(bytes))->data());
-    core.owner[isa::index_of(space)] = core.index;
+// One mapping holds them all, since a short launch spends more time in mapping than in running.
+void Block::give_memories(std::vector<CoreView>& cores, const Target& target) {
+    const auto for_each_memory = [&](auto visit) {
+        uint64_t offset = 0;
+        for (CoreView& core : cores) {
+            for (const Space space :
+                 core.kind == CoreKind::Vector ? std::span<const Space>(kVectorSpaces) : kCubeSpaces) {
+                const uint64_t bytes = target.capacity[isa::index_of(space)];
+                if (bytes > 0) visit(core, space, offset);
+                offset += isa::round_up(bytes, kLargestHostPage);
+            }
+        }
+        return offset;
+    };
+    memories_.emplace(std::max(for_each_memory([](CoreView&, Space, uint64_t) {}), kLargestHostPage));
+    for_each_memory([&](CoreView& core, Space space, uint64_t offset) {
+        core.memory.attach(space, memories_->data() + offset);
+        core.owner[isa::index_of(space)] = core.index;
+    });
 }
 
 bool Block::ended() const {

@@ -16,10 +16,10 @@ public:
     [[nodiscard]] bool ended() const;
 
 private:
-    void give_memory(CoreView& core, isa::Space space, uint64_t bytes);
+    void give_memories(std::vector<CoreView>& cores, const Target& target);
 
     int number_;
-    std::vector<std::unique_ptr<Mapping>> memories_;
+    std::optional<Mapping> memories_;
     std::vector<std::unique_ptr<Core>> cores_;
 };
 

@@ -1,7 +1,11 @@
 #include "models/execution/fiber.hpp"
 
+#include <sys/mman.h>
+
 #include <boost/context/fiber.hpp>
 #include <boost/context/protected_fixedsize_stack.hpp>
+#include <cstring>
+#include <vector>
 
 #include "models/execution/sanitizers.hpp"
 
@@ -18,17 +22,48 @@ struct BorrowedStack {
     void deallocate(context::stack_context& /*stack*/) const {}
 };
 
+// Stacks are used again, since exploration starts thousands of short launches. Each is as good as new.
+class StackPool {
+public:
+    context::stack_context take() {
+        if (spare_.empty()) return allocator_.allocate();
+        const context::stack_context stack = spare_.back();
+        spare_.pop_back();
+        return stack;
+    }
+
+    void give_back(context::stack_context stack) {
+        if (spare_.size() == kMostSpare) return allocator_.deallocate(stack);
+        std::byte* warm = static_cast<std::byte*>(stack.sp) - kWarmBytes;
+        std::memset(warm, 0, kWarmBytes);
+        madvise(warm + kWarmBytes - kStackBytes, kStackBytes - kWarmBytes, MADV_DONTNEED);
+        spare_.push_back(stack);
+    }
+
+private:
+    static constexpr size_t kMostSpare = 8;
+    static constexpr size_t kWarmBytes = 64 << 10;
+
+    context::protected_fixedsize_stack allocator_{kStackBytes};
+    std::vector<context::stack_context> spare_;
+};
+
+// Never destroyed, as a host program may launch while it exits.
+StackPool& stack_pool() {
+    static auto* pool = new StackPool;
+    return *pool;
+}
+
 }  // namespace
 
 struct Fiber::Contexts {
     Contexts() : kernel() {}
     ~Contexts() {
         kernel_bounds.abandon();
-        allocator.deallocate(stack);
+        stack_pool().give_back(stack);
     }
 
-    context::protected_fixedsize_stack allocator{kStackBytes};
-    context::stack_context stack = allocator.allocate();
+    context::stack_context stack = stack_pool().take();
     StackBounds kernel_bounds{static_cast<std::byte*>(stack.sp) - stack.size, stack.size};
     StackBounds scheduler_bounds;
     context::fiber scheduler;

@@ -10,7 +10,7 @@ namespace aicsim::models {
 // follows such a pointer pays for that.
 class UbWindow {
 public:
-    // `ub` is a Mapping of its own, whose pages are replaced. Throws std::runtime_error when the host
+    // `ub` has pages of its own in a Mapping, which are replaced. Throws std::runtime_error when the host
     // refuses.
     UbWindow(std::byte* ub, uint64_t bytes);
     ~UbWindow();

@@ -169,6 +169,7 @@ private:
     }
 
     Taint of(Space space, uint64_t address, uint64_t bytes) override {
+        if (context_.taint_lookups != nullptr) ++*context_.taint_lookups;
         const TaintMap* map = map_of(space);
         const Taint taint = map != nullptr ? map->find(address, bytes) : 0;
         if (taint == 0 && !early_reads_.empty() && is_read_early({space, address, bytes}))

@@ -17,6 +17,8 @@ std::vector<InputKey> possible_addresses(const Space& space, const Trial& trial)
         const auto [begin, end] = space.span_of(knob);
         const bool is_one_number = knob.field == InputKey::Field::Value || begin != end;
         if (!is_one_number || space.range(knob) != nullptr) continue;
+        // An offset from a null pointer would pass for an address too.
+        if (type == isa::Type::I64 && !trial.choice.nulls.empty()) continue;
         if (type == isa::Type::I64 || type == isa::Type::U64) {
             keys.push_back(knob);
         } else if (begin != end && space.is_untyped(knob) && begin % sizeof(uint64_t) == 0) {
@@ -29,7 +31,7 @@ std::vector<InputKey> possible_addresses(const Space& space, const Trial& trial)
 }  // namespace
 
 std::optional<Space> AddressFinder::widened(const Trials& trials, const Trial& astray) {
-    if (!astray.goes_astray() || trials.is_guess(astray)) return std::nullopt;
+    if (!astray.goes_astray()) return std::nullopt;
     std::optional<Space> wider;
     Trial latest = astray;
     for (bool has_found = true; has_found && latest.goes_astray();) {

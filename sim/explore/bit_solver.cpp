@@ -44,8 +44,7 @@ public:
             if (response.moved.contains(target.id)) knobs.push_back(response.knob);
         }
         for (const InputKey& knob : knobs) {
-            if (is_stubborn(target) && !flips_.contains(knob))
-                flips_[knob] = flip_each_bit(frontier_, base_, knob);
+            if (is_stubborn(target)) flips_of(knob);
         }
         for (const InputKey& knob : knobs) compose(target, {knob});
         // A whole buffer would count each entry a second time.
@@ -53,6 +52,28 @@ public:
         std::erase_if(parts, [](const InputKey& key) { return key.field == InputKey::Field::Fill; });
         if (parts.size() > 1) compose(target, parts);
         for (const InputKey& knob : knobs) scan(target, knob);
+    }
+
+    // Tests that are kept in variables may each have been passed, but never all at once. Steps of one's
+    // modulus keep that one as it is.
+    void scan_for_open_branches(const Response& response) {
+        const auto is_made_once = [&](PointId id) { return base_.decisions.find(id)->count == 1; };
+        if (std::ranges::count_if(response.moved, is_made_once) < 2 ||
+            frontier_.trials().is_quantity(response.knob))
+            return;
+        std::set<int64_t> strides{1};
+        for (const PointId id : response.moved) {
+            if (const auto modulus = modulus_of(id, response.knob, response.samples))
+                strides.insert(*modulus);
+        }
+        if (frontier_.open_branches(base_).empty()) return;
+        flips_of(response.knob);
+        const Wide start = space_.value(base_.choice, response.knob);
+        for (const int64_t stride : strides) {
+            for (int i = 1; i <= kStepsScanned && !frontier_.open_branches(base_).empty(); ++i)
+                attempt(space_.with_bits(base_.choice, response.knob, start + Wide{i} * stride),
+                        Boldness::Bold);
+        }
     }
 
 private:
@@ -74,6 +95,11 @@ private:
         return is_one_sided && has_open_branch_ && comparison.count == 1;
     }
 
+    const std::vector<BitFlip>& flips_of(const InputKey& knob) {
+        if (!flips_.contains(knob)) flips_[knob] = flip_each_bit(frontier_, base_, knob);
+        return flips_[knob];
+    }
+
     void attempt(const Choice& choice, Boldness boldness) {
         frontier_.consider(
             boldness == Boldness::Bold ? frontier_.glance(choice, base_) : frontier_.probe(choice), base_,
@@ -86,7 +112,7 @@ private:
         std::vector<Weight> weights;
         for (const InputKey& knob : knobs) {
             const Wide value = space_.value(base_.choice, knob);
-            for (const auto& [bit, probe] : flips_[knob]) {
+            for (const auto& [bit, probe] : flips_of(knob)) {
                 const Comparison* flipped = probe->decisions.find(target.id);
                 if (flipped == nullptr || flipped->first[0] == target.first[0]) continue;
                 const bool is_set = (value >> bit & 1) != 0;
@@ -125,14 +151,17 @@ private:
         }
     }
 
-    // If the comparison's left side is the input modulo some number, that number.
-    [[nodiscard]] std::optional<int64_t> modulus_of(const Comparison& comparison, const InputKey& knob) {
+    // If the comparison's left side is the input, or the input and a constant, modulo some number: that
+    // number.
+    [[nodiscard]] std::optional<int64_t> modulus_of(PointId id, const InputKey& knob,
+                                                    const std::vector<const Probe*>& samples) const {
+        const Wide origin = space_.value(base_.choice, knob) - base_.decisions.find(id)->first[0].left;
         int64_t modulus = 0;
-        for (const auto& [bit, probe] : flips_[knob]) {
-            const Comparison* flipped = probe->decisions.find(comparison.id);
+        for (const Probe* probe : samples) {
+            const Comparison* sampled = probe->decisions.find(id);
             const Wide value = space_.value(probe->choice, knob);
-            if (flipped != nullptr && value >= 0 && value <= INT32_MAX)
-                modulus = std::gcd(modulus, static_cast<int64_t>(value - flipped->first[0].left));
+            if (sampled != nullptr && value >= 0 && value <= INT32_MAX / 2)
+                modulus = std::gcd(modulus, static_cast<int64_t>(value - sampled->first[0].left - origin));
         }
         return modulus > 1 && modulus <= kLargestModulus ? std::optional(modulus) : std::nullopt;
     }
@@ -140,9 +169,11 @@ private:
     // Goes in steps that leave the input's other remainders as they are.
     void scan(const Comparison& target, const InputKey& knob) {
         if (!is_stubborn(target) || !bends(target, knob)) return;
+        std::vector<const Probe*> samples;
+        for (const BitFlip& flip : flips_of(knob)) samples.push_back(flip.probe);
         int64_t stride = 1;
         for (const Comparison& other : base_.decisions.comparisons) {
-            const auto modulus = other.id < target.id ? modulus_of(other, knob) : std::nullopt;
+            const auto modulus = other.id < target.id ? modulus_of(other.id, knob, samples) : std::nullopt;
             if (modulus && std::lcm(stride, *modulus) <= kLargestModulus) stride = std::lcm(stride, *modulus);
         }
         const Wide start = space_.value(base_.choice, knob);
@@ -151,11 +182,10 @@ private:
             if (is_stubborn(target))
                 frontier_.consider(frontier_.glance(choice, base_), base_, Boldness::Bold);
         };
-        if (const auto modulus = modulus_of(target, knob)) {
-            for (int64_t step = 0; step < *modulus; ++step) {
-                if ((start + Wide{step} * stride) % *modulus == target.first[0].right)
-                    go_to(start + Wide{step} * stride);
-            }
+        const auto modulus = modulus_of(target.id, knob, samples);
+        for (int64_t step = 0; step < modulus.value_or(0); ++step) {
+            if ((target.first[0].difference() + Wide{step} * stride) % *modulus == 0)
+                go_to(start + Wide{step} * stride);
         }
         // Where the target follows the input one for one, the steps on either side of its bound.
         for (const Wide way : {1, -1}) {
@@ -177,7 +207,7 @@ private:
             return flip.probe->has_ended && flip.probe->decisions.find(target.id) == nullptr;
         };
         const auto is_out_of_order = [](const Weight& a, const Weight& b) { return a.bit < b.bit; };
-        return std::ranges::any_of(flips_[knob], is_barred) ||
+        return std::ranges::any_of(flips_of(knob), is_barred) ||
                std::ranges::adjacent_find(weights, is_out_of_order) != weights.end();
     }
 
@@ -219,6 +249,9 @@ void solve_stubborn_comparisons(Frontier& frontier, const Probe& base,
     StubbornSolver solver(frontier, base, responses);
     for (const Comparison& comparison : base.decisions.comparisons) {
         if (frontier.can_probe()) solver.solve(comparison);
+    }
+    for (const Response& response : responses) {
+        if (frontier.can_probe()) solver.scan_for_open_branches(response);
     }
 }
 

@@ -27,17 +27,17 @@ void add_second_block(Frontier& frontier, const Probe& base) {
     }
 }
 
-void add_many_blocks(Frontier& frontier) {
+std::vector<Choice> many_blocks(const Frontier& frontier) {
     const Space& space = frontier.space();
     std::vector<const Probe*> pairs;
     for (const Lead& lead : frontier.leads()) {
         if (space.invents_blocks(lead.probe->choice)) pairs.push_back(lead.probe);
     }
-    if (pairs.empty()) return;
+    std::vector<Choice> choices;
+    if (pairs.empty()) return choices;
     const auto is_usual = [&](const Probe* probe) {
-        const auto is_modest = [&](const auto& entry) { return space.is_modest(entry.first, entry.second); };
         return probe->has_ended && probe->calls.count <= kMostCallsOfTwoBlocks &&
-               std::ranges::all_of(probe->choice.values, is_modest);
+               space.is_modest(probe->choice);
     };
     const Probe* widest = *std::ranges::max_element(pairs, {}, [&](const Probe* probe) {
         return std::tuple(is_usual(probe), probe->decisions.edges.size(), UINT64_MAX - probe->calls.count);
@@ -49,14 +49,20 @@ void add_many_blocks(Frontier& frontier) {
     const int whole_chip = file.chip.target.seats(file.kind);
     Prober& prober = frontier.trials().prober();
     for (const Probe* from : {widest, busiest}) {
-        for (const int blocks : {kRaggedBlocks, whole_chip}) {
-            const Choice plain = with_blocks(from->choice, blocks);
-            const Probe* probe = &prober.run(with_spread_tables(space, plain, from->knobs, 1));
-            if (!probe->has_ended || probe->decisions.edges.size() < from->decisions.edges.size())
-                probe = &prober.run(plain);
-            frontier.add_lead(probe, from == widest ? Tier::Blocks : Tier::NewOutcome);
-        }
+        if (from != widest && !adapts_to_block_count(prober, from->choice)) continue;
+        // Tables are spread only if that leaves the path as it is.
+        const Probe& spread =
+            prober.run(with_spread_tables(space, from->choice, from->knobs, 1), 2 * from->decisions.events);
+        const Choice& inputs =
+            spread.has_ended && spread.decisions.covers(from->decisions) ? spread.choice : from->choice;
+        for (const int blocks : {kRaggedBlocks, whole_chip}) choices.push_back(with_blocks(inputs, blocks));
     }
+    return choices;
+}
+
+bool adapts_to_block_count(Prober& prober, const Choice& choice) {
+    return prober.run(with_blocks(choice, 2)).calls.first_two_blocks !=
+           prober.run(with_blocks(choice, kRaggedBlocks)).calls.first_two_blocks;
 }
 
 Choice with_spread_tables(const Space& space, Choice choice, const std::vector<InputKey>& knobs,

@@ -9,7 +9,11 @@ namespace aicsim::sim {
 void add_second_block(Frontier& frontier, const Probe& base);
 
 // A count that leaves a ragged tail, and a whole chip, on the best of the inputs that two blocks were given.
-void add_many_blocks(Frontier& frontier);
+std::vector<Choice> many_blocks(const Frontier& frontier);
+
+// Whether the blocks share out the work by their number. If not, the kernel is written for one count, which
+// only its caller knows.
+bool adapts_to_block_count(Prober& prober, const Choice& choice);
 
 // Invented indices are all alike, which sends every store to one place. These set them apart.
 Choice with_spread_tables(const Space& space, Choice choice, const std::vector<InputKey>& knobs,

@@ -16,7 +16,6 @@ public:
 
     void add(const DecisionLog& log) {
         for (const Edge& edge : log.edges) {
-            if (edge.from_address == 0) continue;
             const auto [entry, is_new] = jumps_.try_emplace(edge.from_address);
             Jump& jump = entry->second;
             if (is_new) jump = {statement_ending(edge.from_address), edge.to_address};
@@ -65,7 +64,7 @@ Explored summarise_exploration(const Trials& trials) {
     Explored explored;
     BranchTally tally(*trials.kernel().sources);
     std::map<SourceLine, bool> statements;
-    std::set<SourceLine> reached;
+    std::set<SourceLine, LineFirst> reached;
     std::set<int> blocks;
     for (const Trial& trial : trials.all()) {
         const size_t known = reached.size() + blocks.size();

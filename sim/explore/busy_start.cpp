@@ -33,9 +33,8 @@ std::optional<Space> find_busy_start(const Kernel& kernel, const Space& space, c
     };
     const Trial* best = nullptr;
     for (const Trial& trial : trials.all()) {
-        const auto is_modest = [&](const auto& entry) { return space.is_modest(entry.first, entry.second); };
-        const bool is_plain = !trial.choice.blocks && trial.choice.nulls.empty() &&
-                              std::ranges::all_of(trial.choice.values, is_modest);
+        const bool is_plain =
+            !trial.choice.blocks && trial.choice.nulls.empty() && trials.space().is_modest(trial.choice);
         if (!is_plain || reach(trial.result) <= reach(first.result)) continue;
         if (best == nullptr ||
             std::pair(best->visits.size(), trial.effort) < std::pair(trial.visits.size(), best->effort))

@@ -1,7 +1,7 @@
 #include "sim/explore/decisions.hpp"
 
 #include <algorithm>
-#include <unordered_map>
+#include <utility>
 
 #include "sim/launch/program.hpp"
 #include "sim/source/site_table.hpp"
@@ -16,6 +16,7 @@ struct FrameLink {
 
 // Where a running function has got to.
 struct Activation {
+    uint32_t recording = 0;
     uintptr_t called_from = 0;
     uintptr_t first_block = 0;
     uintptr_t block = 0;
@@ -25,21 +26,55 @@ struct Activation {
 // What the process knows of a comparison or an edge.
 struct KnownPoint {
     PointId id = 0;
-    uint64_t recording = 0;  // in which `index` holds
-    size_t index = 0;        // in the log
+    uint32_t recording = 0;  // in which `index` holds
+    uint32_t index = 0;      // in the log
+};
+
+// Every basic block costs a look-up or two, so these are open tables, at most half full. Zero is no key.
+template <class Value>
+class OpenTable {
+public:
+    // The reference lasts until the next call.
+    Value& operator[](uint64_t key) {
+        Slot* slot = &slot_for(key);
+        if (slot->key == key) return slot->value;
+        if (2 * ++size_ > slots_.size()) {
+            for (const Slot& old : std::exchange(slots_, std::vector<Slot>(2 * slots_.size()))) {
+                if (old.key != 0) slot_for(old.key) = old;
+            }
+            slot = &slot_for(key);
+        }
+        slot->key = key;
+        return slot->value;
+    }
+    [[nodiscard]] size_t size() const { return size_; }
+
+private:
+    struct Slot {
+        uint64_t key = 0;
+        Value value;
+    };
+
+    Slot& slot_for(uint64_t key) {
+        for (size_t at = key;; ++at) {
+            Slot& slot = slots_[at & (slots_.size() - 1)];
+            if (slot.key == key || slot.key == 0) return slot;
+        }
+    }
+
+    std::vector<Slot> slots_ = std::vector<Slot>(256);
+    size_t size_ = 0;
 };
 
 struct Recording {
     DecisionLog* log = nullptr;
-    uint64_t number = 0;
+    uint32_t number = 0;
     uint64_t limit = 0;
     const char* reason = nullptr;
-    const FrameLink* last_frame = nullptr;
-    Activation* last_activation = nullptr;
 } recording;
 
-std::unordered_map<const FrameLink*, Activation> activations;
-std::unordered_map<uint64_t, KnownPoint> known_points;
+OpenTable<Activation> activations;
+OpenTable<KnownPoint> known_points;
 
 uint64_t mixed(uint64_t hash, uint64_t word) {
     constexpr uint64_t kOdd = 0x9E3779B97F4A7C15;
@@ -52,21 +87,16 @@ uint64_t key_of_caller(const FrameLink* hook) {
 }
 
 Activation& activation_of(const FrameLink* frame) {
-    if (recording.last_frame != frame) {
-        recording.last_frame = frame;
-        recording.last_activation = &activations[frame];
-    }
-    return *recording.last_activation;
+    return activations[mixed(0, reinterpret_cast<uintptr_t>(frame))];
 }
 
 template <class Record>
 Record& record_for(uint64_t key, std::vector<Record>& records) {
-    const auto [entry, is_new] = known_points.try_emplace(key);
-    KnownPoint& point = entry->second;
-    if (is_new) point.id = static_cast<PointId>(known_points.size() - 1);
+    KnownPoint& point = known_points[key];
+    if (point.recording == 0) point.id = static_cast<PointId>(known_points.size() - 1);
     if (point.recording != recording.number) {
         point.recording = recording.number;
-        point.index = records.size();
+        point.index = static_cast<uint32_t>(records.size());
         records.push_back({.id = point.id});
     }
     return records[point.index];
@@ -81,21 +111,25 @@ bool begin_event(const FrameLink* hook) {
     return true;
 }
 
-[[gnu::noinline]] void record_block(const FrameLink* hook) {
+[[gnu::noinline, gnu::flatten]] void record_block(const FrameLink* hook) {
     if (!begin_event(hook)) return;
     Activation& now = activation_of(hook->caller);
-    // Nothing jumps back to a function's first block, so to be there again is to be called again.
-    if (now.called_from != hook->caller->return_address || now.first_block == hook->return_address)
-        now = {hook->caller->return_address, hook->return_address};
     const BlockKey key = key_of_caller(hook);
-    Edge& edge = record_for(mixed(mixed(0, now.key), key), recording.log->edges);
-    edge = {edge.id, now.key, now.block, hook->return_address, edge.count + 1};
+    // Nothing jumps back to a function's first block, so to be there again is to be called again.
+    if (now.recording != recording.number || now.called_from != hook->caller->return_address ||
+        now.first_block == hook->return_address) {
+        now = {recording.number, hook->caller->return_address, hook->return_address};
+    } else {
+        Edge& edge = record_for(mixed(now.key * 3, key), recording.log->edges);
+        edge = {edge.id, now.key, now.block, hook->return_address, edge.count + 1};
+    }
     now.block = hook->return_address;
     now.key = key;
     current_turn.in_simulator = false;
 }
 
-[[gnu::noinline]] void record_comparison(const FrameLink* hook, Operands operands, int bits, int label) {
+[[gnu::noinline, gnu::flatten]] void record_comparison(const FrameLink* hook, Operands operands, int bits,
+                                                       int label) {
     if (!begin_event(hook)) return;
     Comparison& comparison = record_for(key_of_caller(hook) + label, recording.log->comparisons);
     if (comparison.count == 0)
@@ -141,7 +175,6 @@ bool DecisionLog::has_same_path(const DecisionLog& other) const {
 }
 
 DecisionRecorder::DecisionRecorder(DecisionLog& log, uint64_t limit, const char* reason) {
-    activations.clear();
     recording = {&log, recording.number + 1, limit, reason};
 }
 

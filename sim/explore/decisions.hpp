@@ -51,7 +51,7 @@ struct Comparison {
     [[nodiscard]] size_t kept() const { return count < kKept ? count : kKept; }
 };
 
-// From one basic block to the next within a function. That into the function's first block is from zero.
+// From one basic block to the next within a function.
 struct Edge {
     PointId id = 0;
     BlockKey from = 0;

@@ -13,6 +13,10 @@ namespace {
 using Field = InputKey::Field;
 
 constexpr int64_t kWidePitch = 512, kWiderPitch = 16384;
+constexpr int64_t kLongestAxis = 1 << 24;
+constexpr uint64_t kLongestEscape = 40, kSpareEvents = 20'000;
+// A witness that hangs has done only a part of its work.
+constexpr Effort kWorthOfAWholeLaunch = 4;
 constexpr size_t kMostSuspects = 24;
 
 Effort limit_near(const Trials& trials, const Trial& witness) {
@@ -30,6 +34,12 @@ std::vector<InputKey> suspects_of(const Space& space, const Trial& witness) {
     return suspects;
 }
 
+// As long as the launch itself, if that came to an end.
+const Probe& probe_of(Trials& trials, const Trial& witness) {
+    const uint64_t events = witness.finished() ? 2 * witness.decisions.events : 0;
+    return trials.prober().run(witness.choice, std::max(Prober::kMostEvents, events));
+}
+
 // An access out of bounds is not made, so it cannot show what else is wrong with it.
 bool skips_one_of(const Trial& trial, const std::vector<SourceLine>& lines) {
     return std::ranges::any_of(trial.result.findings, [&](const Finding& finding) {
@@ -45,13 +55,21 @@ public:
           space_(trials.space()),
           finding_(finding),
           witness_(witness),
-          lines_(identifying_lines(finding)) {}
+          lines_(identifying_lines(finding)),
+          holds_blocks_(space_.invents_blocks(witness.choice) && finding.rule == isa::rule::kCrossCoreRace &&
+                        adapts_to_block_count(trials.prober(), witness.choice)) {}
 
     const Trial* run() {
         if (nearest() != nullptr) return narrowed();
         for (const int64_t distance : {1, 256, 4096}) {
             if (escapes_with(with_spread_tables(space_, witness_.choice, witness_.knobs, distance)))
                 return nearest();
+        }
+        for (const InputKey& knob : suspects_of(space_, witness_)) {
+            const Choice choice = knob.field == Field::Shape
+                                      ? space_.with(witness_.choice, knob, kLongestAxis)
+                                      : with_spread_tables(space_, witness_.choice, {knob}, 1);
+            if (escapes_with(choice)) return nearest();
         }
         // An invented row pitch may be narrower than the kernel's tiles, so that rows overlap, and an
         // invented offset may be odd.
@@ -89,13 +107,25 @@ private:
         return all.first_block < all.last_block;
     }
 
-    [[nodiscard]] bool keeps_what_the_kernel_asks(const Trial& trial) const {
-        const auto is_asked = [&](const InputKey& key) {
+    [[nodiscard]] bool differs_in_a_switch(const Trial& trial) const {
+        const auto is_switch = [&](const InputKey& key) {
             return space_.type_of(key) == isa::Type::Bool ||
                    (witness_.choice.values.contains(key) && !trials_.is_quantity(key));
         };
-        return std::ranges::includes(trial.choice.nulls, witness_.choice.nulls) &&
-               std::ranges::none_of(differing_inputs(space_, trial.choice, witness_.choice), is_asked);
+        return !std::ranges::includes(trial.choice.nulls, witness_.choice.nulls) ||
+               std::ranges::any_of(differing_inputs(space_, trial.choice, witness_.choice), is_switch);
+    }
+
+    // The fault may lie on a branch of the witness's own, which an input chose that does nothing else. Then
+    // the kernel asks about that input, and launches that answer otherwise are no escape.
+    void drop_other_answers(std::vector<const Trial*>& escapes) const {
+        std::set<PointId> taken;
+        for (const Trial* trial : escapes) {
+            for (const Edge& edge : trial->decisions.edges) taken.insert(edge.id);
+        }
+        if (!std::ranges::all_of(witness_.decisions.edges,
+                                 [&](const Edge& edge) { return taken.contains(edge.id); }))
+            std::erase_if(escapes, [&](const Trial* trial) { return differs_in_a_switch(*trial); });
     }
 
     [[nodiscard]] const Trial* nearest() const {
@@ -107,16 +137,19 @@ private:
             showing = std::min(showing, passes(trial));
             needs_two_blocks = needs_two_blocks && spans_blocks(trial);
         }
-        const Trial* best = nullptr;
+        std::vector<const Trial*> escapes;
         for (const Trial& trial : trials_.all()) {
+            if ((holds_blocks_ && trial.choice.blocks != witness_.choice.blocks) ||
+                (!space_.is_modest(trial.choice) && space_.is_modest(witness_.choice)))
+                continue;
             // One trip says nothing about a loop that goes wrong on every second trip.
-            const bool escapes = trial.finished() && sighting(trial, finding_) == nullptr &&
-                                 !skips_one_of(trial, lines_) && passes(trial) > (showing == 2 ? 1 : 0) &&
-                                 (!needs_two_blocks || spans_blocks(trial)) &&
-                                 keeps_what_the_kernel_asks(trial);
-            if (escapes && (best == nullptr || distance(trial) < distance(*best))) best = &trial;
+            if (trial.finished() && sighting(trial, finding_) == nullptr && !skips_one_of(trial, lines_) &&
+                passes(trial) > (showing == 2 ? 1 : 0) && (!needs_two_blocks || spans_blocks(trial)))
+                escapes.push_back(&trial);
         }
-        return best;
+        drop_other_answers(escapes);
+        if (escapes.empty()) return nullptr;
+        return *std::ranges::min_element(escapes, {}, [&](const Trial* trial) { return distance(*trial); });
     }
 
     [[nodiscard]] size_t distance(const Trial& trial) const {
@@ -125,7 +158,16 @@ private:
     }
 
     bool escapes_with(const Choice& choice) {
-        if (trials_.out_of_time() || trials_.prober().run(choice).was_cut_short) return false;
+        if (trials_.out_of_time() || choice == witness_.choice) return false;
+        const Probe& shown = probe_of(trials_, witness_);
+        const uint64_t events = shown.was_cut_short ? kSpareEvents : shown.decisions.events;
+        const Probe& probe = trials_.prober().run(
+            choice, std::min(kLongestEscape * events, Prober::kMostEvents + 2 * events) + kSpareEvents);
+        const bool is_the_same =
+            probe.calls.hash == shown.calls.hash && shown.calls.is_whole && trials_.prober().is_dry() &&
+            std::ranges::none_of(witness_.visits, [](const auto& line) { return line.second.is_indexed; });
+        const Effort likely = witness_.effort * (probe.calls.count + 1) / (shown.calls.count + 1);
+        if (probe.was_cut_short || is_the_same || likely > limit_near(trials_, witness_)) return false;
         trials_.run(choice, limit_near(trials_, witness_));
         return nearest() != nullptr;
     }
@@ -145,18 +187,11 @@ private:
     const Finding& finding_;
     const Trial& witness_;
     std::vector<SourceLine> lines_;
+    bool holds_blocks_;  // a kernel that shares out its work by the block count must be right for each
 };
 
 bool is_clear_of(const Trial& trial, const Finding& finding) {
     return trial.runs_through() && sighting(trial, finding) == nullptr && !trial.has(isa::rule::kOutOfBounds);
-}
-
-std::map<SourceLine, uint64_t> work_on_data(const Trial& trial) {
-    std::map<SourceLine, uint64_t> work;
-    for (const auto& [line, visits] : trial.visits) {
-        if (visits.moves_data) work[line] = visits.count;
-    }
-    return work;
 }
 
 }  // namespace
@@ -179,7 +214,7 @@ const Trial* escape_by_placement(Trials& trials, const Finding& finding, const T
     const Space& space = trials.space();
     const std::vector<InputKey> suspects = suspects_of(space, witness);
     if (suspects.empty()) return nullptr;
-    const Probe& shown = trials.prober().run(witness.choice);
+    const Probe& shown = probe_of(trials, witness);
     for (const InputKey& knob : shown.was_cut_short ? std::vector<InputKey>{} : suspects) {
         for (const int64_t value : {kWidePitch, int64_t{0}, int64_t{1}, kWiderPitch}) {
             if (trials.out_of_time()) return nullptr;
@@ -196,13 +231,21 @@ const Trial* escape_by_placement(Trials& trials, const Finding& finding, const T
 }
 
 const Trial* escape_with_same_work(Trials& trials, const Finding& finding, const Trial& witness) {
-    const std::map<SourceLine, uint64_t> work = work_on_data(witness);
-    for (const InputKey& knob : suspects_of(trials.space(), witness)) {
-        for (const int64_t value : {2, 1}) {
-            if (trials.out_of_time()) return nullptr;
-            const Trial& trial =
-                trials.run(trials.space().with(witness.choice, knob, value), limit_near(trials, witness));
-            if (is_clear_of(trial, finding) && work_on_data(trial) == work) return &trial;
+    const Space& space = trials.space();
+    for (const InputKey& knob : suspects_of(space, witness)) {
+        // A value that was solved for is one that the kernel asks about.
+        if (witness.choice.values.contains(knob) && !witness.has_wild_ids) continue;
+        const Probe& shown = probe_of(trials, witness);
+        for (const int64_t value : {2, 4, 1}) {
+            if (trials.out_of_time() || !shown.has_ended) return nullptr;
+            const Choice choice = space.with(witness.choice, knob, value);
+            const Probe& probe = trials.prober().run(choice, 2 * shown.decisions.events);
+            if (!probe.has_ended || probe.calls.count_on_data != shown.calls.count_on_data ||
+                probe.calls.hash == shown.calls.hash || !probe.decisions.covers(shown.decisions) ||
+                probe.decisions.has_same_path(shown.decisions) || value >= space.value(witness.choice, knob))
+                continue;
+            const Trial& trial = trials.run(choice, kWorthOfAWholeLaunch * limit_near(trials, witness));
+            if (is_clear_of(trial, finding)) return &trial;
         }
     }
     return nullptr;

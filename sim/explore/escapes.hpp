@@ -13,7 +13,8 @@ const Trial* escape_by_quantities(Trials& trials, const Finding& finding, const 
 // By the very same path, with only other on-chip addresses or event ids.
 const Trial* escape_by_placement(Trials& trials, const Finding& finding, const Trial& witness);
 
-// With the same work on data, so that the input which differs does nothing but count event ids.
+// With the same work on data, so that the input which differs only says how many flags or slots are in use at
+// once.
 const Trial* escape_with_same_work(Trials& trials, const Finding& finding, const Trial& witness);
 
 // The inputs in which two choices differ, but for null pointers and the block count.

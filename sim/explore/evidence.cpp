@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "sim/explore/block_counts.hpp"
 #include "sim/explore/escapes.hpp"
 #include "sim/explore/search.hpp"
 #include "sim/finding_lines.hpp"
@@ -83,10 +84,24 @@ bool is_escapable_within_declared(const Trials& trials, const Finding& finding, 
     return escape_by_quantities(held, finding, held.run(rest, 2 * witness.effort)) != nullptr;
 }
 
+// simpler's generators give a task of one block its index all the same, and the kernel starts from it. A
+// second block then begins at a place of its own, but runs on into the first one's.
+bool may_be_for_one_block(Trials& trials, const Finding& error, const Trial& witness) {
+    const auto starts_apart = [&](const SourceLine& line) {
+        const auto visits = witness.visits.find(line);
+        if (visits == witness.visits.end()) return false;
+        const auto [first, second] = visits->second.first_stores;
+        return first != 0 && second != 0 && first != second;
+    };
+    return trials.kernel().signature.is_simpler &&
+           std::ranges::all_of(identifying_lines(error), starts_apart) &&
+           !adapts_to_block_count(trials.prober(), witness.choice);
+}
+
 std::optional<Doubt> doubt_about_order(Trials& trials, const Finding& error, const Trial& witness) {
     if (const Trial* escape = escape_by_placement(trials, error, witness))
         return Doubt{Doubt::Kind::Escapable, escape};
-    if (error.rule == rule::kEventPoolOverflow && witness.has_wild_ids) {
+    if (!is_among(error, {rule::kRace, rule::kCrossCoreRace, rule::kUnfinishedStore})) {
         if (const Trial* escape = escape_with_same_work(trials, error, witness))
             return Doubt{Doubt::Kind::Escapable, escape};
     }
@@ -100,7 +115,15 @@ std::optional<Doubt> doubt_about_data(Trials& trials, const Finding& error, cons
     const bool is_about_blocks = space.invents_blocks(witness.choice);
     if (is_about_blocks && !trials.prober().run(witness.choice).calls.blocks_differ)
         return Doubt{Doubt::Kind::BlocksAlike};
+    const auto is_artefact = [&](const Trial& trial, const Finding& seen) {
+        return is_absurd(space, trial, seen);
+    };
+    if (witness.choice.changes() > 0 && holds_wherever_it_shows(trials, error, is_artefact) &&
+        !space.is_vouched_for(witness.choice))
+        return Doubt{Doubt::Kind::Implausible, nullptr, true};
     const Trial* escape = escape_by_quantities(trials, error, witness);
+    if (escape == nullptr && is_about_blocks && may_be_for_one_block(trials, error, witness))
+        return Doubt{Doubt::Kind::MayBeForOneBlock};
     if (escape == nullptr) {
         // Inputs on which a kernel goes on to crash are not its real ones.
         const auto fails = [](const Trial& trial, const Finding&) {
@@ -110,12 +133,11 @@ std::optional<Doubt> doubt_about_data(Trials& trials, const Finding& error, cons
     } else if (!is_escapable_within_declared(trials, error, witness)) {
         return std::nullopt;
     }
-    const auto is_artefact = [&](const Trial& trial, const Finding& seen) {
-        return is_absurd(space, trial, seen);
-    };
-    // Both the block count and the indices that collide are our own.
+    // Both the block count and the indices or shapes that do not suit it are our own.
+    const auto is_table_or_shape = [](const InputKey& key) { return key.field != Field::Value; };
     const bool collides =
-        escape != nullptr && is_about_blocks && differ_in_tables_alone(space, *escape, witness);
+        escape != nullptr && is_about_blocks && escape->choice.blocks == witness.choice.blocks &&
+        std::ranges::all_of(differing_inputs(space, escape->choice, witness.choice), is_table_or_shape);
     return Doubt{escape != nullptr ? Doubt::Kind::Escapable : Doubt::Kind::Implausible, escape,
                  collides || holds_wherever_it_shows(trials, error, is_artefact)};
 }
@@ -129,7 +151,7 @@ std::vector<Suspect> suspects_for(const Space& space, const Trial& witness, cons
     const Choice usual;
     const Choice& other = doubt.escape != nullptr ? doubt.escape->choice : usual;
     std::vector<InputKey> keys = differing_inputs(space, witness.choice, other);
-    if (doubt.kind == Doubt::Kind::BlocksAlike) keys.clear();
+    if (doubt.kind == Doubt::Kind::BlocksAlike || doubt.kind == Doubt::Kind::MayBeForOneBlock) keys.clear();
     if (doubt.escape == nullptr && witness.choice.changes() == 0) keys = witness.knobs;
     std::vector<Suspect> suspects;
     for (const InputKey& key : keys) {
@@ -205,6 +227,7 @@ void blame_on_invention(Finding& finding, const Trials& trials, const Trial& wit
     if (!suspects.empty()) note += fmt::format(": {}", fmt::join(shown, " "));
     if (doubt.kind == Doubt::Kind::NothingToDo) note += ", which leaves every block with nothing to do";
     if (doubt.kind == Doubt::Kind::BlocksAlike) note += ", of which each does the same";
+    if (doubt.kind == Doubt::Kind::MayBeForOneBlock) note += ", but the kernel never asks how many there are";
     if (doubt.kind == Doubt::Kind::Escapable && !suspects.empty())
         note += fmt::format(", but not {}", fmt::join(escaping, " "));
     finding.notes.push_back(suspects.empty() ? note : note + "; " + how_to_declare(suspects.front()));

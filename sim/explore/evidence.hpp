@@ -13,10 +13,11 @@ bool is_ordering_fault(const Finding& finding, const Trial& trial);
 
 struct Doubt {
     enum class Kind {
-        Escapable,    // other values run the same lines without it
-        NothingToDo,  // an invented table leaves every block idle
-        BlocksAlike,  // every block does the same, so the kernel may be meant for one
-        Implausible,  // the inputs may well be impossible
+        Escapable,         // other values run the same lines without it
+        NothingToDo,       // an invented table leaves every block idle
+        BlocksAlike,       // every block does the same, so the kernel may be meant for one
+        MayBeForOneBlock,  // likewise, although the second starts elsewhere
+        Implausible,       // the inputs may well be impossible
     };
 
     Kind kind;

@@ -1,6 +1,7 @@
 #include "sim/explore/float_values.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 
 #include "isa/numbers/floats.hpp"
@@ -12,11 +13,15 @@ namespace {
 constexpr size_t kMostLiterals = 24;
 constexpr std::array kUsualFloats{0.0, 1.0, 2.0, -1.0, 1e3, -1e3, 1e-3, 1e9, -1e9, 1e-9};
 
-std::optional<double> value_of_literal(std::string_view text) {
-    std::string digits(text.substr(0, text.find_last_not_of("fFlLuU") + 1));
-    std::erase(digits, '\'');
-    const std::optional<Number> number = Number::parse(digits);
-    return number && std::isfinite(number->real) ? std::optional(number->real) : std::nullopt;
+// From the text, since the sign of an exponent ends a token.
+std::optional<double> value_of_literal(const Tokens& tokens, size_t at) {
+    const bool is_exponent = tokens[at - 2].kind == Token::Kind::Number && tokens[at - 2].text.ends_with('e');
+    if (tokens[at].kind != Token::Kind::Number || tokens[at].text.starts_with("0x") || is_exponent)
+        return std::nullopt;
+    const std::string_view text = tokens.text().substr(tokens.offset_of(at));
+    double value = 0;
+    const bool is_read = std::from_chars(text.begin(), text.end(), value).ec == std::errc();
+    return is_read ? std::optional(value) : std::nullopt;
 }
 
 void add_once(std::vector<double>& values, double value) {
@@ -34,16 +39,13 @@ const std::vector<FloatValues::Literal>& FloatValues::literals() {
             if (file.is_library || !seen.insert(file.name).second) continue;
             const Tokens tokens(file.text);
             for (size_t i = 0; i < tokens.size(); ++i) {
-                if (tokens[i].kind != Token::Kind::Number) continue;
-                const std::optional<double> value = value_of_literal(tokens[i].text);
+                const std::optional<double> value = value_of_literal(tokens, i);
                 if (!value) continue;
                 const SourceLine line{file.name, tokens[i].line};
-                const bool is_float = !tokens[i].text.starts_with("0x") &&
-                                      tokens[i].text.find_first_of(".eE") != std::string_view::npos;
+                const bool is_float = tokens[i].text.find_first_of(".eE") != std::string_view::npos;
                 const double signed_value = tokens[i - 1] == "-" ? -*value : *value;
                 literals_->push_back({line, signed_value, is_float});
-                const auto divisor =
-                    tokens[i + 1] == "/" ? value_of_literal(tokens[i + 2].text) : std::nullopt;
+                const auto divisor = tokens[i + 1] == "/" ? value_of_literal(tokens, i + 2) : std::nullopt;
                 if (divisor.value_or(0) != 0) literals_->push_back({line, signed_value / *divisor, is_float});
             }
         }
@@ -63,6 +65,9 @@ std::vector<Choice> FloatValues::choices(const Space& space, const Choice& from,
     }
 
     std::vector<double> values = written;
+    // A double may be compared with a float's literal.
+    for (const double value : space.type_of(key) == isa::Type::F64 ? written : std::vector<double>{})
+        values.push_back(static_cast<float>(value));
     values.insert(values.end(), kUsualFloats.begin(), kUsualFloats.end());
     // A bound may be compared with a multiple or a sum of the input.
     for (const double a : on_lines) {

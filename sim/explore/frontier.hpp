@@ -50,17 +50,23 @@ public:
 
     // Makes it a lead if it adds something, and a base if that is new code. It may be null.
     Novelty consider(const Probe* probe, const Probe& parent, Boldness boldness);
+    // To go on from a probe that reached nothing new.
+    void add_base(const Probe& probe) { take_in(probe, true); }
     void add_seed(const Probe& probe);
     void add_lead(const Probe* probe, Tier tier);
 
     // The lines of the user's branches that it passes and that have only ever gone one way.
     [[nodiscard]] std::set<SourceLine> open_branches(const Probe& probe);
+    // Those of them in whose block no integers are compared, so that a float, a boolean or a pointer decides.
+    [[nodiscard]] std::set<SourceLine> opaque_branches(const Probe& probe);
 
     [[nodiscard]] const std::deque<Base>& bases() const { return bases_; }
     [[nodiscard]] const std::vector<Change>& changes() const { return changes_; }
     [[nodiscard]] const std::vector<Lead>& leads() const { return leads_; }
 
 private:
+    std::set<SourceLine> open_branches_but(const Probe& probe, const std::set<BlockKey>& blocks);
+    const Probe& cheapened(const Probe& probe);
     void take_in(const Probe& probe, bool is_base);
 
     Trials& trials_;

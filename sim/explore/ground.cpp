@@ -65,6 +65,18 @@ bool Ground::has_forked(BlockKey block) const {
     return found != exits_.end() && found->second > 1;
 }
 
+bool repeats_as_much(const DecisionLog& log, const DecisionLog& other) {
+    const auto is_repeated = [&](const Edge& edge) {
+        return count_bit(*std::ranges::lower_bound(log.edges, edge.id, {}, &Edge::id)) >= count_bit(edge);
+    };
+    const auto is_met = [&](const Comparison& comparison) {
+        const Comparison* same = log.find(comparison.id);
+        return same != nullptr && (equalities(comparison.signs) & ~equalities(same->signs)) == 0;
+    };
+    return log.covers(other) && std::ranges::all_of(other.edges, is_repeated) &&
+           std::ranges::all_of(other.comparisons, is_met);
+}
+
 uint64_t path_signature(const DecisionLog& log) {
     size_t hash = 0;
     for (const Edge& edge : log.edges) boost::hash_combine(hash, std::pair(edge.id, count_bit(edge)));

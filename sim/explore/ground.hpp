@@ -43,6 +43,9 @@ private:
     std::unordered_map<BlockKey, int> exits_;
 };
 
+// Whether it takes every edge of the other's as often, or at least a few times, and meets its equalities.
+bool repeats_as_much(const DecisionLog& log, const DecisionLog& other);
+
 // The same for launches that take the same edges about as often, with the same comparisons equal.
 uint64_t path_signature(const DecisionLog& log);
 

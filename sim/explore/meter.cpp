@@ -4,6 +4,7 @@ namespace aicsim::sim {
 namespace {
 
 constexpr Effort kPerRun = 5;
+constexpr Effort kPerTaintLookup = 10;
 constexpr uint64_t kComputedBytesPerUnit = 4;
 constexpr uint64_t kSkippedBytesPerUnit = 128;
 constexpr uint64_t kProductsPerUnit = 16;
@@ -18,16 +19,27 @@ void Visits::add(const Visits& more) {
     last_block = std::max(last_block, more.last_block);
     is_indexed |= more.is_indexed;
     moves_data |= more.moves_data;
+    for (size_t i = 0; i < first_stores.size(); ++i) {
+        if (first_stores[i] == 0) first_stores[i] = more.first_stores[i];
+    }
+}
+
+Effort Meter::effort() const {
+    return effort_ + taint_lookups_ * kPerTaintLookup;
 }
 
 void Meter::on_issue(const models::CoreView& core, const isa::Instruction& instruction) {
     effort_ += kEffortPerInstruction;
     const uint64_t bytes_per_unit = computes_values_ ? kComputedBytesPerUnit : kSkippedBytesPerUnit;
     bool moves_data = false;
+    std::array<uint64_t, 2> stores{};
     for (const isa::Access& access : instruction.accesses) {
         if (access.region.empty()) continue;
         moves_data = true;
-        has_stored_ |= access.writes() && access.region.space() == isa::Space::Gm;
+        if (access.writes() && access.region.space() == isa::Space::Gm) {
+            has_stored_ = true;
+            if (core.block < std::ssize(stores)) stores.at(core.block) = access.region.begin();
+        }
         if (access.region.bytes() <= kLargestAccess)
             effort_ += access.region.bytes() / bytes_per_unit + access.region.run_count() * kPerRun;
     }
@@ -41,9 +53,9 @@ void Meter::on_issue(const models::CoreView& core, const isa::Instruction& instr
         Site& site = sites_[instruction.site];
         site.mnemonic = instruction.mnemonic;
         site.visits.add({instruction.hidden ? 0U : 1U, core.block, core.block,
-                         static_cast<bool>(instruction.add_indexed_accesses), moves_data});
+                         static_cast<bool>(instruction.add_indexed_accesses), moves_data, stores});
     }
-    if (effort_ > limit_) throw isa::Unsupported(kPastBudget);
+    if (effort() > limit_) throw isa::Unsupported(kPastBudget);
 }
 
 }  // namespace aicsim::sim

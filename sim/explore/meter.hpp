@@ -20,6 +20,8 @@ struct Visits {
     int first_block = INT_MAX, last_block = -1;  // the lowest and the highest that came
     bool is_indexed = false;                     // data chooses the bytes that it touches
     bool moves_data = false;
+    std::array<uint64_t, 2>
+        first_stores{};  // where in GM the first two blocks began; zero if they did not store
 
     void add(const Visits& more);
 };
@@ -36,7 +38,8 @@ public:
     [[nodiscard]] models::Interest interest() const override { return {.all_issues = true}; }
     void on_issue(const models::CoreView& core, const isa::Instruction& instruction) override;
 
-    [[nodiscard]] Effort effort() const { return effort_; }
+    [[nodiscard]] Effort effort() const;
+    [[nodiscard]] uint64_t& taint_lookups() { return taint_lookups_; }
     // By site. An instruction with an empty shape does nothing, so it is no visit.
     [[nodiscard]] const std::vector<Site>& sites() const { return sites_; }
     [[nodiscard]] bool has_stored_to_gm() const { return has_stored_; }
@@ -47,6 +50,7 @@ private:
     Effort limit_;
     bool computes_values_;
     Effort effort_ = 0;
+    uint64_t taint_lookups_ = 0;
     std::vector<Site> sites_;
     bool has_stored_ = false;
     bool has_wild_ids_ = false;

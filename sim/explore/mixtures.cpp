@@ -6,7 +6,8 @@
 namespace aicsim::sim {
 namespace {
 
-constexpr int kDeepestMixture = 3;
+constexpr int kDeepestMixture = 4;
+constexpr int kMostMixedBases = 8;
 constexpr size_t kMostCombinations = 1500;
 constexpr int kMostChangesOfTrips = 6;
 constexpr int kMostShuffles = 300;
@@ -27,17 +28,16 @@ void Mixer::take_new_changes() {
         for (const Change& change : std::span(all).subspan(changes_seen_)) {
             if ((change.novelty >= Novelty::Equality) != of_branches || !change.to->has_ended) continue;
             if (!of_branches && changes_of_trips_++ >= kMostChangesOfTrips) break;
-            if (signatures_.insert(path_signature(change.to->decisions)).second)
+            if (signatures_.insert(path_signature(change.to->decisions)).second || of_branches)
                 mixtures_.push_back({change.to, 1});
-            if (differences_.insert(applied(mixtures_.front().probe->choice, change)).second)
+            if (differences_.insert(applied(mixtures_.front().probe->choice, change, Merging::Values)).second)
                 changes_.push_back(change);
         }
     }
     changes_seen_ = all.size();
 }
 
-// Two changes to one word of flags each turn their own bits.
-Choice Mixer::applied(Choice choice, const Change& change) const {
+Choice Mixer::applied(Choice choice, const Change& change, Merging merging) const {
     const Space& space = frontier_.space();
     const Choice& from = change.from->choice;
     const Choice& to = change.to->choice;
@@ -47,7 +47,8 @@ Choice Mixer::applied(Choice choice, const Change& change) const {
         const Wide before = space.value(from, key), after = space.value(to, key);
         if (before == after) continue;
         const Wide turned = before ^ after;
-        const bool is_word = !space.is_real(key) && !frontier_.trials().is_quantity(key);
+        const bool is_word =
+            merging == Merging::Bits && !space.is_real(key) && !frontier_.trials().is_quantity(key);
         choice = space.with_bits(choice, key,
                                  is_word ? (space.value(choice, key) & ~turned) | (after & turned) : after);
     }
@@ -67,17 +68,32 @@ void Mixer::try_mixture(const Choice& choice, const Mixture& from, Boldness bold
         !signatures_.insert(path_signature(probe->decisions)).second)
         return;
     frontier_.add_lead(probe, Tier::Mixture);
+    if (novelty >= Novelty::Equality) return;
     mixtures_.push_back({probe, from.depth + 1});
+    // An input that is read on one path may decide a branch that only another path comes to.
+    const auto is_new_pairing = [&](const SourceLine& branch) {
+        return std::ranges::count_if(probe->knobs, [&](const InputKey& knob) {
+                   return pairings_.emplace(branch, knob).second;
+               }) > 0;
+    };
+    if (std::ranges::count_if(frontier_.opaque_branches(*probe), is_new_pairing) > 0 &&
+        mixed_bases_++ < kMostMixedBases)
+        frontier_.add_base(*probe);
 }
 
-// The list of mixtures grows meanwhile, so all pairs come before any three.
+// All pairs come before any three, and the newest code first.
 void Mixer::combine() {
-    for (size_t mixture = 0; mixture < mixtures_.size(); ++mixture) {
-        for (size_t change = 0; change < changes_.size(); ++change) {
-            if (has_found_more() || !frontier_.can_probe() || combined_.size() >= kMostCombinations) return;
+    for (int depth = 1; depth < kDeepestMixture; ++depth) {
+        for (size_t mixture = mixtures_.size(); mixture-- > 0;) {
             const Mixture from = mixtures_[mixture];
-            if (from.depth < kDeepestMixture && combined_.emplace(mixture, change).second)
-                try_mixture(applied(from.probe->choice, changes_[change]), from, Boldness::Modest);
+            for (size_t change = 0; change < changes_.size() && from.depth == depth; ++change) {
+                if (has_found_more() || !frontier_.can_probe() || combined_.size() >= kMostCombinations)
+                    return;
+                if (!combined_.emplace(mixture, change).second) continue;
+                for (const Merging merging : {Merging::Values, Merging::Bits})
+                    try_mixture(applied(from.probe->choice, changes_[change], merging), from,
+                                Boldness::Modest);
+            }
         }
     }
 }
@@ -89,7 +105,7 @@ void Mixer::shuffle_unseen_inputs() {
     std::mt19937 random(shuffles_);
     for (; shuffles_ < kMostShuffles && !has_found_more() && frontier_.can_probe(); ++shuffles_) {
         const Mixture from = mixtures_[random() % mixtures_.size()];
-        const std::set<SourceLine> open = frontier_.open_branches(*from.probe);
+        const std::set<SourceLine> open = frontier_.opaque_branches(*from.probe);
         if (open.empty()) continue;
         Choice choice = from.probe->choice;
         for (const InputKey& knob : from.probe->knobs) {

@@ -20,11 +20,14 @@ private:
         int depth;
     };
 
+    // Two changes to one input: the later value stands, or, in a word of flags, each turns its own bits.
+    enum class Merging : bool { Values, Bits };
+
     void take_new_changes();
     void combine();
     void shuffle_unseen_inputs();
     void try_mixture(const Choice& choice, const Mixture& from, Boldness boldness);
-    [[nodiscard]] Choice applied(Choice choice, const Change& change) const;
+    [[nodiscard]] Choice applied(Choice choice, const Change& change, Merging merging) const;
     [[nodiscard]] bool has_found_more() const { return frontier_.bases().size() > bases_; }
 
     Frontier& frontier_;
@@ -34,8 +37,9 @@ private:
     std::set<Choice> differences_;
     std::set<std::pair<size_t, size_t>> combined_;  // mixtures with changes
     std::set<uint64_t> signatures_;
+    std::set<std::pair<SourceLine, InputKey>> pairings_;  // of open branches with inputs
     size_t changes_seen_ = 0, bases_ = 0;
-    int changes_of_trips_ = 0, shuffles_ = 0;
+    int changes_of_trips_ = 0, mixed_bases_ = 0, shuffles_ = 0;
 };
 
 }  // namespace aicsim::sim

@@ -8,10 +8,10 @@
 namespace aicsim::sim {
 namespace {
 
-constexpr Effort kEffortPerProbe = 20'000;
+constexpr Effort kEffortPerProbe = 15'000;
 constexpr Effort kEffortPerProbedCore = 20'000;
 constexpr Effort kEffortPerEvent = 30;
-constexpr Effort kEffortPerProbedCall = 100;
+constexpr Effort kEffortPerProbedCall = 200;
 // What a probe that runs instructions may spend on them, for each event that it is allowed.
 constexpr Effort kInstructionEffortPerEvent = 200;
 constexpr Effort kLeastInstructionEffort = 10'000'000;
@@ -28,7 +28,11 @@ public:
         CoreHashes& hashes = of(core);
         boost::hash_combine(hashes.calls, &lowering);
         bool has_data = false;
-        for (const abi::Operand& operand : operands) has_data |= add(operand, hashes);
+        for (const abi::Operand& operand : operands) {
+            has_data |= add(operand, hashes);
+            summary_.is_whole &= operand.kind != abi::Operand::Kind::Object;
+        }
+        summary_.count_on_data += has_data ? 1 : 0;
         // A call that names no data has only pipes, ids and modes for operands.
         for (const abi::Operand& operand : operands.first(has_data ? 0 : operands.size()))
             boost::hash_combine(hashes.placement, operand.bits);
@@ -47,6 +51,7 @@ public:
         for (size_t core = 0; core < cores_.size(); ++core) {
             boost::hash_combine(summary_.hash, cores_[core].calls);
             boost::hash_combine(summary_.placement, cores_[core].placement);
+            if (core < 2 * per_block) summary_.first_two_blocks = summary_.hash;
             summary_.blocks_differ |= cores_[core].calls != cores_[core % per_block].calls;
         }
         return summary_;

@@ -12,6 +12,8 @@ constexpr Effort kEffortPerLaunch = 1'000'000;
 constexpr Effort kProbingPerLaunch = 2'000'000;
 // A launch that takes a new branch, or has more blocks, may cost this many times more than another.
 constexpr Effort kWorthOfNewGround = 6;
+// By tier, in per cent of the budget.
+constexpr std::array<Effort, 8> kShares{20, 300, 60, 60, 20, 30, 10, 10};
 // However costly a kernel is, it gets this many launches.
 constexpr size_t kFewestLaunches = 6;
 constexpr int kMostRestarts = 4;
@@ -26,7 +28,7 @@ public:
         const Effort limit = launch_limit(launches_);
         const Trial& first = times_the_first ? trials_.run_again({}, limit, true) : trials_.run({}, limit);
         take_in(first);
-        if (wider_ || launches_ == 1 || first.ending == Trial::Ending::NeedsPeer) return wider_;
+        if (wider_ || launches_ == 1) return wider_;
         const bool was_misled = !follow_leads();
         if (was_misled && !wider_) {
             trials_.prober().run_instructions_too(trials_.needs_values());
@@ -43,14 +45,19 @@ private:
         if (is_misleading(trials_.prober().run({}), trials_.all().front())) return false;
         bool was_misled = false;
         streams_ = {trials_.prober().run({}).calls.hash};
-        for (const Lead& lead : find_leads(trials_, launches_ * kProbingPerLaunch)) {
+        const Leads leads = find_leads(trials_, launches_ * kProbingPerLaunch);
+        for (const Lead& lead : leads.probed) {
             const std::optional<Effort> limit = limit_for(lead);
             if (!limit || wider_) continue;
-            const Trial& trial = trials_.run(lead.probe->choice, *limit);
+            const Trial& trial = launch_for(lead.tier, lead.probe->choice, *limit);
             streams_.insert(lead.probe->calls.hash);
             take_in(trial);
             was_misled |= is_misleading(*lead.probe, trial);
             if (was_misled && lead.tier > Tier::Blocks) break;
+        }
+        for (const Choice& choice : leads.with_many_blocks) {
+            if (!was_misled && !wider_ && has_budget(Tier::Blocks))
+                take_in(launch_for(Tier::Blocks, choice, launch_limit(launches_)));
         }
         return !was_misled;
     }
@@ -71,26 +78,37 @@ private:
                                    });
     }
 
-    [[nodiscard]] bool has_budget(Effort worth) const {
+    // Each tier has effort of its own, so that costly new code leaves room for a loop of no trips.
+    [[nodiscard]] bool has_budget(Tier tier) const {
         const size_t count = trials_.all().size();
-        return !trials_.out_of_time() && count < static_cast<size_t>(launches_) &&
-               (trials_.effort() < launches_ * kEffortPerLaunch * worth || count < kFewestLaunches);
+        const Effort budget = launches_ * kEffortPerLaunch * kShares.at(isa::index_of(tier)) / 100;
+        const size_t most = launches_ - (tier == Tier::NewEdge  ? launches_ / 4
+                                         : tier == Tier::Blocks ? 0
+                                                                : launches_ / 40);
+        return !trials_.out_of_time() && count < most &&
+               (spent_.at(isa::index_of(tier)) < budget || count < kFewestLaunches);
+    }
+
+    const Trial& launch_for(Tier tier, const Choice& choice, Effort limit) {
+        const Effort before = trials_.effort();
+        const Trial& trial = trials_.run(choice, limit);
+        spent_.at(isa::index_of(tier)) += trials_.effort() - before;
+        return trial;
     }
 
     // Empty if it is not to be launched.
     [[nodiscard]] std::optional<Effort> limit_for(const Lead& lead) const {
         const Probe& probe = *lead.probe;
-        const Effort worth = lead.tier <= Tier::Blocks ? kWorthOfNewGround : 1;
         const Effort limit = launch_limit(launches_);
         if (lead.tier == Tier::Seed && trials_.space().is_vouched_for(probe.choice) && !trials_.out_of_time())
             return limit;
-        if (!has_budget(worth) || launched_.novelty_of(probe.decisions, probe.has_ended) < lead.novelty)
+        if (!has_budget(lead.tier) || launched_.novelty_of(probe.decisions, probe.has_ended) < lead.novelty)
             return std::nullopt;
         // A small input that never ends is worth knowing of.
         if (probe.was_cut_short)
             return lead.tier <= Tier::NearValue ? std::optional(limit / 4) : std::nullopt;
         if (lead.novelty < Novelty::Equality && streams_.contains(probe.calls.hash)) return std::nullopt;
-        if (lead.tier == Tier::NewEdge || lead.tier == Tier::Blocks) return limit * worth;
+        if (lead.tier == Tier::NewEdge || lead.tier == Tier::Blocks) return limit * kWorthOfNewGround;
         return probe.calls.count * kEffortPerInstruction < limit / 2 ? std::optional(limit) : std::nullopt;
     }
 
@@ -110,17 +128,18 @@ private:
             const Range* range = space.range(knob);
             for (const int64_t value :
                  {range != nullptr ? range->min : 0, range != nullptr ? range->max : 2}) {
-                if (has_budget(kWorthOfNewGround))
-                    trials_.run(space.with({}, knob, value), launch_limit(launches_));
+                if (has_budget(Tier::Blocks))
+                    launch_for(Tier::Blocks, space.with({}, knob, value), launch_limit(launches_));
             }
-            if (has_budget(1) && space.is_free(step))
-                trials_.run(space.with({}, step, 1), launch_limit(launches_));
+            if (has_budget(Tier::FarValue) && space.is_free(step))
+                launch_for(Tier::FarValue, space.with({}, step, 1), launch_limit(launches_));
         }
     }
 
     Trials& trials_;
     int launches_;
     AddressFinder* addresses_;
+    std::array<Effort, kShares.size()> spent_{};
     Ground launched_;
     std::set<uint64_t> streams_;  // the hashes of the calls that launches have made
     std::optional<Space> wider_;

@@ -25,6 +25,7 @@ public:
     }
 
     const Trial& run() {
+        if (budget_ == 0) return *best_;
         drop_idle_changes();
         drop_changes();
         if (space_.invents_blocks(best_->choice)) {
@@ -45,9 +46,7 @@ private:
         std::vector<std::pair<InputKey, uint64_t>> changes;
         changes.reserve(trial.choice.values.size());
         for (const auto& [key, value] : trial.choice.values) changes.emplace_back(key, oddness(value));
-        const bool is_bold = std::ranges::any_of(trial.choice.values, [&](const auto& entry) {
-            return !space_.is_modest(entry.first, entry.second);
-        });
+        const bool is_bold = !space_.is_modest(trial.choice);
         return std::tuple(
             trials_.is_guess(trial), seen.severity, !is_ordering_fault(seen, trial), is_bold,
             !trial.stores_to_gm &&
@@ -67,7 +66,9 @@ private:
     bool improves(const Choice& choice) {
         if (const Trial* known = trials_.find(choice)) return consider(*known);
         if (budget_ == 0 || trials_.out_of_time()) return false;
-        const Effort limit = launch_limit(trials_.kernel().file.settings.launches());
+        // A shorter command is worth a longer launch, but a smaller number is not.
+        const bool is_shorter = choice.changes() < best_->choice.changes();
+        const Effort limit = launch_limit(trials_.kernel().file.settings.launches()) / (is_shorter ? 2 : 16);
         const Trial& trial = trials_.run(choice, std::max(limit, best_->effort * 5 / 4));
         budget_ -= std::min(budget_, trial.effort);
         return consider(trial);

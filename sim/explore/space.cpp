@@ -240,6 +240,11 @@ bool Space::is_modest(const InputKey& key, Wide value) const {
     return range(key) != nullptr || is_real(key) || (value >= 0 && value <= kLargestModest);
 }
 
+bool Space::is_modest(const Choice& choice) const {
+    return std::ranges::all_of(choice.values,
+                               [&](const auto& entry) { return is_modest(entry.first, entry.second); });
+}
+
 Choice Space::with(Choice choice, const InputKey& key, Wide value) const {
     if (is_real(key)) return with_real(std::move(choice), key, static_cast<double>(value));
     if (range(key) == nullptr) {

@@ -56,6 +56,7 @@ public:
     [[nodiscard]] Choice with_real(Choice choice, const InputKey& key, double value) const;
     // Declared, or such that sums and small multiples of it stay positive and within 32 bits.
     [[nodiscard]] bool is_modest(const InputKey& key, Wide value) const;
+    [[nodiscard]] bool is_modest(const Choice& choice) const;
 
     // The space in which the declared inputs are held as the choice has them.
     [[nodiscard]] Space holding_declared(const Choice& choice) const;

@@ -25,7 +25,7 @@ public:
         };
     }
 
-    std::vector<Lead> run() {
+    Leads run() {
         add_seeds(frontier_);
         while (true) {
             const auto stage = std::ranges::find_if(stages_, [&](const Stage& one) {
@@ -37,10 +37,11 @@ public:
             stage->work(stage->next_base++);
             stage->allowance -= std::min(stage->allowance, frontier_.trials().prober().effort() - before);
         }
-        add_many_blocks(frontier_);
         std::vector<Lead> leads = frontier_.leads();
-        std::ranges::stable_sort(leads, {}, &Lead::tier);
-        return leads;
+        // A costly lead is dropped if cheaper ones have covered its ground by then.
+        std::ranges::stable_sort(
+            leads, {}, [](const Lead& lead) { return std::pair(lead.tier, lead.probe->calls.count); });
+        return {leads, many_blocks(frontier_)};
     }
 
 private:
@@ -85,7 +86,7 @@ private:
 
 }  // namespace
 
-std::vector<Lead> find_leads(Trials& trials, Effort budget) {
+Leads find_leads(Trials& trials, Effort budget) {
     return Steering(trials, budget).run();
 }
 

@@ -5,7 +5,12 @@
 
 namespace aicsim::sim {
 
-// The inputs that are worth a launch, best first.
-std::vector<Lead> find_leads(Trials& trials, Effort budget);
+// The inputs that are worth a launch.
+struct Leads {
+    std::vector<Lead> probed;  // best first
+    std::vector<Choice> with_many_blocks;
+};
+
+Leads find_leads(Trials& trials, Effort budget);
 
 }  // namespace aicsim::sim

@@ -50,21 +50,29 @@ std::vector<Response> Surveyor::survey(const Base& base) {
     std::map<size_t, int> entries_moved;
     std::set<size_t> deciding;
     for (const InputKey& knob : knobs) {
+        if (space.is_real(knob)) continue;
         if (is_entry(knob) && entries_moved[knob.slot]++ >= kEntriesAlwaysMoved &&
             !deciding.contains(knob.slot))
             continue;
-        if (space.is_real(knob)) continue;
         Response response = move_integer(from, knob);
         if (entries_moved[knob.slot] <= kEntriesAlwaysMoved || !is_entry(knob)) add_ladder(from, knob);
         if (response.moved.empty()) continue;
         deciding.insert(knob.slot);
         responses.push_back(std::move(response));
     }
+    // One entry makes a plainer command than a whole table of that value.
+    std::ranges::stable_partition(responses,
+                                  [](const Response& one) { return one.knob.field != Field::Fill; });
     for (const Response& response : responses) aim(base, response, Aiming::AtOpenBranches);
 
     const std::set<SourceLine> open = frontier_.open_branches(from);
     for (const InputKey& knob : knobs) {
-        if (space.is_real(knob)) move_float(from, knob, open);
+        if (!space.is_real(knob) || (knob.is_content() && frontier_.opaque_branches(from).empty())) continue;
+        if (knob.field == Field::Fill && move_float(from, knob, open)) deciding.insert(knob.slot);
+        const bool is_worth_it =
+            is_entry(knob) ? deciding.contains(knob.slot) && entries_moved[knob.slot]++ < kEntriesAlwaysMoved
+                           : knob.field == Field::Value;
+        if (is_worth_it) move_float(from, knob, open);
     }
     for (size_t slot = 0; slot < space.signature().slots.size() && !open.empty(); ++slot) {
         if (!space.may_be_null(slot)) continue;
@@ -145,20 +153,25 @@ void Surveyor::add_ladder(const Probe& base, const InputKey& knob) {
     if (knob.field == Field::Fill && space.is_free(rise)) add(Tier::FarValue, rise, 1);
 }
 
-void Surveyor::move_float(const Probe& base, const InputKey& knob, const std::set<SourceLine>& open) {
+bool Surveyor::move_float(const Probe& base, const InputKey& knob, const std::set<SourceLine>& open) {
     const bool is_new = laddered_.insert(knob).second;
-    if (open.empty() && !is_new) return;
+    if (open.empty() && !is_new) return false;
+    bool decides = false;
     for (const Choice& choice : floats_.choices(frontier_.space(), base.choice, knob, open)) {
         const Probe* probe = frontier_.glance(choice, base);
+        if (probe == nullptr) break;
         frontier_.consider(probe, base, Boldness::Modest);
-        if (probe != nullptr && probe->calls.hash != base.calls.hash && probe->has_ended)
+        decides |= !probe->decisions.has_same_edges(base.decisions);
+        if (probe->calls.hash != base.calls.hash && probe->has_ended)
             frontier_.add_lead(probe, Tier::NearValue);
     }
+    return decides;
 }
 
 void Surveyor::try_hidden_floats(const Base& base, const std::vector<Response>& responses) {
     const Probe& from = *base.probe;
     const Space& space = frontier_.space();
+    if (frontier_.opaque_branches(from).empty()) return;
     std::set<InputKey> keys;
     for (const InputKey& knob : from.knobs) {
         const bool is_compared = std::ranges::count(responses, knob, &Response::knob) > 0;
@@ -170,7 +183,7 @@ void Surveyor::try_hidden_floats(const Base& base, const std::vector<Response>& 
     for (const isa::Type type : {isa::Type::U8, isa::Type::F32, isa::Type::F64}) {
         for (const InputKey& key : keys) {
             const std::set<SourceLine> open =
-                key.type == type ? frontier_.open_branches(from) : std::set<SourceLine>{};
+                key.type == type ? frontier_.opaque_branches(from) : std::set<SourceLine>{};
             if (open.empty()) continue;
             for (const Choice& choice : floats_.choices(space, from.choice, key, open)) {
                 const Probe* probe = frontier_.glance(choice, from);
@@ -213,12 +226,22 @@ void Surveyor::aim(const Base& base, const Response& response, Aiming aiming) {
     std::vector<std::pair<const Probe*, const Probe*>> pairs;
     pairs.reserve(response.samples.size());
     for (const Probe* sample : response.samples) pairs.emplace_back(&from, sample);
+    // A sample that overflows misleads about whatever a modest one moves too.
+    std::set<PointId> moved_modestly;
+    const auto is_modest = [&](const Probe* probe) {
+        return space.is_modest(knob, space.value(probe->choice, knob));
+    };
+    for (const Probe* sample : response.samples) {
+        if (is_modest(sample)) note_moved(from, *sample, moved_modestly);
+    }
     std::set<Choice> tried;
     for (size_t i = 0; i < std::min(pairs.size(), kLongestPursuit); ++i) {
         const auto [before, after] = pairs[i];
         for (const auto& [goal, value] : aims_between(sample_of(before), sample_of(after))) {
             const Boldness boldness = space.is_modest(knob, value) ? Boldness::Modest : Boldness::Bold;
-            if (!is_wanted(base, goal, aiming, boldness)) continue;
+            const bool is_misled = !(is_modest(before) && is_modest(after)) && is_modest(&from) &&
+                                   moved_modestly.contains(goal.place);
+            if (is_misled || !is_wanted(base, goal, aiming, boldness)) continue;
             const Choice choice = space.with_bits(from.choice, knob, value);
             if (!tried.insert(choice).second || attempts_[{goal, knob}]++ >= kAttemptsPerGoal) continue;
             const Probe* probe =

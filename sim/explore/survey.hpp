@@ -30,7 +30,8 @@ private:
 
     Response move_integer(const Probe& base, const InputKey& knob);
     void add_ladder(const Probe& base, const InputKey& knob);
-    void move_float(const Probe& base, const InputKey& knob, const std::set<SourceLine>& open);
+    // Returns whether some value takes another branch.
+    bool move_float(const Probe& base, const InputKey& knob, const std::set<SourceLine>& open);
     void aim(const Base& base, const Response& response, Aiming aiming);
     [[nodiscard]] bool is_wanted(const Base& base, const Goal& goal, Aiming aiming, Boldness boldness) const;
 

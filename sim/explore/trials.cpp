@@ -87,13 +87,24 @@ void Trials::start_over(Space space) {
     effort_ = 0;
 }
 
+// A kernel that takes a negative number for a mark does the same for another, or tests for just that one.
+bool Trials::computes_with(const Choice& choice, const InputKey& negative) const {
+    const Probe& probe = prober_->run(choice);
+    return std::ranges::any_of(std::array{1, 64}, [&](int less) {
+        const Probe& lower =
+            prober_->run(space_.with_bits(choice, negative, space_.value(choice, negative) - less));
+        return lower.calls.hash != probe.calls.hash && lower.decisions.has_same_edges(probe.decisions);
+    });
+}
+
 bool Trials::is_guess(const Trial& trial) const {
     if (!trial.choice.nulls.empty() && trial.goes_astray()) return true;
     return std::ranges::any_of(trial.choice.values, [&](const auto& entry) {
         const InputKey& key = entry.first;
         const Wide value = space_.value(trial.choice, key);
         if (space_.is_modest(key, value)) return false;
-        return trial.goes_astray() || (is_quantity(key) && (value > 0 || value < kLowestMark));
+        if (trial.goes_astray()) return true;
+        return is_quantity(key) && (value > 0 || value < kLowestMark || computes_with(trial.choice, key));
     });
 }
 
@@ -107,7 +118,8 @@ Trial Trials::launch_once(const Choice& choice, Effort limit, bool timed, bool w
                        .timed = timed,
                        .needs_values = with_values,
                        .observers = {&meter},
-                       .filled_bytes_limit = limit});
+                       .filled_bytes_limit = limit,
+                       .taint_lookups = &meter.taint_lookups()});
     }();
     space_.learn_types(launched.element_types);
     trial.result = std::move(launched.result);
@@ -127,12 +139,11 @@ Trial Trials::launch_once(const Choice& choice, Effort limit, bool timed, bool w
     for (isa::SiteId site = 0; site < meter.sites().size(); ++site) {
         const auto& [mnemonic, visits] = meter.sites()[site];
         if (mnemonic.empty()) continue;
-        const auto [line, is_new] = lines_.try_emplace(site);
-        if (is_new) line->second = kernel_.sources->locate(site, mnemonic);
-        trial.visits[line->second].add(visits);
+        const SourceLine& line = kernel_.sources->locate(site, mnemonic);
+        trial.visits[line].add(visits);
         if (!visits.is_indexed || !changes_contents(choice)) continue;
-        blame_indices(trial.result, line->second);
-        trial.led_by_varied_indices.insert(line->second);
+        blame_indices(trial.result, line);
+        trial.led_by_varied_indices.insert(line);
     }
     // A launch that must run to its end leaves the others their budget.
     effort_ += limit == kUnlimited ? kPerLaunch : trial.effort;

@@ -26,7 +26,7 @@ struct Trial {
     Ending ending = Ending::Finished;
     std::vector<InputKey> knobs;  // the free inputs that it used
     DecisionLog decisions;
-    std::map<SourceLine, Visits> visits;
+    std::map<SourceLine, Visits, LineFirst> visits;
     std::set<SourceLine> led_by_varied_indices;  // its gathers and scatters, if it varies a buffer
     std::set<InputKey> followed_addresses;
     Effort effort = 0;
@@ -49,7 +49,7 @@ public:
 
     [[nodiscard]] const Kernel& kernel() const { return kernel_; }
     [[nodiscard]] const Space& space() const { return space_; }
-    [[nodiscard]] Prober& prober() { return *prober_; }
+    [[nodiscard]] Prober& prober() const { return *prober_; }
     [[nodiscard]] const std::deque<Trial>& all() const { return trials_; }
     [[nodiscard]] Effort effort() const { return effort_; }
     [[nodiscard]] bool out_of_time() const;
@@ -66,19 +66,21 @@ public:
 
     // A quantity is an input that sizes or places something. Any other only chooses between branches.
     void note_quantity(const InputKey& key) { quantities_.insert(key); }
-    [[nodiscard]] bool is_quantity(const InputKey& key) const { return quantities_.contains(key); }
+    [[nodiscard]] bool is_quantity(const InputKey& key) const {
+        return key.field == InputKey::Field::Step || quantities_.contains(key);
+    }
     // Its inputs may well be impossible: a null pointer that it follows, or a size that overflows.
     [[nodiscard]] bool is_guess(const Trial& trial) const;
 
 private:
+    [[nodiscard]] bool computes_with(const Choice& choice, const InputKey& negative) const;
     Trial launch_once(const Choice& choice, Effort limit, bool timed, bool with_values);
 
     const Kernel& kernel_;
     Space space_;
-    std::optional<Prober> prober_{std::in_place, kernel_, space_};
+    mutable std::optional<Prober> prober_{std::in_place, kernel_, space_};
     std::deque<Trial> trials_;
     std::map<Choice, size_t> index_;
-    std::unordered_map<isa::SiteId, SourceLine> lines_;
     std::set<InputKey> quantities_;
     Effort effort_ = 0;
     bool needs_values_ = false;

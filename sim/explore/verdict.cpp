@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "sim/explore/block_counts.hpp"
 #include "sim/explore/branch_tally.hpp"
 #include "sim/explore/evidence.hpp"
 #include "sim/explore/run_command.hpp"
@@ -50,8 +51,7 @@ private:
 
     // Its inputs are not the usual kind, so how it ends says nothing about the kernel.
     [[nodiscard]] bool is_venture(const Trial& trial) const {
-        const auto is_modest = [&](const auto& entry) { return space_.is_modest(entry.first, entry.second); };
-        return !trial.choice.nulls.empty() || !std::ranges::all_of(trial.choice.values, is_modest);
+        return !trial.choice.nulls.empty() || !space_.is_modest(trial.choice);
     }
 
     // Whether launches that finished have been everywhere that this one was.
@@ -142,7 +142,18 @@ private:
         });
     }
 
+    // A kernel that is written for one count goes wrong beyond it in every way. An overlap there may still be
+    // an oversight, but not under simpler, whose tasks are cut to their counts.
+    [[nodiscard]] bool has_too_many_blocks(const Trial& trial, const Finding& finding) const {
+        if (!space_.invents_blocks(trial.choice) || trial.choice.blocks == 2 ||
+            is_ordering_fault(finding, trial))
+            return false;
+        return (finding.rule != isa::rule::kCrossCoreRace || trials_.kernel().signature.is_simpler) &&
+               !adapts_to_block_count(trials_.prober(), trial.choice);
+    }
+
     [[nodiscard]] bool is_worth_reporting(const Trial& trial, const Finding& finding) const {
+        if (has_too_many_blocks(trial, finding)) return false;
         if (finding.rule == kFailedLaunch) {
             if (is_venture(trial) || blocks_verdict(trial)) return false;
             return trial.ending == Ending::Failed || seems_endless(trial);
@@ -194,10 +205,11 @@ private:
     }
 
     void add_up_coverage(KernelResult& result) const {
-        std::set<SourceLine> reached;
+        std::set<SourceLine, LineFirst> reached;
         for (const Trial& trial : trials_.all())
             reached.insert(trial.result.coverage.reached.begin(), trial.result.coverage.reached.end());
         result.coverage.reached.assign(reached.begin(), reached.end());
+        std::ranges::sort(result.coverage.reached);
         std::erase_if(result.coverage.unreached,
                       [&](const SourceLine& line) { return reached.contains(line); });
     }
@@ -205,7 +217,8 @@ private:
     Trials& trials_;
     const Space& space_;
     const Settings& settings_;
-    Effort shrinking_budget_ = kShrinkingBudget;
+    // Nobody reads the commands of a kernel that is checked only to verify a fix.
+    Effort shrinking_budget_ = settings_.witnesses.empty() ? kShrinkingBudget : 0;
 };
 
 }  // namespace

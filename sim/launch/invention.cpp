@@ -106,7 +106,7 @@ void invent_bytes(const Inputs& inputs, size_t slot, isa::Type type, uint64_t of
         isa::store_element(type, bytes.data(), at->first.index - first, checked_bits(at->second, type));
     }
     const auto last_member = inputs.numbers.lower_bound({slot, Field::Bytes});
-    for (auto at = inputs.numbers.lower_bound({slot, Field::Member}); at != last_member; ++at) {
+    for (auto at = inputs.numbers.upper_bound({slot, Field::Element, UINT64_MAX}); at != last_member; ++at) {
         const InputKey& key = at->first;
         overlay(key.index, at->second.bits(key.type), isa::size_of(key.type), offset, bytes);
     }

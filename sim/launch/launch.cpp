@@ -67,7 +67,8 @@ Launched launch(const Kernel& kernel, const Inputs& inputs, const LaunchOptions&
                                 .runtime_drains = !signature.is_simpler,
                                 .timed = options.timed,
                                 .timeline = options.timeline,
-                                .observers = observers};
+                                .observers = observers,
+                                .taint_lookups = options.taint_lookups};
     if (options.tap != nullptr)
         return with_use_of_inputs({.obstacle = run_unchecked(simulation)}, binding, *program);
     KernelResult result = simulate(simulation);

@@ -53,14 +53,15 @@ void KernelProgram::run(const isa::CoreInfo& core) {
 
 // A call names its instruction in a string, and a volatile or atomic read imports its hook.
 bool KernelProgram::may_poll() const {
-    std::vector<std::string_view> signs{"volatile_read", "__tsan_atomic"};
-    for (const isa::Lowering& lowering : isa::all_lowerings()) {
-        if (lowering.may_poll) signs.push_back(lowering.name);
-    }
-    return std::ranges::any_of(images_, [&](const Image& image) {
-        return image.kernel != nullptr && std::ranges::any_of(signs, [&](std::string_view sign) {
-                   return image.kernel->file->mentions(sign);
+    const auto polls = [](const LoadedKernel& kernel) {
+        return kernel.file->mentions("volatile_read") || kernel.file->mentions("__tsan_atomic") ||
+               std::ranges::any_of(isa::all_lowerings(), [&](const isa::Lowering& lowering) {
+                   return lowering.may_poll && kernel.file->mentions(lowering.name);
                });
+    };
+    return std::ranges::any_of(images_, [&](const Image& image) {
+        if (image.kernel != nullptr && !image.kernel->may_poll) image.kernel->may_poll = polls(*image.kernel);
+        return image.kernel != nullptr && *image.kernel->may_poll;
     });
 }
 

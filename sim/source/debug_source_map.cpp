@@ -1,6 +1,7 @@
 #include "sim/source/debug_source_map.hpp"
 
 #include <map>
+#include <unordered_map>
 
 #include "isa/registry.hpp"
 #include "sim/source/dead_cases.hpp"
@@ -38,9 +39,11 @@ class DebugSourceMap : public SourceMap {
 public:
     explicit DebugSourceMap(std::vector<const Entry*> entries) : entries_(std::move(entries)) {}
 
-    Location locate(isa::SiteId site, std::string_view mnemonic) override {
-        const auto [known, is_new] = locations_.try_emplace({site, std::string(mnemonic)});
-        if (is_new) known->second = find_location(frames_of(site), mnemonic);
+    const Location& locate(isa::SiteId site, std::string_view mnemonic) override {
+        auto& by_mnemonic = locations_[site];
+        auto known = by_mnemonic.find(mnemonic);
+        if (known == by_mnemonic.end())
+            known = by_mnemonic.emplace(mnemonic, find_location(frames_of(site), mnemonic)).first;
         return known->second;
     }
 
@@ -68,13 +71,13 @@ public:
         return frame ? text_of(*frame->file).branch_around({frame->line, frame->column}) : std::nullopt;
     }
 
-    std::vector<SourceLine> instruction_sites() override {
+    const std::set<SourceLine>& instruction_sites() override {
         if (!sites_) {
             sites_.emplace();
             for (const Entry* entry : entries_)
                 add_instruction_sites(reinterpret_cast<uintptr_t>(entry->address), *sites_);
         }
-        return {sites_->begin(), sites_->end()};
+        return *sites_;
     }
 
 private:
@@ -128,7 +131,7 @@ private:
     std::vector<const Entry*> entries_;
     std::optional<std::set<SourceLine>> sites_;
     std::map<const UserFile*, SourceText> texts_;
-    std::map<std::pair<isa::SiteId, std::string>, Location> locations_;
+    std::unordered_map<isa::SiteId, std::map<std::string, Location, std::less<>>> locations_;
 };
 
 }  // namespace

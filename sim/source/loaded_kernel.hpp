@@ -22,6 +22,7 @@ struct LoadedKernel {
     std::vector<Entry> entries;        // the __global__ functions and kernel_entry, in source order
     std::shared_ptr<const ObjectFile> file;
     std::shared_ptr<DebugInfo> debug;
+    mutable std::optional<bool> may_poll;  // worked out for its first launch
 };
 
 // Loading one object twice gives the same record. Throws CompileError, as for an undefined function.

@@ -33,6 +33,21 @@ void put_edit(Page& page, size_t gutter, const sim::Insertion& edit) {
     }
 }
 
+// The count shares the line of a note that has room for it.
+std::vector<std::string> notes_with_count(const sim::Finding& finding) {
+    std::vector<std::string> notes = finding.notes;
+    if (finding.count <= 1) return notes;
+    const std::string count = "seen " + counted(finding.count, "time");
+    const auto roomy = std::ranges::find_if(
+        notes, [&](const std::string& note) { return note.size() + count.size() + 2 <= kRemarkWidth; });
+    if (roomy == notes.end()) {
+        notes.push_back(count);
+    } else {
+        *roomy += "; " + count;
+    }
+    return notes;
+}
+
 void put_heading(Page& page, const sim::Finding& finding) {
     page.separate();
     page.put(ink_of(finding.severity),
@@ -54,9 +69,8 @@ void put_finding(Page& page, const sim::Finding& finding, std::string_view kerne
     put_excerpt(page, finding.locations, ink);
 
     const size_t gutter = gutter_width(finding.locations);
-    for (const std::string& note : finding.notes)
+    for (const std::string& note : notes_with_count(finding))
         put_remark(page, gutter, "note", wrapped(note, kRemarkWidth));
-    if (finding.count > 1) put_remark(page, gutter, "note", "seen " + counted(finding.count, "time"));
     put_remark(page, gutter, "help", wrapped(finding.fix, kRemarkWidth));
     for (const sim::Insertion& edit : finding.edits) put_edit(page, gutter, edit);
     if (finding.command.empty()) {

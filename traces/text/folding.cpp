@@ -30,7 +30,7 @@ std::string listed(const Remarks& remarks, std::string_view separator) {
 struct Fold {
     const sim::Finding* finding;
     const sim::KernelResult* kernel;
-    Remarks variants, cured, entries;
+    Remarks variants, cured, likewise, entries;
 
     [[nodiscard]] std::string place_of(const sim::SourceLine& line) const {
         const bool is_near = !finding->locations.empty() && line.file == finding->locations.front().file;
@@ -47,25 +47,35 @@ struct Fold {
         }
         std::string text = other.flag != finding->flag ? "for " + other.flag : "";
         if (!calls.empty()) {
-            text += fmt::format("{}when called from line{} {}", text.empty() ? "" : " ",
-                                calls.size() > 1 ? "s" : "", fmt::join(calls, " and "));
+            text += fmt::format("{}by the call{} at {}", text.empty() ? "" : " ", calls.size() > 1 ? "s" : "",
+                                fmt::join(calls, " and "));
         }
         if (!text.empty()) add_remark(variants, text);
     }
 
-    void add_cured(const sim::Finding& other) {
+    void add_other_lines(const sim::Finding& other) {
+        std::vector<sim::SourceLine> differing = sim::identifying_lines(other);
+        const std::vector<sim::SourceLine> own = sim::identifying_lines(*finding);
+        const auto is_own = [&](const sim::SourceLine& line) { return std::ranges::count(own, line) > 0; };
+        if (other.rule == finding->rule && !std::ranges::all_of(differing, is_own))
+            std::erase_if(differing, is_own);
         Remarks lines;
-        for (const sim::SourceLine& line : sim::identifying_lines(other)) add_remark(lines, place_of(line));
-        add_remark(cured, fmt::format("{} at line{} {}", other.rule, lines.size() > 1 ? "s" : "",
-                                      fmt::join(lines, " and ")));
+        for (const sim::SourceLine& line : differing) add_remark(lines, place_of(line));
+        const std::string place =
+            fmt::format("line{} {}", lines.size() > 1 ? "s" : "", fmt::join(lines, " and "));
+        add_remark(other.cause != 0 ? cured : likewise,
+                   other.rule == finding->rule ? place : other.rule + " at " + place);
     }
 
     [[nodiscard]] Diagnostic diagnostic() const {
         Diagnostic folded{*finding, kernel};
         Remarks& notes = folded.finding.notes;
-        if (!variants.empty()) notes.push_back("also " + listed(variants, "; "));
-        if (!cured.empty()) notes.push_back("the same change cures the " + listed(cured, "; "));
-        if (!entries.empty()) notes.push_back("also in " + listed(entries, ", "));
+        Remarks also;
+        if (!variants.empty()) also.push_back("also " + listed(variants, "; "));
+        if (!entries.empty()) also.push_back("also in " + listed(entries, ", "));
+        if (!also.empty()) notes.push_back(fmt::format("{}", fmt::join(also, "; ")));
+        if (!cured.empty()) notes.push_back("the same change cures " + listed(cured, "; "));
+        if (!likewise.empty()) notes.push_back("those inputs also show " + listed(likewise, "; "));
         return folded;
     }
 };
@@ -73,7 +83,7 @@ struct Fold {
 class Folder {
 public:
     void add(const sim::KernelResult& kernel) {
-        std::map<int, size_t> by_cause;
+        std::map<Cause, size_t> by_cause;
         std::map<sim::FindingIdentity, int> kinds;
         for (const sim::Finding* finding : printed_findings(kernel)) {
             // One call may break a rule in several ways, which a kernel lists in the same order for each
@@ -81,11 +91,11 @@ public:
             const Key key{finding->severity, finding->rule, sim::identifying_lines(*finding),
                           finding->locations.empty() ? static_cast<int>(by_key_.size())
                                                      : kinds[sim::FindingIdentity(*finding)]++};
-            const auto cause = by_cause.find(finding->cause);
-            const size_t number =
-                by_key_.try_emplace(key, cause != by_cause.end() ? cause->second : folds_.size())
-                    .first->second;
-            if (finding->cause != 0) by_cause.try_emplace(finding->cause, number);
+            const auto cause = by_cause.find(cause_of(*finding));
+            const auto [place, is_new] =
+                by_key_.try_emplace(key, cause != by_cause.end() ? cause->second : folds_.size());
+            const size_t number = place->second;
+            if (cause_of(*finding) != Cause()) by_cause.try_emplace(cause_of(*finding), number);
             if (number == folds_.size()) {
                 folds_.push_back({finding, &kernel});
                 continue;
@@ -96,8 +106,8 @@ public:
             } else if (fold.finding->rule == finding->rule &&
                        sim::identifying_lines(*fold.finding) == std::get<2>(key)) {
                 fold.add_variant(*finding);
-            } else {
-                fold.add_cured(*finding);
+            } else if (is_new) {
+                fold.add_other_lines(*finding);
             }
         }
     }
@@ -106,6 +116,13 @@ public:
 
 private:
     using Key = std::tuple<sim::Severity, std::string, std::vector<sim::SourceLine>, int>;
+
+    // The change that cures it, or the doubtful inputs that show it.
+    using Cause = std::pair<int, std::vector<std::string>>;
+
+    static Cause cause_of(const sim::Finding& finding) {
+        return finding.cause != 0 ? Cause{finding.cause, {}} : Cause{0, finding.doubtful_args};
+    }
 
     std::map<Key, size_t> by_key_;
     std::vector<Fold> folds_;

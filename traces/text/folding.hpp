@@ -13,7 +13,7 @@ struct Diagnostic {
 };
 
 // A finding stands for those of the same rule and lines, whatever their entry, callers or flag, and for those
-// that the same change cures. Findings in the baseline are left out.
+// that the same change cures or the same doubtful inputs show. Findings in the baseline are left out.
 std::vector<Diagnostic> fold_findings(std::span<const sim::KernelResult> kernels);
 
 }  // namespace aicsim::traces

@@ -1,6 +1,11 @@
 #include "traces/text/tally.hpp"
 
+#include <algorithm>
+#include <numeric>
 #include <set>
+#include <utility>
+
+#include "traces/text/folding.hpp"
 
 namespace aicsim::traces {
 
@@ -24,6 +29,15 @@ std::string finding_counts(std::span<const sim::KernelResult> kernels) {
         if (by_severity.at(i) == 0) continue;
         text += (text.empty() ? "" : ", ") + counted(by_severity.at(i), sim::kSeverityNames.at(i));
     }
+    // One cause is printed once, whatever the number of its findings.
+    size_t diagnostics = 0;
+    for (auto begin = kernels.begin(); begin != kernels.end();) {
+        const auto end = std::find_if(begin, kernels.end(),
+                                      [&](const sim::KernelResult& one) { return one.file != begin->file; });
+        diagnostics += fold_findings({std::exchange(begin, end), end}).size();
+    }
+    if (diagnostics < std::accumulate(by_severity.begin(), by_severity.end(), size_t{0}))
+        text += ", in " + counted(diagnostics, "diagnostic");
     if (text.empty()) text = in_baseline > 0 ? "no new findings" : "no findings";
     if (in_baseline > 0) text += fmt::format(", {} in the baseline", grouped(in_baseline));
     if (silenced > 0) text += fmt::format(", {} silenced", grouped(silenced));
