@@ -1,0 +1,26 @@
+// A faulty entry that exists only on A5. -DFIXED cures it.
+#include <pto/pto-inst.hpp>
+using namespace pto;
+constexpr int W = 256;
+using Row = Tile<TileType::Vec, float, 1, W>;
+using Gm = GlobalTensor<float, Shape<1, 1, 1, 1, W>, Stride<W, W, W, W, 1>>;
+#define SYNC(a, b)                                \
+    do {                                          \
+        set_flag(PIPE_##a, PIPE_##b, EVENT_ID0);  \
+        wait_flag(PIPE_##a, PIPE_##b, EVENT_ID0); \
+    } while (0)
+#ifdef FIXED
+constexpr bool kFixed = true;
+#else
+constexpr bool kFixed = false;
+#endif
+#if defined(__DAV_C310__)
+extern "C" __global__ AICORE void bad(__gm__ float* out, __gm__ float* x) {
+    Row a;
+    TASSIGN(a, 0);
+    Gm s(x), d(out);
+    TLOAD(a, s);
+    if (kFixed) pipe_barrier(PIPE_ALL);
+    TSTORE(d, a);
+}
+#endif

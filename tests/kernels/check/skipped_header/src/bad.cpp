@@ -1,0 +1,2 @@
+// A faulty entry in a header that lies in another folder. -DFIXED cures it.
+#include "impl.h"
