@@ -86,6 +86,11 @@ void Call::object_to(std::string_view rule, std::string message, std::string fix
     objection.severity = severity;
     objection.message = with_places(std::move(message));
     objection.fix = with_places(std::move(fix));
+    if (is_tile(0)) {
+        const abi::Tile& first = *operands_[0].tile;
+        objection.result = {first.space, first.address,
+                            uint64_t{1} * first.rows * first.cols * size_of(first.type)};
+    }
     notify(objection);
 }
 

@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "isa/region.hpp"
 #include "isa/rule.hpp"
 
 namespace aicsim::isa {
@@ -18,6 +19,7 @@ struct Objection : Notice {
     Severity severity = Severity::Error;
     std::string message;
     std::string fix;
+    Region result;  // the bytes of the call's first operand, if that is a tile
 };
 
 }  // namespace aicsim::isa

@@ -45,24 +45,6 @@ void warn_of_jammed_queues(const models::Timing& timing, const Outcome& outcome,
     }
 }
 
-// Bytes may be unwritten only because of another error: their writer is misplaced or refused, or a deadlock
-// holds it back. What is left once that is mended shows then.
-void drop_follow_on_reads(std::vector<Finding>& findings, const Outcome& outcome) {
-    const auto may_leave_bytes_unwritten = [](const Finding& finding) {
-        const bool is_on_chip_address =
-            !finding.depends_on_data &&
-            (finding.rule == isa::rule::kOutOfBounds || finding.rule == isa::rule::kMisaligned ||
-             finding.rule == isa::rule::kUbMisaligned);
-        return finding.severity == Severity::Error &&
-               (is_on_chip_address || finding.rule == isa::rule::kInvalidInstruction);
-    };
-    if (outcome.kind != Outcome::Kind::Standstill &&
-        std::ranges::none_of(findings, may_leave_bytes_unwritten))
-        return;
-    std::erase_if(findings,
-                  [](const Finding& finding) { return finding.rule == isa::rule::kUninitializedRead; });
-}
-
 // simpler hands its tasks to cores that are running already.
 models::Chip chip_as_launched(const Simulation& simulation) {
     models::Chip chip = simulation.chip;
@@ -129,7 +111,6 @@ KernelResult simulate(const Simulation& simulation) {
     result.instructions = outcome.instructions;
     result.coverage = measure_coverage(outcome, simulation.sources);
     result.findings = context.log.take();
-    drop_follow_on_reads(result.findings, outcome);
     return result;
 }
 

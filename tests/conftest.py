@@ -22,6 +22,7 @@ class Run:
 
     def __init__(self, process, report=None, saved=None):
         self.status = process.returncode
+        self.stdout = process.stdout
         self.output = process.stdout + process.stderr
         self.report = report
         self.saved = saved or {}

@@ -35,6 +35,10 @@ public:
         marks_.clear();
         if (!escaped_.empty()) escaped_.clear();
         undefined_gm_bytes_ = 0;
+        for (const Access& access : instruction.accesses) {
+            if (access.region.begin() % access.alignment != 0)
+                excuse(step.core, access.region, access.alignment);
+        }
         if (const Taint taint = step.skipped ? 0 : first_undefined_input(); taint != 0) propagate(taint);
         if (const Taint taint = relay_.take(step); taint != 0) mark_results(taint);
         early_reads_.clear();
@@ -65,6 +69,16 @@ public:
         };
     }
 
+    void on_notice(const models::CoreView& core, isa::SiteId /*site*/, std::string_view /*mnemonic*/,
+                   const isa::Notice& notice) override {
+        const auto* objection = dynamic_cast<const isa::Objection*>(&notice);
+        if (objection != nullptr && objection->severity == Severity::Error)
+            excuse(core, objection->result, 1);
+    }
+
+    // What has not been written may be what the deadlock holds back.
+    void on_standstill(std::span<const models::BlockedPipe> /*blocked*/) override { is_stuck_ = true; }
+
     void on_core_gone(const models::CoreView& core) override { maps_.erase(core.index); }
 
     void finish() override {
@@ -74,7 +88,7 @@ public:
             const TaintOrigin& origin = origins_[taint];
             if (origin.is_early_read) {
                 context_.library.release(origin.reader.site, context_.log);
-            } else if (!context_.racy_reads.contains(origin.reader.site)) {
+            } else if (!is_stuck_ && !context_.racy_reads.contains(origin.reader.site)) {
                 context_.log.add(
                     {isa::rule::kUninitializedRead, origin.reader.site, 0, taint},
                     [&, &how = escape](Finding& finding) { describe(origin, how, context_.cite, finding); });
@@ -89,8 +103,18 @@ private:
         Taint taint;
     };
 
-    TaintMap* map_of(Space space) {
-        const int owner = step_->core.owner[isa::index_of(space)];
+    // The bytes of an access that is an error already count as defined, so that it is reported once.
+    void excuse(const models::CoreView& core, const isa::Region& region, uint64_t alignment) {
+        TaintMap* map = map_of(core, region.space());
+        if (map == nullptr || region.empty()) return;
+        const uint64_t begin = region.begin() / alignment * alignment;
+        map->fill(begin, isa::round_up(region.end(), alignment) - begin, 0);
+    }
+
+    TaintMap* map_of(Space space) { return map_of(step_->core, space); }
+
+    TaintMap* map_of(const models::CoreView& core, Space space) {
+        const int owner = core.owner[isa::index_of(space)];
         if (owner < 0) return nullptr;
         TaintMap& map = maps_[owner][isa::index_of(space == Space::SecondUb ? Space::Ub : space)];
         if (!map.is_reserved()) map.reserve(context_.target.capacity[isa::index_of(space)]);
@@ -265,6 +289,7 @@ private:
     std::vector<TaintOrigin> origins_ = std::vector<TaintOrigin>(TaintMap::kNeverWritten + 1);
     std::map<std::tuple<Taint, isa::SiteId, int>, Taint> interned_;
     std::map<Taint, TaintEscape> escapes_;
+    bool is_stuck_ = false;
     uint64_t taintings_ = 1;  // rises whenever bytes may have become undefined
     LibraryScratch scratch_{context_.library.calls()};
     ScalarRelay relay_{context_.library.calls()};

@@ -13,8 +13,13 @@
 namespace aicsim::sim {
 namespace {
 
-constexpr Effort kRankingBudget = 200'000'000;
-constexpr Effort kRehearsalBudget = 1'500'000'000;
+struct Purpose {
+    Effort ranking_budget, budget;
+    bool weighs_cycles;
+};
+constexpr Purpose kFixing{200'000'000, 1'500'000'000, true};
+// `run` must stay quick, and its findings must not depend on a cost.
+constexpr Purpose kGrouping{40'000'000, 100'000'000, false};
 // Two lines of a loop may race both ways round, and each way needs its own flag.
 constexpr int kMostStepsOfOneFix = 3;
 
@@ -31,8 +36,9 @@ std::vector<Addition> joined(std::vector<Addition> some, const std::vector<Addit
 
 class Planner {
 public:
-    Planner(const Trials& trials, Judgement& judgement)
+    Planner(const Trials& trials, Judgement& judgement, const Purpose& purpose)
         : trials_(trials),
+          purpose_(purpose),
           result_(judgement.result),
           witnesses_(judgement.witnesses),
           texts_(trials.kernel().file),
@@ -55,7 +61,7 @@ public:
 
 private:
     [[nodiscard]] bool has_budget() const {
-        return rehearsal_.effort() < kRehearsalBudget && !trials_.out_of_time();
+        return rehearsal_.effort() < purpose_.budget && !trials_.out_of_time();
     }
 
     // Every witness, and enough others to take every edge.
@@ -80,7 +86,7 @@ private:
     void rank(std::vector<size_t>& targets) {
         std::map<size_t, size_t> gains;
         for (const size_t target : targets) {
-            if (targets.size() == 1 || rehearsal_.effort() > kRankingBudget) break;
+            if (targets.size() == 1 || rehearsal_.effort() > purpose_.ranking_budget) break;
             const Candidates tiers = candidates_for(result_.findings[target], context_, {});
             if (tiers.empty() || tiers.front().empty()) continue;
             const Trial& witness = *witnesses_[target];
@@ -132,7 +138,8 @@ private:
             const Candidate* best = nullptr;
             std::pair<size_t, uint64_t> least;
             for (const Candidate& candidate : tier) {
-                const Rehearsed after = rehearsal_.run(trial, joined(earlier, candidate), tier.size() > 1);
+                const Rehearsed after = rehearsal_.run(trial, joined(earlier, candidate),
+                                                       purpose_.weighs_cycles && tier.size() > 1);
                 const auto left = after.faults.find(FindingIdentity(target));
                 const bool helps =
                     left == after.faults.end() || left->second.missing_order != target.missing_order;
@@ -226,6 +233,7 @@ private:
     }
 
     const Trials& trials_;
+    const Purpose& purpose_;
     KernelResult& result_;
     std::vector<const Trial*>& witnesses_;
     KernelTexts texts_;
@@ -243,24 +251,30 @@ bool is_curable(const Finding& finding, Repairs repairs) {
     return is_wanted && finding.missing_order && !is_silenced(finding);
 }
 
-}  // namespace
-
-void propose_fixes(const Trials& trials, Judgement& judgement, Repairs repairs) {
+void plan_cures(const Trials& trials, Judgement& judgement, Repairs repairs, const Purpose& purpose) {
     std::vector<size_t> targets;
     for (size_t i = 0; i < judgement.witnesses.size(); ++i) {
         if (is_curable(judgement.result.findings[i], repairs) && judgement.witnesses[i]->finished())
             targets.push_back(i);
     }
-    if (!targets.empty()) Planner(trials, judgement).run(std::move(targets));
+    if (!targets.empty()) Planner(trials, judgement, purpose).run(std::move(targets));
+}
+
+}  // namespace
+
+void propose_fixes(const Trials& trials, Judgement& judgement, Repairs repairs) {
+    plan_cures(trials, judgement, repairs, kFixing);
 }
 
 void find_causes(const Kernel& kernel, const Space& space, KernelResult& result) {
     const auto is_target = [](const Finding& finding) { return is_curable(finding, Repairs::Errors); };
-    if (std::ranges::count_if(result.findings, is_target) < 2) return;
+    if (std::ranges::count_if(result.findings, is_target) < 2 ||
+        result.instructions * kEffortPerInstruction > kGrouping.ranking_budget)
+        return;
     Trials trials(kernel, space);
     const Trial& first = trials.run({}, launch_limit(kDefaultBudget));
     Judgement judgement{result, std::vector(result.findings.size(), &first)};
-    propose_fixes(trials, judgement, Repairs::Errors);
+    plan_cures(trials, judgement, Repairs::Errors, kGrouping);
     result.findings = std::move(judgement.result.findings);
     for (Finding& finding : result.findings) {
         finding.edits.clear();

@@ -36,7 +36,7 @@ def test_merged_shards_give_the_bytes_of_one_run(aicsim):
         run = aicsim(*command, "--json", "o.json", "--sarif", "o.sarif", "--junit", "o.xml")
         return (
             run.status,
-            run.output,
+            run.stdout,
             [(aicsim.folder / f"o.{end}").read_bytes() for end in ("json", "sarif", "xml")],
         )
 

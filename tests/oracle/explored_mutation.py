@@ -54,14 +54,16 @@ def errors_of(kernels):
 
 def grid(kernel, text):
     """Options for `run`: each scalar alone, all together, null pointers and several blocks."""
-    declaration = "".join(re.findall(rf"\b{kernel['entry']}\s*\([^;{{]*{{", text))
-    scalars = [name for name, value in kernel["args"].items() if re.fullmatch(r"-?\d+", str(value))]
+    declaration = re.search(rf"\b{kernel['entry'].partition('<')[0]}\s*\(([^;{{]*){{", text)
+    parameters = re.findall(r"([^,]*?)(\w+)\s*[,)]", re.sub(r"//.*", "", declaration[1] if declaration else ""))
+    pointers = [name for kind, name in parameters if "*" in kind or "GM_ADDR" in kind]
+    scalars = [name for kind, name in parameters if "int" in kind and name not in pointers]
     sets = [[f"{name}={size}" for name in scalars] for size in SIZES]
     sets += [[f"{name}={size}"] for name in scalars[:MOST_SCALARS] for size in SIZES[::2]]
-    sets += [[f"{name}=null"] for name in re.findall(r"\*\s*(\w+)\s*[,)]", declaration)]
+    sets += [[f"{name}=null"] for name in pointers]
     options = [[f"--arg={arg}" for arg in args] for args in sets]
     options += [["--blocks", str(count), *more] for count in BLOCKS for more in ([], options[len(SIZES) - 2])]
-    return [["--entry", kernel["entry"], *words] for words in [[], *options]]
+    return [["--entry", kernel["entry"], *words] for words in dict.fromkeys(map(tuple, [[], *options]))]
 
 
 class Twin:

@@ -100,7 +100,7 @@ def test_locations_are_the_users_and_the_same_under_every_compiler(aicsim):
     race = next(finding for finding in kernel["findings"] if finding["rule"] == "race")
     places = {(place["file"], place["line"]): place for place in race["locations"]}
     assert set(places) == {("src/lib/helpers.h", 4), (path, 11)}
-    assert places["src/lib/helpers.h", 4]["callers"] == [{"file": path, "line": 14}]
+    assert [(at["file"], at["line"]) for at in places["src/lib/helpers.h", 4]["callers"]] == [(path, 14)]
     assert (kernel["coverage"]["sites"], kernel["coverage"]["reached"]) == (3, 2)
 
 

@@ -150,7 +150,7 @@ def test_run_takes_what_a_wrapper_fixes(aicsim):
         report = aicsim.run(kernel, *options).kernel
         return report["blocks"], report["args"]
 
-    assert launched("--entry", "k<half>") == (3, {"bias": "null", "rows": 7, "n": 16})
+    assert launched("--entry", "k<half>") == (3, {"bias": "null", "rows": 7, "n": 16, "x.fill": 0})
     assert launched("--entry", "k<half>", "--blocks", "2", "--arg", "rows=7")[0] == 2
     assert launched("--entry", "k<float>", "--arg", "rows=7") == (1, {"rows": 7, "n": 5})
 

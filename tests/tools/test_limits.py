@@ -103,11 +103,11 @@ def test_a_launch_file_cannot_take_for_ever(aicsim, capped, contents, status, ca
 
 
 def test_the_text_of_a_flood_of_findings_is_cut_short(aicsim, capped):
-    body = "Row a; TASSIGN(a, 0);\n" + "TEXPANDS(a, 1.f);\n" * 40
+    body = "Row a; TASSIGN(a, 4);\n" + "TEXPANDS(a, 1.f); pipe_barrier(PIPE_V);\n" * 780
     run = capped(
         "run", aicsim.write("k.cpp", PRELUDE + f"__global__ AICORE void k() {{ {body} }}"), "--json", "o.json"
     )
-    assert run.status == 1 and run.output.count("[race]") == 500 and "and 280 more" in run.output
+    assert run.status == 1 and run.output.count("[ub-misaligned]") == 500 and "and 280 more" in run.output
     assert len(json.loads((aicsim.folder / "o.json").read_text())["kernels"][0]["findings"]) == 780
 
 

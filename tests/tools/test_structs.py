@@ -97,10 +97,13 @@ def test_members_are_explored_unless_a_wrapper_fixes_them(aicsim):
     assert finding["args"] == {"t.rows": 77, "t.width": 64, "ffts": 16, "count": 16}
 
 
-@pytest.mark.parametrize("entry", ["ragged", "far"])
-def test_inputs_that_no_caller_passes_raise_no_finding(aicsim, entry):
-    run = aicsim.run(SOURCE, "--entry", entry, command="check")
+def test_inputs_that_no_caller_passes_raise_no_finding(aicsim):
+    run = aicsim.run(SOURCE, "--entry", "far", command="check")
     assert (run.status, run.findings) == (0, []), run.output
+
+
+def test_the_name_of_a_table_hides_no_branch(aicsim):
+    assert aicsim.run(SOURCE, "--entry", "ragged", command="check").rules() == ["event-leak"]
 
 
 @pytest.mark.parametrize("entry", ["dispatched", "nested"])

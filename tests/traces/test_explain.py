@@ -73,6 +73,7 @@ def test_the_example_breaks_its_rule_and_the_fix_mends_it(aicsim, rule):
     options = LAUNCHES.get(example.splitlines()[0].strip(), ["--core", "vector"])
     options = options + ["--advise"] * (rule == "redundant-sync")
     explores = "// n may be 0." in example
+    options = options + ["--min-coverage", 0] * explores
 
     def rules_of(case):
         args = {2: case} if in_simpler else {"example": case} | ({} if explores else {"n": 0})

@@ -18,8 +18,7 @@ error[race]: `TADD` may read `a` before `TLOAD` has written it
 ...
 24 |     TADD(c, a, b);
    |     ^^^^^^^^^^^^^ V reads UB [0x0, 0x4000)
-   = note: nothing orders MTE2 before V
-   = note: seen 64 times
+   = note: nothing orders MTE2 before V; seen 64 times
    = help: set and wait for a flag
    = kernel: add.cpp (add) on a2a3
    = arguments: n=1 x=x.npy
