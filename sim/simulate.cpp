@@ -11,6 +11,8 @@ namespace {
 
 using models::Outcome;
 
+constexpr uint64_t kEffortPerFinding = 8000;
+
 Coverage measure_coverage(const Outcome& outcome, SourceMap& sources) {
     std::set<std::reference_wrapper<const SourceLine>, LineFirst> reached;
     for (isa::SiteId site = 1; site < outcome.reached.size(); ++site) {
@@ -86,7 +88,7 @@ KernelResult simulate(const Simulation& simulation) {
     if (simulation.launch.edits != nullptr) target.streaming_repeats = UINT32_MAX;
     CheckContext context{
         target, simulation.gm, simulation.runtime_drains, {simulation.sources, simulation.gm}, result};
-    context.taint_lookups = simulation.taint_lookups;
+    context.checker_effort = simulation.checker_effort;
     models::Machine machine(target, simulation.launch, simulation.gm, simulation.program);
     std::vector<std::unique_ptr<Checker>> checkers;
     for (const CheckerFactory make : checker_factories())
@@ -110,6 +112,8 @@ KernelResult simulate(const Simulation& simulation) {
     }
     result.instructions = outcome.instructions;
     result.coverage = measure_coverage(outcome, simulation.sources);
+    if (context.checker_effort != nullptr)
+        *context.checker_effort += context.log.findings().size() * kEffortPerFinding;
     result.findings = context.log.take();
     return result;
 }

@@ -20,7 +20,7 @@ struct Simulation {
     bool timed = true;
     models::Timeline* timeline = nullptr;
     std::vector<models::Observer*> observers;  // besides the checkers
-    uint64_t* taint_lookups = nullptr;         // counts them, for a caller that keeps to a budget
+    uint64_t* checker_effort = nullptr;        // is added to, for a caller that keeps to a budget
 };
 
 // Fills in what the run shows: obstacle, instructions, coverage, findings, events and timing.

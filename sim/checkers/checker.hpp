@@ -22,8 +22,8 @@ struct CheckContext {
     // Reads that race with a write. What they see is a matter of timing, so it does not count as undefined.
     std::set<isa::SiteId> racy_reads;
     LibraryOrder library{cite};
-    // Undefined bytes are followed element by element, which may cost more than all else in a launch.
-    uint64_t* taint_lookups = nullptr;
+    // Following undefined bytes and wording findings may cost more than all else in a launch.
+    uint64_t* checker_effort = nullptr;
 };
 
 class Checker : public models::Observer {

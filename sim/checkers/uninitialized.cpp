@@ -193,7 +193,7 @@ private:
     }
 
     Taint of(Space space, uint64_t address, uint64_t bytes) override {
-        if (context_.taint_lookups != nullptr) ++*context_.taint_lookups;
+        if (context_.checker_effort != nullptr) *context_.checker_effort += kEffortPerLookup;
         const TaintMap* map = map_of(space);
         const Taint taint = map != nullptr ? map->find(address, bytes) : 0;
         if (taint == 0 && !early_reads_.empty() && is_read_early({space, address, bytes}))
@@ -283,6 +283,7 @@ private:
 
     static constexpr Taint kUnwrittenPadding = TaintMap::kLastTaint + 1;  // only as a key
     static constexpr Taint kEarlyRead = 0;  // likewise; a spoiled role is never Data
+    static constexpr uint64_t kEffortPerLookup = 10;
     static constexpr uint64_t kMostRunsWhenSkipped = 1 << 20;
 
     PerCore<std::array<TaintMap, isa::kSpaceCount>> maps_;

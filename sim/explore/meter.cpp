@@ -4,7 +4,6 @@ namespace aicsim::sim {
 namespace {
 
 constexpr Effort kPerRun = 5;
-constexpr Effort kPerTaintLookup = 10;
 constexpr uint64_t kComputedBytesPerUnit = 4;
 constexpr uint64_t kSkippedBytesPerUnit = 128;
 constexpr uint64_t kProductsPerUnit = 16;
@@ -25,7 +24,7 @@ void Visits::add(const Visits& more) {
 }
 
 Effort Meter::effort() const {
-    return effort_ + taint_lookups_ * kPerTaintLookup;
+    return effort_ + checker_effort_;
 }
 
 void Meter::on_issue(const models::CoreView& core, const isa::Instruction& instruction) {

@@ -39,7 +39,7 @@ public:
     void on_issue(const models::CoreView& core, const isa::Instruction& instruction) override;
 
     [[nodiscard]] Effort effort() const;
-    [[nodiscard]] uint64_t& taint_lookups() { return taint_lookups_; }
+    [[nodiscard]] uint64_t& checker_effort() { return checker_effort_; }
     // By site. An instruction with an empty shape does nothing, so it is no visit.
     [[nodiscard]] const std::vector<Site>& sites() const { return sites_; }
     [[nodiscard]] bool has_stored_to_gm() const { return has_stored_; }
@@ -50,7 +50,7 @@ private:
     Effort limit_;
     bool computes_values_;
     Effort effort_ = 0;
-    uint64_t taint_lookups_ = 0;
+    uint64_t checker_effort_ = 0;
     std::vector<Site> sites_;
     bool has_stored_ = false;
     bool has_wild_ids_ = false;

@@ -18,6 +18,11 @@ constexpr std::array<Effort, 8> kShares{20, 300, 60, 60, 20, 30, 10, 10};
 constexpr size_t kFewestLaunches = 6;
 constexpr int kMostRestarts = 4;
 
+// A crash after the last call tells a launch from one that makes the same calls.
+std::pair<uint64_t, bool> stream_of(const Probe& probe) {
+    return {probe.calls.hash, probe.has_ended};
+}
+
 class Search {
 public:
     Search(Trials& trials, int launches, AddressFinder* addresses)
@@ -44,13 +49,13 @@ private:
     bool follow_leads() {
         if (is_misleading(trials_.prober().run({}), trials_.all().front())) return false;
         bool was_misled = false;
-        streams_ = {trials_.prober().run({}).calls.hash};
+        streams_ = {stream_of(trials_.prober().run({}))};
         const Leads leads = find_leads(trials_, launches_ * kProbingPerLaunch);
         for (const Lead& lead : leads.probed) {
             const std::optional<Effort> limit = limit_for(lead);
             if (!limit || wider_) continue;
             const Trial& trial = launch_for(lead.tier, lead.probe->choice, *limit);
-            streams_.insert(lead.probe->calls.hash);
+            streams_.insert(stream_of(*lead.probe));
             take_in(trial);
             was_misled |= is_misleading(*lead.probe, trial);
             if (was_misled && lead.tier > Tier::Blocks) break;
@@ -107,7 +112,7 @@ private:
         // A small input that never ends is worth knowing of.
         if (probe.was_cut_short)
             return lead.tier <= Tier::NearValue ? std::optional(limit / 4) : std::nullopt;
-        if (lead.novelty < Novelty::Equality && streams_.contains(probe.calls.hash)) return std::nullopt;
+        if (lead.novelty < Novelty::Equality && streams_.contains(stream_of(probe))) return std::nullopt;
         if (lead.tier == Tier::NewEdge || lead.tier == Tier::Blocks) return limit * kWorthOfNewGround;
         return probe.calls.count * kEffortPerInstruction < limit / 2 ? std::optional(limit) : std::nullopt;
     }
@@ -141,7 +146,7 @@ private:
     AddressFinder* addresses_;
     std::array<Effort, kShares.size()> spent_{};
     Ground launched_;
-    std::set<uint64_t> streams_;  // the hashes of the calls that launches have made
+    std::set<std::pair<uint64_t, bool>> streams_;  // of the launches so far
     std::optional<Space> wider_;
 };
 

@@ -119,7 +119,7 @@ Trial Trials::launch_once(const Choice& choice, Effort limit, bool timed, bool w
                        .needs_values = with_values,
                        .observers = {&meter},
                        .filled_bytes_limit = limit,
-                       .taint_lookups = &meter.taint_lookups()});
+                       .checker_effort = &meter.checker_effort()});
     }();
     space_.learn_types(launched.element_types);
     trial.result = std::move(launched.result);

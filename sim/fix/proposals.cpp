@@ -273,6 +273,7 @@ void find_causes(const Kernel& kernel, const Space& space, KernelResult& result)
         return;
     Trials trials(kernel, space);
     const Trial& first = trials.run({}, launch_limit(kDefaultBudget));
+    if (first.effort > kGrouping.ranking_budget) return;
     Judgement judgement{result, std::vector(result.findings.size(), &first)};
     plan_cures(trials, judgement, Repairs::Errors, kGrouping);
     result.findings = std::move(judgement.result.findings);

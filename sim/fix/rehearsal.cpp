@@ -4,8 +4,6 @@
 
 namespace aicsim::sim {
 
-constexpr Effort kEffortPerFinding = 30'000;
-
 Rehearsed Rehearsal::run(const Trial& trial, std::span<const Addition> additions, bool timed,
                          models::Observer* observer) {
     AdditionsInRun in_run(additions, texts_, *trials_.kernel().sources);
@@ -15,7 +13,7 @@ Rehearsed Rehearsal::run(const Trial& trial, std::span<const Addition> additions
                           .additions = &in_run};
     if (observer != nullptr) options.observers.push_back(observer);
     KernelResult result = launch(trials_.kernel(), trials_.space().inputs(trial.choice), options).result;
-    effort_ += trial.effort * (timed ? 2 : 1) + result.findings.size() * kEffortPerFinding;
+    effort_ += trial.effort * (timed ? 2 : 1);
 
     Rehearsed rehearsed{.is_harmless = result.obstacle.has_value() == trial.result.obstacle.has_value(),
                         .cycles = result.timing ? result.timing->cycles : 0};

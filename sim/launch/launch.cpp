@@ -68,7 +68,7 @@ Launched launch(const Kernel& kernel, const Inputs& inputs, const LaunchOptions&
                                 .timed = options.timed,
                                 .timeline = options.timeline,
                                 .observers = observers,
-                                .taint_lookups = options.taint_lookups};
+                                .checker_effort = options.checker_effort};
     if (options.tap != nullptr)
         return with_use_of_inputs({.obstacle = run_unchecked(simulation)}, binding, *program);
     KernelResult result = simulate(simulation);

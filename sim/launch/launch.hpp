@@ -20,7 +20,7 @@ struct LaunchOptions {
     Arguments saves;             // buffers, and the files to write them to
 
     uint64_t filled_bytes_limit = UINT64_MAX;
-    uint64_t* taint_lookups = nullptr;
+    uint64_t* checker_effort = nullptr;
     const models::SyncEdits* edits = nullptr;
     models::SyncAdditions* additions = nullptr;
     // With a tap no checker watches, and the result has only its obstacle.

@@ -110,7 +110,8 @@ def test_fixes_are_tried_without_compiling_each(aicsim):
     (aicsim.folder / "calls").unlink()
     run = aicsim("check", copy(aicsim, "many_races.cpp"), "--budget", "1", env=env)
     assert run.status == 1 and "verified" in run.output
-    assert len((aicsim.folder / "calls").read_text()) <= 6
+    # The kernel and its patched twin, a precompiled header, and questions about the compiler.
+    assert len((aicsim.folder / "calls").read_text()) <= 7
 
 
 def test_advice_holds_for_every_declared_block_count(aicsim):
