@@ -105,10 +105,9 @@ Record& record_for(uint64_t key, std::vector<Record>& records) {
 // False for code that runs outside a launch.
 bool begin_event(const FrameLink* hook) {
     if (current_turn.program == nullptr) return false;
+    if (++recording.log->events <= recording.limit) return true;
     current_turn.in_simulator = true;
-    if (++recording.log->events > recording.limit)
-        models::running_core::stop(recording.reason, site_of_caller(hook));
-    return true;
+    models::running_core::stop(recording.reason, site_of_caller(hook));
 }
 
 [[gnu::noinline, gnu::flatten]] void record_block(const FrameLink* hook) {
@@ -125,7 +124,6 @@ bool begin_event(const FrameLink* hook) {
     }
     now.block = hook->return_address;
     now.key = key;
-    current_turn.in_simulator = false;
 }
 
 [[gnu::noinline, gnu::flatten]] void record_comparison(const FrameLink* hook, Operands operands, int bits,
@@ -137,7 +135,6 @@ bool begin_event(const FrameLink* hook) {
     if (comparison.count < Comparison::kKept) comparison.first[comparison.count] = operands;
     comparison.signs |= bit_of(operands.sign());
     ++comparison.count;
-    current_turn.in_simulator = false;
 }
 
 [[gnu::always_inline]] inline void on_comparison(Operands operands, int bits, int label = -1) {

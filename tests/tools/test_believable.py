@@ -159,3 +159,9 @@ def test_a_section_that_matches_nothing_is_named(aicsim):
     aicsim.write("aicsim.json", '{"version": 1, "kernels": [{"files": "gone/*.cpp", "blocks": 2}]}')
     copy(aicsim, "flag_bit.cpp")
     assert "gone/*.cpp" in aicsim("check", ".").output
+
+
+def test_an_empty_loop_is_told_from_a_long_launch(aicsim):
+    source = 'extern "C" __global__ void k(__gm__ float*) {\n    while (true) {}\n}\n'
+    run = aicsim.run(source, command="check")
+    assert run.status == 2 and "spins" in run.kernel["reason"], run.output
