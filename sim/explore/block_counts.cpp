@@ -20,11 +20,18 @@ void add_second_block(Frontier& frontier, const Probe& base) {
     const Probe* two = frontier.probe(with_blocks(base.choice, 2), 2 * Prober::kMostEvents);
     if (two == nullptr) return;
     // A probe that is cut short within the first block says nothing of the second.
-    if (two->calls.blocks_differ && (two->has_ended || two->calls.reads_block_index)) {
+    const bool reads_index = two->calls.reads_block_index;
+    if (two->calls.blocks_differ ? two->has_ended || reads_index
+                                 : reads_index && !two->decisions.covers(base.decisions)) {
         frontier.consider(two, base, Boldness::Modest);
-    } else if (two->calls.reads_block_index && &base == frontier.bases().front().probe) {
-        frontier.add_lead(two, Tier::Blocks);
+        return;
     }
+    const auto is_as_busy = [&](const Lead& lead) {
+        return frontier.space().invents_blocks(lead.probe->choice) &&
+               lead.probe->calls.count_on_data >= two->calls.count_on_data;
+    };
+    if (reads_index && std::ranges::none_of(frontier.leads(), is_as_busy))
+        frontier.add_lead(two, Tier::Blocks);
 }
 
 std::vector<Choice> many_blocks(const Frontier& frontier) {
@@ -58,6 +65,11 @@ std::vector<Choice> many_blocks(const Frontier& frontier) {
         for (const int blocks : {kRaggedBlocks, whole_chip}) choices.push_back(with_blocks(inputs, blocks));
     }
     return choices;
+}
+
+bool are_blocks_alike(Prober& prober, const Choice& choice) {
+    return !prober.run(choice).calls.blocks_differ &&
+           !prober.run(with_blocks(choice, kRaggedBlocks)).calls.blocks_differ;
 }
 
 bool adapts_to_block_count(Prober& prober, const Choice& choice) {

@@ -113,7 +113,7 @@ std::optional<Doubt> doubt_about_order(Trials& trials, const Finding& error, con
 std::optional<Doubt> doubt_about_data(Trials& trials, const Finding& error, const Trial& witness) {
     const Space& space = trials.space();
     const bool is_about_blocks = space.invents_blocks(witness.choice);
-    if (is_about_blocks && !trials.prober().run(witness.choice).calls.blocks_differ)
+    if (is_about_blocks && are_blocks_alike(trials.prober(), witness.choice))
         return Doubt{Doubt::Kind::BlocksAlike};
     const auto is_artefact = [&](const Trial& trial, const Finding& seen) {
         return is_absurd(space, trial, seen);
@@ -205,8 +205,10 @@ bool is_ordering_fault(const Finding& finding, const Trial& trial) {
 }
 
 std::optional<Doubt> doubt_about(Trials& trials, const Finding& error, const Trial& witness) {
-    // A variation is no evidence when no valid input is known at all.
-    const bool is_adrift = !witness.choice.values.empty() && !trials.space().is_vouched_for(witness.choice) &&
+    // An invented table is no evidence when no valid one is known at all.
+    const auto is_in_table = [](const auto& entry) { return entry.first.is_content(); };
+    const bool is_adrift = std::ranges::any_of(witness.choice.values, is_in_table) &&
+                           !trials.space().is_vouched_for(witness.choice) &&
                            std::ranges::none_of(trials.all(), &Trial::runs_through);
     if (is_adrift || trials.is_guess(witness)) return Doubt{Doubt::Kind::Implausible};
     return is_ordering_fault(error, witness) ? doubt_about_order(trials, error, witness)

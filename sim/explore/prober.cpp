@@ -47,7 +47,7 @@ public:
 
     CallSummary finish(isa::LaunchKind kind, int blocks) {
         const auto per_block = static_cast<size_t>(isa::cores_per_block(kind));
-        cores_.resize(std::max(cores_.size(), per_block * std::min(blocks, 2)));
+        cores_.resize(std::max(cores_.size(), per_block * std::min(blocks, 3)));
         for (size_t core = 0; core < cores_.size(); ++core) {
             boost::hash_combine(summary_.hash, cores_[core].calls);
             boost::hash_combine(summary_.placement, cores_[core].placement);

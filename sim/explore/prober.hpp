@@ -17,7 +17,7 @@ struct CallSummary {
     uint64_t hash = 0;
     uint64_t placement = 0;         // a hash of the tiles' addresses and the event ids
     uint64_t first_two_blocks = 0;  // a hash of their calls
-    bool blocks_differ = false;     // the second does other things than the first
+    bool blocks_differ = false;     // another does other things than the first
     bool reads_block_index = false;
     bool is_whole = true;  // no call took a record, such as a TPipe, whose contents no hash covers
 };

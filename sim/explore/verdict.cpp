@@ -32,6 +32,9 @@ public:
             judgement.witnesses.push_back(witness);
         }
         result.obstacle = obstacle();
+        if (result.verdict() == Verdict::Clean && std::ranges::none_of(trials_.all(), &Trial::runs_through))
+            result.obstacle = {
+                "every launch on invented inputs ends in a deadlock; give real ones with --arg"};
         add_up_coverage(result);
         result.explored = summarise_exploration(trials_);
         return judgement;

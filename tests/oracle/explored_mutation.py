@@ -88,7 +88,7 @@ class Twin:
         return json.loads(text)["kernels"] if text else []
 
     def run_errors(self, options):
-        return errors_of(self.kernels("run", "--timeout", "2", *options)).keys()
+        return errors_of(self.kernels("run", "--timeout", "1", *options)).keys()
 
 
 def outcome_of(mutant, original, known, inputs):

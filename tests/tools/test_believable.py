@@ -165,3 +165,32 @@ def test_an_empty_loop_is_told_from_a_long_launch(aicsim):
     source = 'extern "C" __global__ void k(__gm__ float*) {\n    while (true) {}\n}\n'
     run = aicsim.run(source, command="check")
     assert run.status == 2 and "spins" in run.kernel["reason"], run.output
+
+
+SHARED_OUT = """#include <pto/pto-inst.hpp>
+using namespace pto;
+extern "C" __global__ AICORE void k(__gm__ float* out, uint32_t n) {
+    Tile<TileType::Vec, float, 1, 64> row;
+    TASSIGN(row, 0);
+    for (uint32_t i = BLOCK; i < n / 128; i += get_block_num()) {
+        GlobalTensor<float, Shape<1, 1, 1, 1, 64>, Stride<64, 64, 64, 64, 1>> to(out + i * 64);
+        TEXPANDS(row, 1.0f);
+        if (SETS) set_flag(PIPE_V, PIPE_MTE3, EVENT_ID0);
+        wait_flag(PIPE_V, PIPE_MTE3, EVENT_ID0);
+        TSTORE(to, row);
+        pipe_barrier(PIPE_ALL);
+    }
+}
+"""
+
+
+@pytest.mark.parametrize(
+    "block, sets, rules",
+    [
+        ("get_block_idx()", 1, []),
+        ("get_block_idx()/2", 1, ["cross-core-race"]),
+        ("get_block_idx()", 0, ["deadlock"]),
+    ],
+)
+def test_a_kernel_that_idles_on_the_first_inputs(aicsim, block, sets, rules):
+    assert check(aicsim, SHARED_OUT, f"-DBLOCK={block}", f"-DSETS={sets}").rules() == rules
