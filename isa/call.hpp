@@ -39,6 +39,8 @@ public:
 
     [[nodiscard]] Issuer& core() const { return core_; }
     [[nodiscard]] Arch arch() const { return core_.info().arch; }
+    [[nodiscard]] const Architecture& target() const { return core_.info().target(); }
+    [[nodiscard]] VectorUnit vector_unit() const { return target().vector_unit; }
     [[nodiscard]] std::string_view mnemonic() const { return mnemonic_; }
     [[nodiscard]] SiteId site() const { return site_; }
     [[nodiscard]] std::span<const abi::Operand> operands() const { return operands_; }

@@ -14,7 +14,8 @@ class Call;
 struct Lowering {
     // A Query only reads or sets a register, so it is no instruction site for coverage.
     enum class Kind { Instruction, Query };
-    enum class Targets { Both, A2A3, A5 };
+    // A bit for each target that has it, in the order of Arch.
+    enum class Targets : uint8_t { A2A3 = 1, A5 = 2, Both = A2A3 | A5 };
 
     std::string_view name;
     void (*lower)(Call&);
@@ -22,7 +23,7 @@ struct Lowering {
     Targets targets = Targets::Both;
     // Another address for its one tensor moves its accesses to GM and changes nothing else.
     bool follows_tensor = false;
-    // It polls GM, or it flushes the scalar cache, after which a read may be a poll.
+    // It polls GM, or a loop may poll with it: it flushes the scalar cache, or reads what a load has brought.
     bool may_poll = false;
 };
 

@@ -1,6 +1,8 @@
 // The kinds of finding.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
 #include <string_view>
 
@@ -29,5 +31,42 @@ inline constexpr std::string_view kRedundantSync = "redundant-sync";
 inline constexpr std::string_view kUncheckedEntry = "unchecked-entry";
 inline constexpr std::string_view kDmaWorkspace = "dma-workspace";
 }  // namespace rule
+
+struct RuleTraits {
+    enum class Subject : uint8_t {
+        Other,
+        Order,      // of two accesses, or of one and the return; another address may remove it
+        Signals,    // flags, counters and credits, whatever the data
+        Placement,  // of an access, which is then not made
+    };
+
+    std::string_view name;
+    Subject subject = Subject::Other;
+    bool is_symmetric = false;     // in a loop its two lines meet both ways round
+    bool needs_two_cores = false;  // as a rule
+    bool has_kinds = false;        // one line may break it in several ways, each with its own remedy
+    size_t telling_locations = 2;  // further ones give context, which varies with the inputs
+};
+
+// Any other rule has the defaults.
+inline const RuleTraits& traits_of(std::string_view name) {
+    using enum RuleTraits::Subject;
+    static constexpr std::array<RuleTraits, 12> kTraits{{
+        {.name = rule::kRace, .subject = Order, .is_symmetric = true},
+        {.name = rule::kCrossCoreRace, .subject = Order, .is_symmetric = true, .needs_two_cores = true},
+        {.name = rule::kUnfinishedStore, .subject = Order},
+        {.name = rule::kStaleCache, .needs_two_cores = true},
+        {.name = rule::kEventPoolOverflow, .subject = Signals},
+        {.name = rule::kEventReuse, .subject = Signals},
+        {.name = rule::kEventLeak, .subject = Signals},
+        {.name = rule::kDeadlock, .subject = Signals, .telling_locations = 1},
+        {.name = rule::kFifoProtocol, .subject = Signals, .has_kinds = true},
+        {.name = rule::kOutOfBounds, .subject = Placement},
+        {.name = rule::kInvalidInstruction, .subject = Placement, .has_kinds = true},
+        {},
+    }};
+    return *std::find_if(kTraits.begin(), kTraits.end() - 1,
+                         [&](const RuleTraits& one) { return one.name == name; });
+}
 
 }  // namespace aicsim::isa

@@ -13,7 +13,7 @@ constexpr std::array<std::string_view, 20> kTypeNames{
 }  // namespace
 
 std::string_view name(Arch arch) {
-    return arch == Arch::A5 ? "a5" : "a2a3";
+    return architecture_of(arch).name;
 }
 
 std::string_view name(CoreKind kind) {
@@ -39,6 +39,13 @@ std::string_view name(Space space) {
 
 std::string_view name(Type type) {
     return kTypeNames.at(index_of(type));
+}
+
+std::span<const Space> spaces_of(CoreKind kind) {
+    static constexpr std::array kOfVector{Space::Ub};
+    static constexpr std::array kOfCube{Space::L1,   Space::L0A,     Space::L0B,    Space::L0C,
+                                        Space::Bias, Space::Scaling, Space::ScaleA, Space::ScaleB};
+    return kind == CoreKind::Vector ? std::span<const Space>(kOfVector) : kOfCube;
 }
 
 bool is_integer(Type type) {

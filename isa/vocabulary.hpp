@@ -3,10 +3,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <stdexcept>
 #include <string_view>
 
 #include "aicsim/abi.hpp"
+#include "isa/architecture.hpp"
 
 namespace aicsim::isa {
 
@@ -14,7 +16,6 @@ using abi::SiteId;
 using abi::Space;
 using abi::Type;
 
-enum class Arch : uint8_t { A2A3, A5 };
 enum class CoreKind : uint8_t { Vector, Cube };
 enum class LaunchKind : uint8_t { Vector, Cube, Mixed };
 
@@ -35,6 +36,9 @@ std::string_view name(LaunchKind kind);
 std::string_view name(Pipe pipe);
 std::string_view name(Space space);
 std::string_view name(Type type);
+
+// The on-chip memories that such a core has of its own, on any target.
+std::span<const Space> spaces_of(CoreKind kind);
 
 // A mixed block has one cube core and two vector cores.
 constexpr int cores_per_block(LaunchKind kind) {
@@ -84,16 +88,21 @@ public:
     using std::runtime_error::runtime_error;
 };
 
+// Names one core for the length of one block, and never anything else. Its number means nothing.
+enum class ActorId : int32_t { None = -1 };
+
 // Where a core stands in its launch.
 struct CoreInfo {
-    Arch arch = Arch::A2A3;
+    Arch arch = kDefaultArch;
     LaunchKind launch = LaunchKind::Vector;
     CoreKind kind = CoreKind::Vector;
     int block = 0;
     int blocks = 1;
     int subblock = 0;  // which vector core of a mixed block
     int physical = 0;  // which core of its kind on the chip; blocks past their number take turns
-    int index = 0;     // unique in the launch
+    ActorId actor{};
+
+    [[nodiscard]] const Architecture& target() const { return architecture_of(arch); }
 };
 
 }  // namespace aicsim::isa

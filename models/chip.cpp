@@ -9,8 +9,8 @@
 #include <nlohmann/json.hpp>
 
 #include "models/chip_figures.hpp"
+#include "models/costs.hpp"
 #include "models/json_file.hpp"
-#include "models/timing/costs.hpp"
 
 namespace aicsim::models {
 namespace {
@@ -24,12 +24,10 @@ constexpr int kFormat = 1;
 }
 
 const json& target_file(isa::Arch arch) {
-    if (arch == isa::Arch::A5) {
-        static const json a5 = json::parse(built_in_target(arch));
-        return a5;
-    }
-    static const json a2a3 = json::parse(built_in_target(arch));
-    return a2a3;
+    thread_local std::map<isa::Arch, json> files;
+    json& file = files[arch];
+    if (file.is_null()) file = json::parse(built_in_target(arch));
+    return file;
 }
 
 void allow_keys(const json& object, std::initializer_list<std::string_view> keys, const std::string& owner) {
@@ -118,6 +116,8 @@ public:
     Chip finish() {
         auto& capacity = chip_.target.capacity;
         capacity[isa::index_of(isa::Space::SecondUb)] = capacity[isa::index_of(isa::Space::Ub)];
+        chip_.target.cluster_shares_memories =
+            isa::architecture_of(chip_.target.arch).cluster_shares_memories;
         chip_.costs = costs_;
         return chip_;
     }

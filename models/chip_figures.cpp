@@ -1,6 +1,6 @@
 #include "models/chip_figures.hpp"
 
-#include "models/timing/costs.hpp"
+#include "models/costs.hpp"
 
 namespace aicsim::models {
 namespace {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "models/mapping.hpp"
+#include "models/stop_cause.hpp"
 
 namespace aicsim::models {
 namespace {
@@ -196,8 +197,9 @@ void GlobalMemory::fill(Extent& extent, uint64_t address, uint64_t bytes) {
         if ((marks & mark) == mark) continue;
         filled_bytes_ += kPageBytes;
         if (filled_bytes_ > fill_limit_) {
-            throw isa::Unsupported(fmt::format("memory limit: the launch touches over {} MiB of invented GM",
-                                               fill_limit_ / kMiB));
+            throw Stop(StopCause::MemoryLimit,
+                       fmt::format("memory limit: the launch touches over {} MiB of invented GM",
+                                   fill_limit_ / kMiB));
         }
         extent.space.bytes->need(extent.begin + page * kPageBytes, kPageBytes);
         marks |= mark;

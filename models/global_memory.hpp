@@ -41,7 +41,7 @@ public:
     bool release(uint64_t address);
     void rename(uint64_t address, std::string name);
 
-    // Past this many filled bytes of invented buffers, `touch` throws isa::Unsupported.
+    // Past this many filled bytes of invented buffers, `touch` throws Stop.
     void limit_filled_bytes(uint64_t bytes) { fill_limit_ = bytes; }
     [[nodiscard]] uint64_t filled_bytes() const { return filled_bytes_; }
     // Whether `prepare` has met a region that begins in no buffer.

@@ -6,7 +6,8 @@
 
 #include <cerrno>
 #include <cstring>
-#include <stdexcept>
+
+#include "models/stop_cause.hpp"
 
 namespace aicsim::models {
 namespace {
@@ -24,10 +25,10 @@ std::byte* try_to_map(uint64_t address, uint64_t bytes) {
 }
 
 [[noreturn]] void fail_to_map(uint64_t bytes, int error) {
-    throw std::runtime_error(
-        fmt::format("memory limit: cannot reserve {} KiB of address space: {}; check `ulimit -v` and "
-                    "vm.overcommit_memory",
-                    bytes >> 10U, std::strerror(error)));
+    throw Stop(StopCause::MemoryLimit,
+               fmt::format("memory limit: cannot reserve {} KiB of address space: {}; check `ulimit -v` and "
+                           "vm.overcommit_memory",
+                           bytes >> 10U, std::strerror(error)));
 }
 
 bool is_capped(int resource) {
@@ -57,6 +58,10 @@ void Mapping::map_pieces(uint64_t address, uint64_t bytes) {
         }
         pieces_.insert(piece);
     }
+}
+
+void Mapping::clear() const {
+    madvise(data_, size_, MADV_DONTNEED);
 }
 
 void Mapping::prefer_huge_pages(uint64_t offset, uint64_t bytes) const {

@@ -24,6 +24,9 @@ public:
         if (is_in_pieces_ && bytes > 0) map_pieces(address, bytes);
     }
 
+    // Makes a dense mapping as good as new.
+    void clear() const;
+
     // For a part that will be used densely, which then takes far fewer page faults.
     void prefer_huge_pages(uint64_t offset, uint64_t bytes) const;
 

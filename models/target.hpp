@@ -13,11 +13,13 @@ struct Target {
         std::array<int, isa::kPipeCount> queue_depth{};
     };
 
-    isa::Arch arch = isa::Arch::A2A3;
+    isa::Arch arch = isa::kDefaultArch;
     int clusters = 1;  // each is one cube core and two vector cores
     std::array<uint64_t, isa::kSpaceCount> capacity{};
     CoreFacts vector_core, cube_core;
     bool vector_pipe_is_ordered = false;
+    // In a mixed block the cube core reaches both UBs, and the vector cores its L1.
+    bool cluster_shares_memories = false;
     // From this length on, working kernels chain dependent vector instructions with no barrier.
     uint32_t streaming_repeats = 0;
     // From this many result fractals on, matmuls that accumulate into one tile need no barrier.
@@ -27,8 +29,14 @@ struct Target {
         return kind == isa::CoreKind::Cube ? cube_core : vector_core;
     }
     // How many blocks of a launch run at once.
-    [[nodiscard]] int seats(isa::LaunchKind launch) const {
+    [[nodiscard]] int places(isa::LaunchKind launch) const {
         return clusters * (launch == isa::LaunchKind::Vector ? 2 : 1);
+    }
+    // A run goes on after an instruction for a pipe that the core lacks, so every pipe has a queue.
+    [[nodiscard]] size_t queue_depth(isa::CoreKind kind, isa::Pipe pipe) const {
+        constexpr int kOutstandingCopies = 64;
+        const int depth = core(kind).queue_depth[isa::index_of(pipe)];
+        return depth > 0 ? depth : kOutstandingCopies;
     }
     [[nodiscard]] bool has_pipe(isa::CoreKind kind, isa::Pipe pipe) const {
         return pipe == isa::Pipe::S || pipe == isa::Pipe::Dma ||

@@ -55,7 +55,7 @@ Dump::Dump(OutputFile& out, SourceMap& sources, const models::GlobalMemory& gm)
 
 // Written at issue, so that what a deadlock holds back is there too, unless the bytes depend on data.
 void Dump::on_issue(const models::CoreView& core, const isa::Instruction& instruction) {
-    const uint64_t order = issued_[core.index]++;
+    const uint64_t order = issued_[core.actor]++;
     if (!instruction.add_indexed_accesses) write(core, instruction, order);
 }
 
@@ -66,7 +66,7 @@ void Dump::on_step(const models::Step& step) {
 void Dump::write(const models::CoreView& core, const isa::Instruction& instruction, uint64_t order) {
     const auto [line, is_new] = lines_.try_emplace(instruction.site);
     if (is_new) line->second = sources_.locate(instruction.site, instruction.mnemonic);
-    Json record{{"core", core.index},
+    Json record{{"core", core.actor},
                 {"block", core.block},
                 {"kind", name(core.kind)},
                 {"subblock", core.subblock},

@@ -23,7 +23,7 @@ private:
     OutputFile& out_;
     SourceMap& sources_;
     const models::GlobalMemory& gm_;
-    std::map<int, uint64_t> issued_;
+    std::map<isa::ActorId, uint64_t> issued_;
     std::map<isa::SiteId, SourceLine> lines_;
 };
 

@@ -8,9 +8,8 @@
 
 namespace aicsim::sim {
 
-// Further locations give context, such as who else holds a flag, and that varies with the inputs.
 inline std::span<const Location> leading_locations(const Finding& finding) {
-    const size_t most = finding.rule == isa::rule::kDeadlock ? 1 : 2;
+    const size_t most = finding.traits().telling_locations;
     return std::span(finding.locations).first(std::min(finding.locations.size(), most));
 }
 

@@ -9,11 +9,12 @@
 
 #include "isa/rule.hpp"
 #include "models/timing/timing.hpp"
-#include "sim/analysis/explanation.hpp"
+#include "sim/explanation.hpp"
 
 namespace aicsim::sim {
 
 using isa::Severity;
+using models::StopCause;
 
 struct SourceLine {
     std::string file;
@@ -82,6 +83,8 @@ struct Finding {
     std::optional<int64_t> cycles_saved;  // by following a note's advice
     std::string command;                  // an `aicsim run` that shows it, for a finding of `check`
     bool in_baseline = false;
+
+    [[nodiscard]] const isa::RuleTraits& traits() const { return isa::traits_of(rule); }
 };
 
 // The most ids of one pipe pair that were raised at once.
@@ -122,6 +125,7 @@ struct Obstacle {
     std::string detail;  // such as the compiler's output
     std::optional<Location> location;
     bool in_baseline = false;
+    StopCause cause = StopCause::Other;
 };
 
 struct KernelResult {
@@ -142,6 +146,7 @@ struct KernelResult {
     std::optional<models::Timing> timing;
     std::optional<Explanation> explanation;
 
+    [[nodiscard]] bool stopped_for(StopCause cause) const { return obstacle && obstacle->cause == cause; }
     [[nodiscard]] Verdict verdict() const {
         for (const Finding& finding : findings) {
             if (finding.severity == Severity::Error) return Verdict::Faulty;

@@ -8,7 +8,7 @@
 
 #include <span>
 
-#include "sim/analysis/explanation_fields.hpp"
+#include "sim/explanation_fields.hpp"
 #include "sim/result.hpp"
 
 namespace aicsim::sim::fields {
@@ -16,6 +16,10 @@ namespace aicsim::sim::fields {
 // The spelling of an enumeration's values, in order.
 inline std::span<const std::string_view> names_of(Severity /*value*/) {
     return kSeverityNames;
+}
+
+inline std::span<const std::string_view> names_of(StopCause /*value*/) {
+    return models::kStopCauseNames;
 }
 
 inline std::span<const std::string_view> names_of(isa::Pipe /*value*/) {
@@ -108,6 +112,7 @@ void describe(auto& io, Explored& explored) {
 
 void describe(auto& io, Obstacle& obstacle) {
     io.required("reason", obstacle.reason);
+    io.field("cause", obstacle.cause);
     io.sparse("detail", obstacle.detail);
     io.sparse("location", obstacle.location);
     io.sparse("in_baseline", obstacle.in_baseline);

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cctype>
 
-#include "sim/compile/tokens.hpp"
-#include "sim/compile/words.hpp"
+#include "sim/text/tokens.hpp"
+#include "sim/text/words.hpp"
 
 namespace aicsim::sim {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "models/timing/costs.hpp"
+#include "models/costs.hpp"
 #include "sim/analysis/explain_time.hpp"
 #include "sim/checkers/checker.hpp"
 
@@ -34,8 +34,8 @@ std::string_view mnemonic_at(const Outcome& outcome, isa::SiteId site) {
     return site < outcome.reached.size() ? outcome.reached[site] : "";
 }
 
-void warn_of_jammed_queues(const models::Timing& timing, const Outcome& outcome, CheckContext& context) {
-    for (const isa::SiteId site : timing.jammed_queues) {
+void warn_of_jammed_queues(const Outcome& outcome, CheckContext& context) {
+    for (const isa::SiteId site : outcome.jammed_queues) {
         context.log.add({isa::rule::kDeadlock, site, 0, 1}, [&](Finding& finding) {
             finding.severity = Severity::Warning;
             finding.message =
@@ -47,10 +47,9 @@ void warn_of_jammed_queues(const models::Timing& timing, const Outcome& outcome,
     }
 }
 
-// simpler hands its tasks to cores that are running already.
 models::Chip chip_as_launched(const Simulation& simulation) {
     models::Chip chip = simulation.chip;
-    if (simulation.runtime_drains) return chip;
+    if (!simulation.runtime.keeps_cores_running) return chip;
     auto costs = std::make_shared<models::Costs>(*chip.costs);
     costs->launch.per_cluster = 0;
     chip.costs = std::move(costs);
@@ -59,56 +58,66 @@ models::Chip chip_as_launched(const Simulation& simulation) {
 
 std::optional<Obstacle> find_obstacle(const Outcome& outcome, const CheckContext& context) {
     if (outcome.kind == Outcome::Kind::Stopped) {
-        Obstacle obstacle{outcome.reason};
+        Obstacle obstacle{.reason = outcome.reason, .cause = outcome.cause};
         if (outcome.site != 0)
             obstacle.location = context.cite.at({outcome.site, mnemonic_at(outcome, outcome.site)}, "");
         return obstacle;
     }
     if (context.log.overflowed())
         return Obstacle{fmt::format("more than {} findings", FindingLog::kMostFindings)};
-    if (!outcome.did_work) return Obstacle{kNothingRan};
+    if (!outcome.did_work)
+        return Obstacle{.reason = "no instruction ran", .cause = models::StopCause::NothingRan};
     return std::nullopt;
+}
+
+models::SystemOptions for_one_task(models::SystemOptions options) {
+    options.takes_one_task = true;
+    return options;
+}
+
+void submit(const Simulation& simulation, models::System& system) {
+    for (models::Observer* observer : simulation.observers) system.add_observer(*observer);
+    models::Task task = simulation.task;
+    task.is_drained = simulation.runtime.drains;
+    system.submit(task);
 }
 
 }  // namespace
 
 std::optional<Obstacle> run_unchecked(const Simulation& simulation) {
-    models::Machine machine(simulation.chip.target, simulation.launch, simulation.gm, simulation.program);
-    for (models::Observer* observer : simulation.observers) machine.add_observer(*observer);
-    while (machine.advance()) {
-    }
-    const Outcome& outcome = machine.outcome();
-    return outcome.kind == Outcome::Kind::Stopped ? std::optional(Obstacle{outcome.reason}) : std::nullopt;
+    models::System system(simulation.chip.target, simulation.gm, for_one_task(simulation.options));
+    submit(simulation, system);
+    system.run();
+    const Outcome& outcome = system.outcome();
+    if (outcome.kind != Outcome::Kind::Stopped) return std::nullopt;
+    return Obstacle{.reason = outcome.reason, .cause = outcome.cause};
 }
 
 KernelResult simulate(const Simulation& simulation) {
     KernelResult result;
     models::Target target = simulation.chip.target;
     // That long vector instructions keep their order is no promise, so no edit may come to rely on it.
-    if (simulation.launch.edits != nullptr) target.streaming_repeats = UINT32_MAX;
-    CheckContext context{
-        target, simulation.gm, simulation.runtime_drains, {simulation.sources, simulation.gm}, result};
+    if (simulation.options.edits != nullptr) target.streaming_repeats = UINT32_MAX;
+    CheckContext context{target, simulation.gm, {simulation.sources, simulation.gm}, result};
     context.checker_effort = simulation.checker_effort;
-    models::Machine machine(target, simulation.launch, simulation.gm, simulation.program);
+    models::System system(target, simulation.gm, for_one_task(simulation.options));
     std::vector<std::unique_ptr<Checker>> checkers;
     for (const CheckerFactory make : checker_factories())
-        machine.add_observer(*checkers.emplace_back(make(context)));
-    for (models::Observer* observer : simulation.observers) machine.add_observer(*observer);
+        system.add_observer(*checkers.emplace_back(make(context)));
+    submit(simulation, system);
 
     const models::Chip chip = chip_as_launched(simulation);
-    if (simulation.timed) result.timing = models::run_timed(machine, chip, simulation.timeline);
-    while (machine.advance()) {
-    }
+    if (simulation.timed) result.timing = models::run_timed(system, chip, simulation.timeline);
+    system.run();
 
-    const Outcome& outcome = machine.outcome();
+    const Outcome& outcome = system.outcome();
     for (const auto& checker : checkers) checker->finish();
-    if (result.timing && outcome.kind == Outcome::Kind::Finished)
-        warn_of_jammed_queues(*result.timing, outcome, context);
+    if (outcome.kind == Outcome::Kind::Finished) warn_of_jammed_queues(outcome, context);
     if (!result.obstacle) result.obstacle = find_obstacle(outcome, context);
     if (result.timing && outcome.kind == Outcome::Kind::Finished && outcome.did_work) {
         const auto mnemonic = [&](isa::SiteId site) { return mnemonic_at(outcome, site); };
         result.explanation =
-            explain_time(*result.timing, chip, simulation.runtime_drains, mnemonic, simulation.sources);
+            explain_time(*result.timing, chip, simulation.runtime.drains, mnemonic, simulation.sources);
     }
     result.instructions = outcome.instructions;
     result.coverage = measure_coverage(outcome, simulation.sources);

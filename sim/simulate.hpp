@@ -4,19 +4,18 @@
 #include "models/chip.hpp"
 #include "models/timing/timing.hpp"
 #include "sim/result.hpp"
+#include "sim/runtime.hpp"
 #include "sim/source_map.hpp"
 
 namespace aicsim::sim {
 
-inline constexpr const char* kNothingRan = "no instruction ran";
-
 struct Simulation {
     const models::Chip& chip;
-    models::Launch launch;
+    models::Task task;
+    models::SystemOptions options;
     models::GlobalMemory& gm;
-    models::Program& program;
     SourceMap& sources;
-    bool runtime_drains = true;  // false under simpler, which reports completion when the entry returns
+    const Runtime& runtime = kAclRuntime;
     bool timed = true;
     models::Timeline* timeline = nullptr;
     std::vector<models::Observer*> observers;  // besides the checkers

@@ -26,7 +26,7 @@ void lower_on_pipe(const Call& call, Opcode opcode) {
 // Only a5 can stall one pipe and let the others go on.
 void lower_wait(Call& call) {
     const size_t last = call.operands().size() - 1;
-    if (last == 1 && call.arch() == Arch::A5) {
+    if (last == 1 && call.target().pipes_wait_across_cores) {
         lower_on_pipe(call, Opcode::CrossCoreWait);
     } else {
         call.emit({.opcode = Opcode::CrossCoreWait, .id = call.integer(last)});

@@ -25,7 +25,7 @@ void lower_barrier(Call& call) {
     }
     const auto pipe = pipe_operand(call, 0);
     if (!pipe) return;
-    if (*pipe == Pipe::V && call.arch() == Arch::A5) {
+    if (*pipe == Pipe::V && call.vector_unit() == VectorUnit::Registers) {
         call.object_to(rule::kInvalidInstruction, "a5 has no barrier on V",
                        "remove it: vector instructions are ordered among themselves on a5");
         return;

@@ -11,7 +11,7 @@ int vector_cores_per_block(const CoreInfo& core) {
 
 // Each die numbers its cube cores first and then its vector cores, disabled ones included.
 int core_id(const CoreInfo& core) {
-    const int clusters_per_die = core.arch == Arch::A5 ? 18 : 25;
+    const int clusters_per_die = core.target().clusters_per_die;
     const bool is_vector = core.kind == CoreKind::Vector;
     const int of_kind_per_die = is_vector ? 2 * clusters_per_die : clusters_per_die;
     const int die = core.physical / of_kind_per_die;
@@ -58,6 +58,11 @@ const Registration kRegistered{
      Lowering::Kind::Query},
     {"get_coreid", [](Call& call) { call.result = core_id(call.core().info()); }, Lowering::Kind::Query},
     {"get_sys_cnt", read_clock, Lowering::Kind::Query},
+    {"refused.registers",
+     [](Call&) { throw Unsupported("unsupported: register-level vector code is not modelled"); },
+     Lowering::Kind::Query},
+    {"refused.simt", [](Call&) { throw Unsupported("unsupported: SIMT code is not modelled"); },
+     Lowering::Kind::Query},
     {"trap", trap, Lowering::Kind::Query},
     // The instruction cache is always warm here, so a preload is never under way.
     {"preload", [](Call&) {}, Lowering::Kind::Query},

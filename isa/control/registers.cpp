@@ -34,14 +34,8 @@ constexpr uint64_t bit(int number) {
     return uint64_t{1} << number;
 }
 
-// The bits of CTRL that are set in the only mode that is modelled: infinities and NaN are kept (48), and on
-// a5 the register decides what saturates (60).
-uint64_t fixed_ctrl_bits(const Call& call) {
-    return bit(48) | (call.arch() == Arch::A5 ? bit(60) : 0);
-}
-
 void read_ctrl(Call& call) {
-    call.result = registers(call).ctrl | fixed_ctrl_bits(call);
+    call.result = registers(call).ctrl | call.target().fixed_ctrl_bits;
 }
 
 void write_ctrl(Call& call) {
@@ -49,7 +43,7 @@ void write_ctrl(Call& call) {
     constexpr uint64_t kModelled =
         bit(0) | bit(46) | bit(47) | bit(Registers::kCountModeBit) | bit(Registers::kWrapBit);
     const auto value = static_cast<uint64_t>(call.integer(0));
-    if (const uint64_t others = (value & ~kModelled) ^ fixed_ctrl_bits(call); others != 0) {
+    if (const uint64_t others = (value & ~kModelled) ^ call.target().fixed_ctrl_bits; others != 0) {
         const int first = std::countr_zero(others);
         call.unsupported(fmt::format("with bit {} {}", first, (value & bit(first)) != 0 ? "set" : "clear"));
     }
@@ -104,6 +98,7 @@ const Registration kRegistered{
 void report_leftover_modes(Issuer& core) {
     const auto report = [&](const ModeSetters::Setter& setter, const std::string& mode,
                             const std::string& reset) {
+        if (setter.site == 0) return;  // an earlier task left it so
         Call(core, setter.mnemonic, {}, setter.site)
             .object_to(rule::kEventLeak,
                        mode + " when the kernel returns, and the next kernel on the core inherits that",

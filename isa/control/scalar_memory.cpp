@@ -113,7 +113,7 @@ void lower_data_barrier(Call& call) {
 }
 
 const Registration kRegistered{
-    {"GetValue", lower_get_value},
+    polling("GetValue", lower_get_value),
     {"SetValue", lower_set_value},
     polling("ld_dev", lower_uncached_load),
     {"st_dev", lower_uncached_store},

@@ -6,6 +6,7 @@
 #include "isa/registry.hpp"
 #include "isa/transfer/layout.hpp"
 #include "isa/transfer/rejection.hpp"
+#include "isa/transfer/routes.hpp"
 #include "isa/vector/checks.hpp"
 
 namespace aicsim::isa {
@@ -14,12 +15,14 @@ namespace {
 constexpr uint64_t kTableAlignment = 128;
 
 TypeSet result_types(Arch arch, Type sum, bool quantizes) {
-    const bool is_a5 = arch == Arch::A5;
+    const bool has_more_types = architecture_of(arch).has_narrow_floats;
     // Between the two types of four bytes the bits pass unchanged.
     if (!quantizes)
         return sum == Type::F32 ? types::kFloats | TypeSet{Type::I32} : TypeSet{Type::I32, Type::F32};
-    if (sum == Type::I32) return types::kIntegers8 | TypeSet{Type::F16, is_a5 ? Type::BF16 : Type::I16};
-    return is_a5 ? types::kIntegers8 | types::kFloats | TypeSet{Type::HiF8, Type::F8E4M3} : types::kIntegers8;
+    if (sum == Type::I32)
+        return types::kIntegers8 | TypeSet{Type::F16, has_more_types ? Type::BF16 : Type::I16};
+    return has_more_types ? types::kIntegers8 | types::kFloats | TypeSet{Type::HiF8, Type::F8E4M3}
+                          : types::kIntegers8;
 }
 
 Place table_of(const Tile& tile, int64_t first_col) {

@@ -50,10 +50,11 @@ Operands operands_of(const Call& call, Form& form) {
 
 bool multiplies(Arch arch, Type left, Type right, bool scaled) {
     constexpr TypeSet kFloats8{Type::F8E4M3, Type::F8E5M2};
-    const bool is_a5 = arch == Arch::A5;
-    if (kFloats8.has(left) && kFloats8.has(right)) return is_a5;
-    if (scaled) return is_a5 && is_fp4(left) && is_fp4(right);
-    return left == right && (types::kFloats.has(left) || left == Type::I8 || (is_a5 && left == Type::HiF8));
+    const bool has_narrow_floats = architecture_of(arch).has_narrow_floats;
+    if (kFloats8.has(left) && kFloats8.has(right)) return has_narrow_floats;
+    if (scaled) return has_narrow_floats && is_fp4(left) && is_fp4(right);
+    return left == right &&
+           (types::kFloats.has(left) || left == Type::I8 || (has_narrow_floats && left == Type::HiF8));
 }
 
 void check_operands(const Call& call, const Operands& operands, const Form& form) {
@@ -98,9 +99,9 @@ void attach_scales(const Call& call, Factor& factor, const Tile& scales, int64_t
 std::optional<Product::Shortening> shortening_of(const Call& call, Type type) {
     const auto& registers = call.core().peek<Registers>();
     if (type != Type::F32 || !registers.ctrl_bit(kTf32Bit)) return std::nullopt;
-    return Product::Shortening{call.arch() == Arch::A5 ? 13 : 12, registers.ctrl_bit(kTf32TiesAwayBit)
-                                                                      ? Rounding::NearestAway
-                                                                      : Rounding::NearestEven};
+    return Product::Shortening{call.target().tf32_dropped_bits, registers.ctrl_bit(kTf32TiesAwayBit)
+                                                                    ? Rounding::NearestAway
+                                                                    : Rounding::NearestEven};
 }
 
 Product product_of(const Call& call, const Operands& operands, const Form& form) {
@@ -112,17 +113,18 @@ Product product_of(const Call& call, const Operands& operands, const Form& form)
     require(std::min({m, k, n}) >= 0 && std::max({m, k, n}) <= kLargestSide,
             "takes m, k and n up to {}, but they are {}, {} and {}", kLargestSide, m, k, n);
 
-    const bool is_a2a3 = call.arch() == Arch::A2A3;
+    const bool left_is_by_rows = call.target().left_factor_is_by_rows;
     const int64_t blocks = divide_up(k, block_elements(left.type));
-    const bool k_aligned = is_a2a3 && left.type == Type::F32 && (left.k_aligned || right.k_aligned);
-    Product product{.sums = operands.sums,
-                    .left = factor_of(left, m, k_aligned ? round_up<int64_t>(blocks, 2) : blocks, is_a2a3),
-                    .right = factor_of(right, n, blocks, false),
-                    .m = m,
-                    .k = k,
-                    .n = n,
-                    .accumulates = form.accumulates,
-                    .shortening = shortening_of(call, left.type)};
+    const bool k_aligned = left_is_by_rows && left.type == Type::F32 && (left.k_aligned || right.k_aligned);
+    Product product{
+        .sums = operands.sums,
+        .left = factor_of(left, m, k_aligned ? round_up<int64_t>(blocks, 2) : blocks, left_is_by_rows),
+        .right = factor_of(right, n, blocks, false),
+        .m = m,
+        .k = k,
+        .n = n,
+        .accumulates = form.accumulates,
+        .shortening = shortening_of(call, left.type)};
     product.sums.alignment = Product::kSumFractalBytes;
     if (form.gemv)
         product.left = {.place = left, .bytes = blocks * kBlock, .line_step = 0, .depth_step = kBlock};

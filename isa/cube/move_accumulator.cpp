@@ -26,18 +26,18 @@ Arrangement arrangement_of(const Tile& tile) {
 void require_route(const Call& call, const TileMove& move) {
     const Tile& to = move.to;
     const TileLayout layout = layout_of(to);
-    const bool is_a5 = call.arch() == Arch::A5;
-    require(to.space == Space::L1 || (is_a5 && to.space == Space::Ub), "has no path from L0C to {}",
-            name(to.space));
+    const bool arranges_freely = call.target().fixpipe_arranges_freely;
+    require(to.space == Space::L1 || (call.target().cluster_shares_memories && to.space == Space::Ub),
+            "has no path from L0C to {}", name(to.space));
     bool accepted = layout == TileLayout::Nz;
     if (to.space == Space::Ub && move.kind == Kind::Extract) {
         accepted = layout == TileLayout::Nd;
-    } else if (is_a5 && (to.space == Space::Ub || move.kind == Kind::Whole)) {
+    } else if (arranges_freely && (to.space == Space::Ub || move.kind == Kind::Whole)) {
         accepted = accepted || !to.is_fractal();
     }
     require(accepted, "cannot bring an Acc tile into the {} layout of $0", name(layout));
-    require(is_a5 || to.element_bytes() < 4, "must narrow an Acc tile on its way to L1, but $0 holds {}",
-            name(to.type));
+    require(arranges_freely || to.element_bytes() < 4,
+            "must narrow an Acc tile on its way to L1, but $0 holds {}", name(to.type));
 }
 
 void shape_extraction(Drain& drain, const TileMove& move, Mode mode) {

@@ -31,7 +31,7 @@ Arrangement arrangement_of(Arch arch, const Tensor& tensor) {
     if (layout == Layout::ND) return Arrangement::by_rows(type, tensor.stride[3]);
     if (layout == Layout::NZ)
         return fractal_columns(tensor, tensor.shape[4], tensor.shape[2] * tensor.shape[3]);
-    if (arch == Arch::A5) {
+    if (architecture_of(arch).fixpipe_arranges_freely) {
         if (layout == Layout::NHWC) return Arrangement::by_rows(type, tensor.stride[3]);
         if (layout == Layout::NCHW) return Arrangement::by_columns(type, tensor.stride[2]);
         if (layout == Layout::NCDHW) return Arrangement::by_columns(type, tensor.stride[1]);
@@ -79,7 +79,7 @@ void store_accumulator(const Call& call, const Tensor& tensor, const Tile& sums)
     drain.atomic = take_atomic_mode(call, tensor.type);
     drain.unit_flag = unit_flag_of(call, "STPhase");
     // A push takes another path through the library, which lacks this barrier.
-    if (drain.table && call.arch() == Arch::A2A3 && call.mnemonic() != "TPUSH")
+    if (drain.table && call.target().fences_scaling_table && call.mnemonic() != "TPUSH")
         call.emit_hidden_barrier(Pipe::Fix);
     call.emit(drain.instruction());
 }

@@ -56,7 +56,7 @@ void copy_l1_to_ub(Call& call) {
 
 void copy_l1_to_scaling(Call& call) {
     expect_operands(call, 6);
-    const int64_t unit = call.arch() == Arch::A5 ? 64 : 128;
+    const int64_t unit = call.target().scaling_burst_bytes;
     emit_copy(call, Pipe::Fix, pointee(call, 0, Space::Scaling), pointee(call, 1, Space::L1),
               bursts_in_units(call, 2, unit));
 }

@@ -17,13 +17,14 @@ void multiply(Call& call) {
     const int64_t k = field(call, 4, 16);
     const int64_t n = field(call, 5, 16);
     const bool option = field(call, 7, 1) != 0;
-    const bool is_a5 = call.arch() == Arch::A5;
+    // The option aligns k where the left factor is by rows, and elsewhere turns the matrix-vector mode off.
+    const bool aligns_k = call.target().left_factor_is_by_rows;
     const bool accumulates = field(call, 9, 1) == 0 && field(call, 8, 1) == 0;
     const bool has_bias = field(call, 9, 1) == 0 && !accumulates;
 
     const Tile sums = view(tile_at(pointee(call, 0, Space::L0C)), m, n, n);
     Tile left = view(tile_at(pointee(call, 1, Space::L0A)), m, k, k);
-    left.k_aligned = option && !is_a5;
+    left.k_aligned = option && aligns_k;
     const Tile right = view(tile_at(pointee(call, 2, Space::L0B)), k, n, n);
     const Tile left_scales = tile_at(place_at(Space::ScaleA, left.address / 16, Type::F8E8M0));
     const Tile right_scales = tile_at(place_at(Space::ScaleB, right.address / 16, Type::F8E8M0));
@@ -37,7 +38,7 @@ void multiply(Call& call) {
     if (kScaled) operands.push_back(as_operand(right_scales));
     if (has_bias) operands.push_back(as_operand(bias));
     operands.push_back(as_option(static_cast<pto::AccPhase>(field(call, 6, 2))));
-    const std::string family = m == 1 && !(is_a5 && option) ? "TGEMV" : "TMATMUL";
+    const std::string family = m == 1 && (aligns_k || !option) ? "TGEMV" : "TMATMUL";
     call.lower_as(family + (kScaled ? "_MX" : accumulates ? "_ACC" : ""), operands);
 }
 

@@ -157,12 +157,13 @@ void transform_integers(UnaryOp op, Type type, std::byte* dst, const std::byte* 
 
 }  // namespace
 
-Subnormals usual_subnormals(Arch arch, BinaryOp op) {
-    return arch == Arch::A5 && op == BinaryOp::Divide ? Subnormals::Flush : Subnormals::Keep;
+Subnormals usual_subnormals(VectorUnit vector_unit, BinaryOp op) {
+    return vector_unit == VectorUnit::Registers && op == BinaryOp::Divide ? Subnormals::Flush
+                                                                          : Subnormals::Keep;
 }
 
-Subnormals usual_subnormals(Arch arch, UnaryOp op) {
-    return arch == Arch::A5 && op >= UnaryOp::Exp ? Subnormals::Flush : Subnormals::Keep;
+Subnormals usual_subnormals(VectorUnit vector_unit, UnaryOp op) {
+    return vector_unit == VectorUnit::Registers && op >= UnaryOp::Exp ? Subnormals::Flush : Subnormals::Keep;
 }
 
 void combine(BinaryOp op, Type type, std::byte* dst, Source a, Source b, size_t count,

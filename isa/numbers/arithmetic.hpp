@@ -35,8 +35,8 @@ enum class UnaryOp : uint8_t { Absolute, Negate, Relu, Not, Exp, Log, Sqrt, Reci
 enum class Subnormals : uint8_t { Keep, Flush };
 
 // a5 flushes in division, exp, log and square root.
-Subnormals usual_subnormals(Arch arch, BinaryOp op);
-Subnormals usual_subnormals(Arch arch, UnaryOp op);
+Subnormals usual_subnormals(VectorUnit vector_unit, BinaryOp op);
+Subnormals usual_subnormals(VectorUnit vector_unit, UnaryOp op);
 
 // One side of an operation: a run in memory, or one value for every element.
 struct Source {

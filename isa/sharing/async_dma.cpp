@@ -132,7 +132,7 @@ void lower_copy(Call& call) {
             "give BuildAsyncSession a workspace, and test what it returns", Severity::Warning);
     }
     check_ends(call, to, from);
-    if (call.arch() == Arch::A5 && call.mnemonic() == "TPUT_ASYNC")
+    if (call.target().puts_through_scratch && call.mnemonic() == "TPUT_ASYNC")
         return put_through_scratch(call, session, to, from);
     if (elements_of(from) == 0) return;
     const auto offset = static_cast<int64_t>(session.commBlockOffset);

@@ -13,7 +13,7 @@ using Step = FifoNotice::Step;
 
 void check_shape(const Call& call, const abi::FifoShape& shape) {
     if (shape.direction == pto::UNDEFINED || shape.direction == pto::DIR_V2C_CTRL ||
-        shape.direction > (call.arch() == Arch::A5 ? pto::DIR_BOTH_GM : pto::DIR_BOTH)) {
+        shape.direction > (call.target().cluster_shares_memories ? pto::DIR_BOTH_GM : pto::DIR_BOTH)) {
         call.unsupported("with this direction");
     }
     const int last_flag = shape.flag + (shape.runs_both_ways() ? 3 : 1);
@@ -45,7 +45,7 @@ void lower_open(Call& call) {
         end.state().opened_at = call.site();
         if (end.is_here()) end.tell(Step::Open);
     }
-    if (call.arch() == Arch::A5) {
+    if (call.target().pipes_open_with_credits) {
         producer.state().has_opening_credits = true;
         if (consumer.is_here()) consumer.send_opening_credits();
     } else if (shape.direction == pto::DIR_BOTH) {
@@ -123,7 +123,7 @@ void lower_free(Call& call) {
     abi::FifoEnd& state = consumer.state();
     if (!consumer.is_here()) return;
     const bool names_slot = call.is_tensor(kData);
-    if (!names_slot && call.arch() == Arch::A2A3) {
+    if (!names_slot && !call.target().pipes_open_with_credits) {
         if (state.held > 0) consumer.tell(Step::IdleFree);
         return;
     }

@@ -213,7 +213,8 @@ uint64_t pop_tile(const FifoEnd& consumer) {
     Tile tile = call.tile(kData);
     const bool staged = consumer.ring_is_in_gm();
     const uint64_t places = std::max(staged ? shape.local_slots : shape.slots, 1U);
-    const uint64_t pitch = staged && call.arch() == Arch::A5 ? bytes_of(tile) : shape.slot_bytes;
+    const uint64_t pitch =
+        staged && call.target().cluster_shares_memories ? bytes_of(tile) : shape.slot_bytes;
     const uint64_t ring_end = local_base(consumer, tile.space) + (places - 1) * pitch + bytes_of(tile);
     if (ring_end > call.core().capacity(tile.space))
         consumer.tell(FifoNotice::Step::StagePastMemory, ring_end);

@@ -22,7 +22,7 @@ bool FifoEnd::is_here() const {
 }
 
 bool FifoEnd::ring_is_in_gm() const {
-    return call_.arch() == Arch::A2A3 || shape().direction >= pto::DIR_C2V_GM;
+    return !call_.target().cluster_shares_memories || shape().direction >= pto::DIR_C2V_GM;
 }
 
 uint64_t FifoEnd::slot_offset() const {
@@ -35,7 +35,7 @@ int FifoEnd::ready_flag() const {
 }
 
 Pipe FifoEnd::reading_pipe() const {
-    if (call_.arch() == Arch::A5 && on_cube()) return Pipe::Mte1;
+    if (call_.target().cluster_shares_memories && on_cube()) return Pipe::Mte1;
     return ring_is_in_gm() ? Pipe::Mte2 : Pipe::V;
 }
 
@@ -54,8 +54,8 @@ void FifoEnd::tell(Step step, uint64_t bytes) const {
 }
 
 // A flag past the last was reported when the pipe was made.
-void FifoEnd::signal(Opcode on_a5, Pipe pipe, int flag, TileSplitAxis split) const {
-    emit_cube_vector_signal(call_, on_a5, pipe, flag % kCrossCoreIds, split != pto::TILE_NO_SPLIT);
+void FifoEnd::signal(Opcode within_block, Pipe pipe, int flag, TileSplitAxis split) const {
+    emit_cube_vector_signal(call_, within_block, pipe, flag % kCrossCoreIds, split != pto::TILE_NO_SPLIT);
 }
 
 void FifoEnd::await_credit_if_due(TileSplitAxis split) const {
@@ -87,7 +87,7 @@ void FifoEnd::await_opening_credits() const {
 void FifoEnd::take_back_credits() const {
     await_opening_credits();
     // A kernel that counts its own credits on a5 has counted on the library taking no more.
-    if (call_.arch() == Arch::A5 && state_.by_hand) return;
+    if (call_.target().pipes_open_with_credits && state_.by_hand) return;
     for (uint32_t i = 0; i < shape().unused_credits(state_.tileIndex); ++i) await_credit(state_.last_split);
 }
 

@@ -42,7 +42,7 @@ private:
     [[nodiscard]] Pipe reading_pipe() const;
     [[nodiscard]] pto::TileSplitAxis opening_split() const;
     void await_opening_credits() const;
-    void signal(Opcode on_a5, Pipe pipe, int flag, pto::TileSplitAxis split) const;
+    void signal(Opcode within_block, Pipe pipe, int flag, pto::TileSplitAxis split) const;
 
     const Call& call_;
     abi::FifoEnd& state_;

@@ -60,12 +60,12 @@ void emit_hidden_signal(const Call& call, Pipe pipe, SignalMode mode, int64_t id
                .id = id});
 }
 
-void emit_cube_vector_signal(const Call& call, Opcode on_a5, Pipe pipe, int flag, bool with_both) {
-    if (call.arch() == Arch::A5) {
-        emit_hidden(call, on_a5, pipe, flag);
+void emit_cube_vector_signal(const Call& call, Opcode within_block, Pipe pipe, int flag, bool with_both) {
+    if (call.target().has_intra_block_flags) {
+        emit_hidden(call, within_block, pipe, flag);
         if (with_both && call.core().info().kind == CoreKind::Cube)
-            emit_hidden(call, on_a5, pipe, flag + kCrossCoreIds);
-    } else if (on_a5 == Opcode::IntraBlockSet) {
+            emit_hidden(call, within_block, pipe, flag + kCrossCoreIds);
+    } else if (within_block == Opcode::IntraBlockSet) {
         emit_hidden_signal(call, pipe, SignalMode::CubeAndVectors, flag);
     } else {
         emit_hidden(call, Opcode::CrossCoreWait, Pipe::S, flag);

@@ -39,6 +39,6 @@ void emit_hidden_signal(const Call& call, Pipe pipe, SignalMode mode, int64_t id
 
 // A set or a wait between a cube core and its vector cores, named by its opcode on a5. There the cube core
 // deals with each vector core apart.
-void emit_cube_vector_signal(const Call& call, Opcode on_a5, Pipe pipe, int flag, bool with_both);
+void emit_cube_vector_signal(const Call& call, Opcode within_block, Pipe pipe, int flag, bool with_both);
 
 }  // namespace aicsim::isa

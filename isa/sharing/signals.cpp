@@ -1,7 +1,6 @@
 #include "isa/sharing/signals.hpp"
 
 #include "isa/registry.hpp"
-#include "isa/sharing/announced_poll.hpp"
 
 namespace aicsim::isa {
 namespace {
@@ -84,10 +83,8 @@ void lower_test(Call& call) {
                .execute = [&](const Memory& memory) { call.result = holds(memory) ? 1 : 0; }});
 }
 
-const Registration kRegistered{
-    polling("TNOTIFY", lower_notify), polling("TWAIT", lower_wait), polling("TTEST", lower_test),
-    polling(
-        "TLOAD.polls", [](Call& call) { call.notify(AnnouncedPoll{}); }, Lowering::Kind::Query)};
+const Registration kRegistered{polling("TNOTIFY", lower_notify), polling("TWAIT", lower_wait),
+                               polling("TTEST", lower_test)};
 
 }  // namespace
 

@@ -20,16 +20,17 @@ void meet_own_kind(const Call& call, bool cube) {
 
 // Each cube core collects its vector cores, meets the other cube cores, and then lets its own go on.
 void meet_all(const Call& call, bool cube) {
-    const auto on_a5 = [&](Opcode opcode, Pipe pipe, int flag) {
+    const auto within_block = [&](Opcode opcode, Pipe pipe, int flag) {
         emit_hidden(call, opcode, pipe, flag);
         if (cube) emit_hidden(call, opcode, pipe, flag + kCrossCoreIds);
     };
     const auto send = [&](int flag) {
-        if (call.arch() == Arch::A5) return on_a5(Opcode::IntraBlockSet, cube ? Pipe::S : Pipe::Mte3, flag);
+        if (call.target().has_intra_block_flags)
+            return within_block(Opcode::IntraBlockSet, cube ? Pipe::S : Pipe::Mte3, flag);
         emit_hidden_signal(call, Pipe::Mte3, SignalMode::CubeAndVectors, flag);
     };
     const auto receive = [&](int flag) {
-        if (call.arch() == Arch::A5) return on_a5(Opcode::IntraBlockWait, Pipe::S, flag);
+        if (call.target().has_intra_block_flags) return within_block(Opcode::IntraBlockWait, Pipe::S, flag);
         emit_hidden(call, Opcode::CrossCoreWait, Pipe::S, flag);
     };
     if (cube) {

@@ -7,7 +7,7 @@
 namespace aicsim::isa {
 namespace {
 
-constexpr int64_t kMostBurstsOnA2A3 = 4095;
+constexpr int64_t kMostBurstsWithGaps = 4095;
 constexpr int64_t kLargestGap = 65535;
 constexpr double kMostElements = 1e12;
 
@@ -42,7 +42,7 @@ Bursts line_bursts(const Call& call, const Tile& tile, const Tensor& tensor) {
     int64_t stride = tensor.stride[lines.count_axis];
     // a2a3 is given the gap between bursts, which the library works out from the tensor alone.
     const int64_t gap = stride - tensor.shape[lines.length_axis];
-    const bool by_gap = call.arch() == Arch::A2A3 && count > 1;
+    const bool by_gap = !call.target().moves_by_strides && count > 1;
     if (by_gap) stride = lines.length + gap;
 
     Bursts bursts{{.bytes = bytes_of(tile.type, lines.length)}};
@@ -52,7 +52,7 @@ Bursts line_bursts(const Call& call, const Tile& tile, const Tensor& tensor) {
         bursts.runs.loops.push_back({tensor.shape[axis], bytes_of(tile.type, total * lines.pitch),
                                      bytes_of(tile.type, tensor.stride[axis])});
         total *= tensor.shape[axis];
-        if (call.arch() == Arch::A2A3 || axis == 0) bursts.issues *= tensor.shape[axis];
+        if (!call.target().moves_by_strides || axis == 0) bursts.issues *= tensor.shape[axis];
     }
     if (bursts.runs.empty()) return bursts;
 
@@ -74,7 +74,7 @@ Bursts line_bursts(const Call& call, const Tile& tile, const Tensor& tensor) {
 Bursts fractal_bursts(const Call& call, const Tile& tile, const Tensor& tensor) {
     const auto& shape = tensor.shape;
     const bool wide_accumulator =
-        call.arch() == Arch::A5 && size_of(tile.type) == 4 && shape[4] == kFractalRows;
+        call.target().fixpipe_arranges_freely && size_of(tile.type) == 4 && shape[4] == kFractalRows;
     require(shape[3] == kFractalRows && (shape[4] == block_elements(tile.type) || wide_accumulator),
             "needs the NZ tensor ${} to end in the dimensions [16, {}]", tensor.operand,
             block_elements(tile.type));
@@ -84,7 +84,8 @@ Bursts fractal_bursts(const Call& call, const Tile& tile, const Tensor& tensor) 
                               bytes_of(tile.type, tensor.stride[0])}}},
                   shape[0]};
     // Only the load to UB works its gap out from the tile.
-    const bool gap_from_tensor = call.arch() == Arch::A2A3 && !(tile.space == Space::Ub && call.is_tile(0));
+    const bool gap_from_tensor =
+        !call.target().moves_by_strides && !(tile.space == Space::Ub && call.is_tile(0));
     const int64_t missing_rows = shape[2] * shape[3] - tile.valid_rows;
     if (gap_from_tensor && missing_rows != 0 && shape[1] > 1 && !bursts.runs.empty()) {
         bursts.runs.loops.front().from_step -= missing_rows * kBlock;
@@ -98,8 +99,8 @@ Bursts fractal_bursts(const Call& call, const Tile& tile, const Tensor& tensor) 
 Bursts bursts_between(const Call& call, const Tile& tile, const Tensor& tensor) {
     Bursts bursts = tile.is_fractal() ? fractal_bursts(call, tile, tensor) : line_bursts(call, tile, tensor);
     const int64_t count = bursts.runs.loops.front().count;
-    require(call.arch() == Arch::A5 || count <= kMostBurstsOnA2A3 || bursts.runs.empty(),
-            "moves at most {} bursts, but ${} asks for {}", kMostBurstsOnA2A3, tensor.operand, count);
+    require(call.target().moves_by_strides || count <= kMostBurstsWithGaps || bursts.runs.empty(),
+            "moves at most {} bursts, but ${} asks for {}", kMostBurstsWithGaps, tensor.operand, count);
     return bursts;
 }
 
@@ -125,7 +126,7 @@ bool have_same_layout(const Tile& tile, const Tensor& tensor) {
 
 void require_movable(const Call& call, const Tile& tile, const Tensor& tensor) {
     constexpr TypeSet kEverywhere = types::kFloats | types::kIntegers;
-    if (call.arch() == Arch::A2A3) require_type(call, tile, {.a2a3 = kEverywhere});
+    if (!call.target().has_narrow_floats) require_type(call, tile, {.a2a3 = kEverywhere});
     require(size_of(tile.type) == size_of(tensor.type),
             "cannot convert between the {} of ${} and the {} of ${}", name(tile.type), tile.operand,
             name(tensor.type), tensor.operand);

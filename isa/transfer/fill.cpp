@@ -23,7 +23,7 @@ Runs rectangle(const Tile& to, const Tile& from, int64_t first_row, int64_t end_
             {{end_row - first_row, to.cols * bytes, from.cols * bytes}}};
 }
 
-void pad_on_a5(const Call& call, const Tile& to, const Tile& from, bool copies) {
+void pad_in_registers(const Call& call, const Tile& to, const Tile& from, bool copies) {
     const int64_t rows = from.valid_rows;
     Transfer transfer(to, from);
     if (copies) transfer.copy(rectangle(to, from, 0, rows, 0, from.valid_cols));
@@ -46,7 +46,7 @@ void pad_on_scalar_unit(const Call& call, const Tile& to, const Runs& tail) {
 }
 
 // The rest of the last valid block is left alone when both tiles have one PadValue: TLOAD has set it.
-void pad_on_a2a3(const Call& call, const Tile& to, const Tile& from, bool copies) {
+void pad_by_repeats(const Call& call, const Tile& to, const Tile& from, bool copies) {
     if (to.is_empty()) return call.emit({.pipe = Pipe::V, .work = VectorWork{to.type}});
     const int64_t rows = from.valid_rows;
     const int64_t block_end = round_up<int64_t>(from.valid_cols, kBlock / to.element_bytes());
@@ -90,14 +90,15 @@ void pad_vec(const Call& call, const Tile& to, const Tile& from, PadMode mode) {
                                               : to.rows == from.rows && to.cols == from.cols;
     require(fits, "cannot pad the {} x {} tile $1 to the {} x {} tile $0", from.rows, from.cols, to.rows,
             to.cols);
-    require(call.arch() == Arch::A5 || from.valid_cols <= to.cols || to.is_empty(),
+    require(call.vector_unit() == VectorUnit::Registers || from.valid_cols <= to.cols || to.is_empty(),
             "would fill UB to its end, because $1 has {} valid columns and $0 only {} in all",
             from.valid_cols, to.cols);
     if (mode == PadMode::InPlace && to.address != from.address) {
         warn_of_misuse(call, "copies nothing, but $0 and $1 have different addresses",
                        "assign them one address, or use TFILLPAD");
     }
-    (call.arch() == Arch::A5 ? pad_on_a5 : pad_on_a2a3)(call, to, from, mode != PadMode::InPlace);
+    (call.vector_unit() == VectorUnit::Registers ? pad_in_registers : pad_by_repeats)(
+        call, to, from, mode != PadMode::InPlace);
 }
 
 // Whole blocks only: TLOAD has cleared the rest of the last valid one.

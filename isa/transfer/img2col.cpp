@@ -30,7 +30,7 @@ size_t map_set(const Call& call) {
 }
 
 size_t other_set(const Call& call) {
-    return call.arch() == Arch::A5 ? map_set(call) : 0;
+    return call.target().has_second_img2col_set ? map_set(call) : 0;
 }
 
 void set_map(const Call& call, const ConvTile& tile) {
@@ -163,7 +163,7 @@ void check_operands(const Call& call, const Tile& to, const ConvTile& from) {
 Unfolding empty_unfolding(const Call& call, const Tile& to, const ConvTile& from,
                           const Img2ColRegisters::Repeat& repeat) {
     const int64_t width = divide_up<int64_t>(to.valid_cols, block_elements(to.type));
-    if (call.arch() == Arch::A2A3)
+    if (call.target().left_factor_is_by_rows)
         return {to, from.buffer(), to.valid_rows, width, width * kFractalBytes, kFractalBytes};
     require(width <= 1 || repeat.column_pitch > 0, "finds no DstStride; SET_IMG2COL_RPT sets it");
     return {Place(to).plus(repeat.first_row * kFractalBytes),

@@ -87,11 +87,12 @@ std::optional<Runs> unchanged_runs(Arch arch, const ConvTile& tile, const Tensor
     const Layout layout = tile.arrangement();
     if (layout != layout_of(tensor)) return std::nullopt;
     const ConvLoad load(tile, tensor);
-    const bool is_filter =
-        layout == Layout::FRACTAL_Z || (layout == Layout::FRACTAL_Z_3D && arch == Arch::A2A3);
+    const bool is_filter = layout == Layout::FRACTAL_Z ||
+                           (layout == Layout::FRACTAL_Z_3D && !architecture_of(arch).load_converts_layouts);
     if (is_filter && tile.rank == 4) return load.unchanged(0, tile.shape[1] * tile.shape[2], 1);
     if (is_filter || layout == Layout::NC1HWC0) return load.unchanged(2, tile.shape[3], 0);
-    if (layout == Layout::NDC1HWC0 && arch == Arch::A2A3) return load.unchanged(3, tile.shape[4], 0);
+    if (layout == Layout::NDC1HWC0 && !architecture_of(arch).load_converts_layouts)
+        return load.unchanged(3, tile.shape[4], 0);
     return std::nullopt;
 }
 
@@ -115,14 +116,15 @@ void load_conv_tile(const Call& call, const ConvTile& tile, const Tensor& tensor
     require(buffer.space == Space::L1 && buffer.element_bytes() <= 4,
             "loads a ConvTile only in L1 and with elements of up to 4 bytes");
     require_movable(call, buffer, tensor);
-    if (call.arch() == Arch::A5 && is_left_to_the_cube(call)) return;
+    if (call.target().cluster_shares_memories && is_left_to_the_cube(call)) return;
     Transfer transfer(buffer, tensor);
     if (const auto runs = unchanged_runs(call.arch(), tile, tensor)) {
         transfer.copy(*runs);
     } else {
         const auto blocking = conversion(tile, tensor);
-        require(blocking && call.arch() == Arch::A5, "cannot load the {} tensor $1 into the {} tile $0",
-                name(layout_of(tensor)), name(tile.arrangement()));
+        require(blocking && call.target().load_converts_layouts,
+                "cannot load the {} tensor $1 into the {} tile $0", name(layout_of(tensor)),
+                name(tile.arrangement()));
         blocking->copy_and_pad(transfer);
     }
     transfer.emit(call, Pipe::Mte2);

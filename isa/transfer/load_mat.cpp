@@ -9,11 +9,11 @@ namespace aicsim::isa {
 namespace {
 
 constexpr int64_t kMostLines = 16384;
-constexpr int64_t kLargestStrideOnA2A3 = 65535;
+constexpr int64_t kLargestStrideWithGaps = 65535;
 
 void load_unchanged(const Call& call, const Tile& tile, const Tensor& tensor) {
     const Bursts bursts = bursts_between(call, tile, tensor);
-    if (call.arch() == Arch::A2A3) require_whole_blocks(bursts, tensor);
+    if (!call.target().moves_by_strides) require_whole_blocks(bursts, tensor);
     Transfer transfer(tile, tensor);
     transfer.copy(bursts.runs);
     transfer.fill(bursts.runs.tails(), pad_bits(tile));
@@ -39,9 +39,9 @@ void load_lines(const Call& call, const Tile& tile, const Tensor& tensor) {
     const int64_t count = tensor.shape[by_rows ? 3 : 4];
     const int64_t stride = tensor.stride[by_rows ? 3 : 4];
     int64_t length = by_rows ? tile.valid_cols : tile.valid_rows;
-    if (call.arch() == Arch::A2A3) {
+    if (!call.target().moves_by_strides) {
         length = tensor.shape[by_rows ? 4 : 3];
-        require(count <= 1 || (stride >= 0 && stride <= kLargestStrideOnA2A3),
+        require(count <= 1 || (stride >= 0 && stride <= kLargestStrideWithGaps),
                 "keeps the stride in 16 bits when it changes the layout, but that of $1 is {}", stride);
     }
     require(count <= kMostLines, "moves at most {} lines, but $1 has {}", kMostLines, count);
@@ -67,13 +67,15 @@ void load_dn_to_nz(const Call& call, const Tile& tile, const Tensor& tensor) {
 void load_to_mat(const Call& call, const Tile& tile, const Tensor& tensor) {
     const TileLayout to = layout_of(tile);
     const pto::Layout from = layout_of(tensor);
-    const bool is_a5 = call.arch() == Arch::A5;
-    if (is_a5 && (to == TileLayout::Zz || to == TileLayout::Nn)) return load_scales(call, tile, tensor);
-    if (is_a5 && is_left_to_the_cube(call)) return;
+    const Architecture& target = call.target();
+    if (target.has_microscaling && (to == TileLayout::Zz || to == TileLayout::Nn))
+        return load_scales(call, tile, tensor);
+    if (target.cluster_shares_memories && is_left_to_the_cube(call)) return;
     if (have_same_layout(tile, tensor)) {
         // a2a3 takes a single line through the converter, which frees its length from the 32-byte grid.
         const bool is_line = !tile.is_fractal() && (tile.is_row_major() ? tile.rows : tile.cols) == 1;
-        return is_line && !is_a5 ? load_lines(call, tile, tensor) : load_unchanged(call, tile, tensor);
+        return is_line && !target.moves_by_strides ? load_lines(call, tile, tensor)
+                                                   : load_unchanged(call, tile, tensor);
     }
     require(tile.element_bytes() <= 4, "cannot change the layout of {} elements", name(tile.type));
     require(tile.fractal_bytes == kFractalBytes, "changes the layout only to fractals of 512 bytes");
@@ -81,7 +83,7 @@ void load_to_mat(const Call& call, const Tile& tile, const Tensor& tensor) {
         (from == pto::Layout::DN && to == TileLayout::Zn)) {
         return load_lines(call, tile, tensor);
     }
-    require(is_a5 && from == pto::Layout::DN && to == TileLayout::Nz,
+    require(target.load_converts_layouts && from == pto::Layout::DN && to == TileLayout::Nz,
             "cannot load the {} tensor $1 into the {} Mat tile $0", name(from), name(to));
     load_dn_to_nz(call, tile, tensor);
 }

@@ -33,7 +33,7 @@ public:
         const Extent corner = aligned_corner();
         const Extent size = fractals();
         // Only a2a3's L0A keeps the fractals of one row together.
-        const bool depth_first = is_left_ && call_.arch() == Arch::A2A3;
+        const bool depth_first = is_left_ && call_.target().left_factor_is_by_rows;
         const Extent step{depth_first ? size.depth * kFractalBytes : kFractalBytes,
                           depth_first ? kFractalBytes : size.outer * kFractalBytes};
         if (transposes_) {
@@ -41,7 +41,7 @@ public:
         } else {
             copy(corner, size, step);
         }
-        if (call_.arch() == Arch::A2A3) use_img2col_unit();
+        if (call_.target().left_factor_is_by_rows) use_img2col_unit();
         Instruction instruction = transfer_.instruction(Pipe::Mte1);
         if (transposes_ && is_fp4(move_.to.type)) finish_nibbles(instruction, size.outer * size.depth);
         declare_padding(instruction, corner, size);
@@ -68,7 +68,8 @@ private:
     // Whether the valid shape, and not the declared one, gives the size and the pitch.
     [[nodiscard]] bool is_compact() const {
         if (compact_mode(move_.to) == pto::CompactMode::Normal) return true;
-        const bool exempt = is_left_ && call_.arch() == Arch::A2A3 && move_.kind == TileMove::Kind::Extract;
+        const bool exempt =
+            is_left_ && call_.target().left_factor_is_by_rows && move_.kind == TileMove::Kind::Extract;
         return transposes_ && move_.to.element_bytes() == 1 && !exempt;
     }
 
@@ -78,7 +79,7 @@ private:
         if (is_compact()) {
             size = extent(to.valid_rows, to.valid_cols);
             size.depth = round_up(size.depth, unit_.depth);
-            if (is_left_ && call_.arch() == Arch::A2A3) {
+            if (is_left_ && call_.target().left_factor_is_by_rows) {
                 size.outer = round_up(size.outer, unit_.outer);
                 if (to.k_aligned) size.depth = round_up(size.depth, kFractalRows);
             }
@@ -194,10 +195,10 @@ void move_mat_to_factor(const Call& call, const TileMove& move) {
     require(move.to.type == move.from.type, "cannot convert the {} of $1 to the {} of $0",
             name(move.from.type), name(move.to.type));
     const bool is_left = move.to.space == Space::L0A;
-    const TileLayout left_layout = call.arch() == Arch::A5 ? TileLayout::Nz : TileLayout::Zz;
+    const TileLayout left_layout = !call.target().left_factor_is_by_rows ? TileLayout::Nz : TileLayout::Zz;
     const TileLayout needed = is_left ? left_layout : TileLayout::Zn;
     // a2a3's TMOV looks only at the order inside the fractals.
-    const bool lenient = call.arch() == Arch::A2A3 && move.kind == TileMove::Kind::Whole;
+    const bool lenient = call.target().left_factor_is_by_rows && move.kind == TileMove::Kind::Whole;
     require(lenient || layout_of(move.to) == needed, "needs $0 to be {}, as {} declares it, but it is {}",
             name(needed), is_left ? "TileLeft" : "TileRight", name(layout_of(move.to)));
     if (is_left && move.from.rows == 1 && move.from.is_row_major()) return move_row(call, move);

@@ -40,7 +40,7 @@ void widen_row(const Call& call, const Tile& to, const Tile& from) {
 
 void move_mat_to_bias(const Call& call, const TileMove& move) {
     constexpr TypeSet kOnBoth{Type::F32, Type::F16, Type::I32};
-    require_row(call.arch() == Arch::A5 ? move.to : move.from, 64);
+    require_row(call.target().moves_by_strides ? move.to : move.from, 64);
     require_type(call, move.from, {kOnBoth, kOnBoth | TypeSet{Type::BF16}});
     const Type held = is_integer(move.from.type) ? Type::I32 : Type::F32;
     require(move.to.type == held, "turns a bias of {} into {}, but $0 holds {}", name(move.from.type),

@@ -1,5 +1,4 @@
 // TMOV, TEXTRACT and TINSERT: picks the route by the memories of the two tiles.
-#include "isa/cube/fixpipe.hpp"
 #include "isa/registry.hpp"
 #include "isa/transfer/conv_tile.hpp"
 #include "isa/transfer/rejection.hpp"

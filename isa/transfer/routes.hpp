@@ -27,6 +27,14 @@ void move_mat_to_scaling(const Call& call, const TileMove& move);
 void move_vec_to_vec(const Call& call, const TileMove& move);
 void move_vec_to_mat(const Call& call, const TileMove& move);
 
+// The routes out of L0C are in isa/cube.
+// The place of the quantisation word or Scaling tile, if the call has more than its `usual_operands`.
+std::optional<size_t> quantization_operand(const Call& call, size_t usual_operands);
+void move_accumulator(const Call& call, const TileMove& move, std::optional<size_t> quantization);
+void store_accumulator(const Call& call, const Tensor& tensor, const Tile& sums);
+// For a move that does not start in L0C.
+void require_no_fixpipe_options(const Call& call, size_t usual_operands);
+
 // Changes of layout inside UB.
 void move_nd_to_nz(const Call& call, const TileMove& move);
 void move_nd_to_zn(const Call& call, const TileMove& move);

@@ -68,7 +68,7 @@ void load_scales(const Call& call, const Tile& tile, const Tensor& tensor) {
 void move_mat_to_scales(const Call& call, const TileMove& move) {
     const bool of_left = move.to.space == Space::ScaleA;
     const TileLayout layout = of_left ? TileLayout::Zz : TileLayout::Nn;
-    require(call.arch() == Arch::A5, "has no scale buffers to move to");
+    require(call.target().has_microscaling, "has no scale buffers to move to");
     require(layout_of(move.to) == layout && layout_of(move.from) == layout, "needs $0 and $1 to be {} tiles",
             name(layout));
     require_same_type(call, move.to, move.from);

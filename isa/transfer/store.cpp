@@ -1,5 +1,4 @@
 // TSTORE: from a Vec, Mat or Acc tile to GM.
-#include "isa/cube/fixpipe.hpp"
 #include "isa/registry.hpp"
 #include "isa/transfer/bursts.hpp"
 #include "isa/transfer/layout.hpp"
@@ -27,7 +26,7 @@ void lower_store(Call& call) {
     const Tensor tensor = call.tensor(0);
     const Tile tile = call.tile(1);
     if (tile.space == Space::L0C) return store_accumulator(call, tensor, tile);
-    require(tile.space == Space::Ub || (tile.space == Space::L1 && call.arch() == Arch::A2A3),
+    require(tile.space == Space::Ub || (tile.space == Space::L1 && call.target().l1_reaches_gm),
             "cannot store from {}", name(tile.space));
     require_no_fixpipe_options(call, 2);
     store_unchanged(call, tensor, tile);

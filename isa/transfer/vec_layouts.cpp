@@ -13,8 +13,8 @@ constexpr uint64_t kLibraryScratch = 184 * 1024;
 constexpr int64_t kLibraryScratchBytes = 8 * 1024;
 
 // Rows from one column of fractals to the next.
-int64_t nz_pitch(Arch arch, const Tile& tile) {
-    if (arch == Arch::A2A3) return tile.rows;
+int64_t nz_pitch(VectorUnit vector_unit, const Tile& tile) {
+    if (vector_unit == VectorUnit::Repeats) return tile.rows;
     return round_up<int64_t>(tile.valid_rows, kFractalRows) +
            (compact_mode(tile) == pto::CompactMode::RowPlusOne);
 }
@@ -80,19 +80,20 @@ void move_nd_to_nz(const Call& call, const TileMove& move) {
     const int64_t first = bytes_of(from.type, col);
     if (extracts) expect_window_inside(call, move, rows, to.valid_cols);
 
-    const bool is_a2a3 = call.arch() == Arch::A2A3;
+    const bool by_repeats = call.vector_unit() == VectorUnit::Repeats;
     const bool aligned = first % kBlock == 0;
-    const bool on_scalar_unit = (extracts && rows == 1 && to.valid_cols == 1) || (is_a2a3 && !aligned);
+    const bool on_scalar_unit = (extracts && rows == 1 && to.valid_cols == 1) || (by_repeats && !aligned);
     const Place source = Place(from).plus(row * pitch + first);
     Transfer transfer(on_scalar_unit ? aligned_to_element(to) : to,
                       on_scalar_unit || !aligned ? aligned_to_element(source) : source);
-    Blocking{
-        .length = width, .block_step = nz_pitch(call.arch(), to) * kBlock, .lines = {{rows, kBlock, pitch}}}
+    Blocking{.length = width,
+             .block_step = nz_pitch(call.vector_unit(), to) * kBlock,
+             .lines = {{rows, kBlock, pitch}}}
         .copy(transfer);
     if (on_scalar_unit) return emit_scalar_move(call, transfer);
 
     Instruction instruction = transfer.instruction(Pipe::V);
-    if (is_a2a3 && width % 2 != 0 && rows > 0) add_detour_through_scratch(instruction, rows);
+    if (by_repeats && width % 2 != 0 && rows > 0) add_detour_through_scratch(instruction, rows);
     emit_vector_move(call, std::move(instruction));
 }
 
@@ -110,7 +111,7 @@ void move_nd_to_zn(const Call& call, const TileMove& move) {
 }
 
 void move_scales_to_zz(const Call& call, const TileMove& move, const Tile& tmp) {
-    require(call.arch() == Arch::A5 && layout_of(move.to) == TileLayout::Zz &&
+    require(call.vector_unit() == VectorUnit::Registers && layout_of(move.to) == TileLayout::Zz &&
                 layout_of(move.from) == TileLayout::Nd && move.to.element_bytes() == 1,
             "takes a temporary tile only to turn a5's one-byte scales from ND into ZZ");
     require_vec_tiles(call);

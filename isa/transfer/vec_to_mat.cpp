@@ -77,7 +77,7 @@ Runs insertion(const TileMove& move, bool is_split) {
 }  // namespace
 
 void move_vec_to_mat(const Call& call, const TileMove& move) {
-    require(call.arch() == Arch::A5, "has no path from UB to L1; the data must go through GM");
+    require(call.target().cluster_shares_memories, "has no path from UB to L1; the data must go through GM");
     require(move.to.type == move.from.type, "cannot convert the {} of $1 to the {} of $0",
             name(move.from.type), name(move.to.type));
     const auto parts = call.option<int64_t>("TInsertMode", 1);

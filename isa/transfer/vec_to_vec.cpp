@@ -18,21 +18,21 @@ void move_whole(const Call& call, const Tile& to, const Tile& from) {
     const int64_t rows = std::min(to.valid_rows, from.valid_rows);
     const int64_t cols = std::min(to.valid_cols, from.valid_cols);
     const int64_t bytes = to.element_bytes();
-    const bool is_a2a3 = call.arch() == Arch::A2A3;
+    const bool by_repeats = call.vector_unit() == VectorUnit::Repeats;
     const bool full_rows = cols == to.cols || (cols > 0 && to.static_valid_shape && to.valid_cols == to.cols);
     Runs runs;
-    if (is_a2a3 && full_rows && to.cols == from.cols) {
+    if (by_repeats && full_rows && to.cols == from.cols) {
         runs.bytes = rows * to.cols * bytes;
     } else {
         require(rows <= 1 || cols == 0 || (to.is_row_major() && from.is_row_major()),
                 "steps through $0 and $1 row by row, so it faults on column-major tiles{}",
-                is_a2a3 ? " unless all columns are valid" : "; TRESHAPE can view them as rows");
+                by_repeats ? " unless all columns are valid" : "; TRESHAPE can view them as rows");
         runs = {.bytes = cols * bytes, .loops = {{rows, to.cols * bytes, from.cols * bytes}}};
     }
-    if (is_a2a3) runs.bytes = round_up(runs.bytes, kBlock);
+    if (by_repeats) runs.bytes = round_up(runs.bytes, kBlock);
     Transfer transfer(to, from);
     transfer.copy(runs);
-    if (is_a2a3 && !runs.loops.empty()) transfer.set_issues(rows);
+    if (by_repeats && !runs.loops.empty()) transfer.set_issues(rows);
     emit_vector_move(call, transfer.instruction(Pipe::V));
 }
 
@@ -56,8 +56,8 @@ public:
             return emit_scalar_move(call_, transfer);
         }
         // a5 has unaligned register loads and stores for plain tiles.
-        const bool any_column = call_.arch() == Arch::A5 && !is_nz_ && !is_fp4(window_.type) &&
-                                move_.col * window_.element_bytes() % kBlock != 0;
+        const bool any_column = call_.vector_unit() == VectorUnit::Registers && !is_nz_ &&
+                                !is_fp4(window_.type) && move_.col * window_.element_bytes() % kBlock != 0;
         Transfer transfer = between(window_, any_column ? aligned_to_element(corner) : corner);
         if (is_nz_) {
             copy_fractal_columns(transfer);
@@ -70,7 +70,7 @@ public:
 private:
     [[nodiscard]] bool moves_on_scalar_unit() const {
         const bool single = window_.static_valid_shape && window_.valid_rows == 1 && window_.valid_cols == 1;
-        return single && (call_.arch() == Arch::A2A3 || !is_nz_ || extracts_);
+        return single && (call_.vector_unit() == VectorUnit::Repeats || !is_nz_ || extracts_);
     }
 
     [[nodiscard]] int64_t corner_offset() const {
@@ -87,7 +87,7 @@ private:
 
     // The runs are given towards the window. a2a3 copies in units of two bytes.
     void copy(Transfer& transfer, Runs runs) const {
-        if (call_.arch() == Arch::A2A3) runs.bytes -= runs.bytes % 2;
+        if (call_.vector_unit() == VectorUnit::Repeats) runs.bytes -= runs.bytes % 2;
         transfer.copy(extracts_ ? runs : runs.reversed());
     }
 
@@ -99,7 +99,7 @@ private:
 
     void copy_fractal_columns(Transfer& transfer) const {
         int64_t width = bytes_of(window_.type, window_.valid_cols);
-        if (call_.arch() == Arch::A5) width = round_up(width, kBlock);
+        if (call_.vector_unit() == VectorUnit::Registers) width = round_up(width, kBlock);
         const Loop columns{width / kBlock, window_.rows * kBlock, whole_.rows * kBlock};
         copy(transfer, {.bytes = window_.valid_rows * kBlock, .loops = {columns}});
         copy(transfer, {columns.count * columns.to_step,
@@ -122,7 +122,7 @@ void move_vec_to_vec(const Call& call, const TileMove& move) {
     const TileLayout to = layout_of(move.to);
     const TileLayout from = layout_of(move.from);
     if (move.kind == TileMove::Kind::Whole) {
-        const bool converts = call.arch() == Arch::A5 && from == TileLayout::Nd;
+        const bool converts = call.vector_unit() == VectorUnit::Registers && from == TileLayout::Nd;
         if (converts && to == TileLayout::Nz) return move_nd_to_nz(call, move);
         if (converts && to == TileLayout::Zn) return move_nd_to_zn(call, move);
         return move_whole(call, move.to, move.from);

@@ -33,10 +33,11 @@ Tile rows_from(Tile tile, int64_t first, int64_t count) {
 }
 
 // The manual's rule holds within a repeat. a2a3 goes down the rows in order only if each fits one.
-bool trails_source(Arch arch, const Tile& dst, const Tile& src) {
+bool trails_source(VectorUnit vector_unit, const Tile& dst, const Tile& src) {
     const auto row_bytes =
         static_cast<uint64_t>(dst.valid_cols) * std::max(size_of(dst.type), size_of(src.type));
-    if ((arch == Arch::A2A3 && row_bytes > kRepeatBytes) || overlaps_later_rows(dst, src)) return false;
+    if ((vector_unit == VectorUnit::Repeats && row_bytes > kRepeatBytes) || overlaps_later_rows(dst, src))
+        return false;
     for (int64_t row = 0; row < std::min(dst.valid_rows, dst.rows); ++row) {
         const Tile written = rows_from(dst, row, 1);
         const Tile read = rows_from(src, row, 1);
@@ -128,7 +129,7 @@ bool overlaps_later_rows(const Tile& dst, const Tile& src) {
 }
 
 bool require_same_or_apart(const Call& call, const Tile& dst, const Tile& src) {
-    return same_elements(dst, src) || !overlap(dst, src) || trails_source(call.arch(), dst, src) ||
+    return same_elements(dst, src) || !overlap(dst, src) || trails_source(call.vector_unit(), dst, src) ||
            require_apart(call, dst, src, "they must be the very same elements or have none in common");
 }
 

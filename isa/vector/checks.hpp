@@ -42,7 +42,7 @@ inline constexpr TypeSet kFloats4{Type::PackedF4E2M1, Type::PackedF4E1M2};
 struct AcceptedTypes {
     TypeSet a2a3, a5;
 
-    [[nodiscard]] constexpr TypeSet on(Arch arch) const { return arch == Arch::A5 ? a5 : a2a3; }
+    [[nodiscard]] constexpr TypeSet on(Arch arch) const { return std::array{a2a3, a5}.at(index_of(arch)); }
 };
 
 // Every tile operand of the call is a Vec tile.

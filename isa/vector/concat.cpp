@@ -9,29 +9,30 @@ namespace aicsim::isa {
 namespace {
 
 void concatenate_valid_columns(const Call& call, const Tile& dst, const Tile& src0, const Tile& src1) {
-    const Arch arch = call.arch();
+    const VectorUnit vector_unit = call.vector_unit();
     const int64_t rows = dst.valid_rows;
     const int64_t split = std::max(src0.valid_cols, 0);
     expect(call, rows <= src0.valid_rows && rows <= src1.valid_rows,
            "as many valid rows in $1 and $2 as in $0");
     require(call, rows <= 0 || split + src1.valid_cols <= dst.cols,
             "room in $0 for the columns of $1 and $2");
-    const bool by_scalar_unit = arch == Arch::A2A3 && split % elements_per_block(dst) != 0;
-    const Tile left = as_copied(arch, view(dst, rows, split));
+    const bool by_scalar_unit = vector_unit == VectorUnit::Repeats && split % elements_per_block(dst) != 0;
+    const Tile left = as_copied(vector_unit, view(dst, rows, split));
     Tile right = view(shifted(dst, 0, split), rows, src1.valid_cols);
-    if (!by_scalar_unit) right = as_copied(arch, right);
+    if (!by_scalar_unit) right = as_copied(vector_unit, right);
     const Tile first = view(src0, rows, left.valid_cols);
     const Tile second = view(src1, rows, right.valid_cols);
     require_same_or_apart(call, left, first);
     require_same_or_apart(call, right, second);
     require_apart(call, left, second, "it is written before that source is read");
-    if (arch == Arch::A5) require_rows_read_first(call, right, first);
+    if (vector_unit == VectorUnit::Registers) require_rows_read_first(call, right, first);
 
     Instruction copy = vector_instruction(dst.type);
     copy.reads(first);
     copy.writes(left);
-    const auto pass = [arch](VectorOp op, const Tile& part) {
-        return arch == Arch::A5 ? pass_over(arch, op, part, false) : pass_by_row(VectorOp::Copy, part);
+    const auto pass = [vector_unit](VectorOp op, const Tile& part) {
+        return vector_unit == VectorUnit::Registers ? pass_over(vector_unit, op, part, false)
+                                                    : pass_by_row(VectorOp::Copy, part);
     };
     add_pass(copy, pass(VectorOp::Copy, left));
     if (!by_scalar_unit) {
@@ -144,7 +145,7 @@ void concatenate_by_lengths(const Call& call, const Tile& dst, const Tile& src0,
         return;
     }
     require_apart(call, dst, src1, "it is written before that source is read");
-    if (call.arch() == Arch::A5 || dst.is_empty()) return call.emit(join_ragged_rows(r));
+    if (call.vector_unit() == VectorUnit::Registers || dst.is_empty()) return call.emit(join_ragged_rows(r));
 
     // a2a3's scalar unit reads the lengths, and copies the second part of a row if that starts off a block.
     call.emit_hidden_flag_pair(Pipe::Mte2, Pipe::S);

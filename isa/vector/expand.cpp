@@ -7,7 +7,8 @@ namespace aicsim::isa {
 namespace {
 
 bool require_expandable(const Call& call, const Tile& dst, const Tile& src) {
-    require(call, call.arch() == Arch::A5 || src.element_bytes() <= 4, "elements of at most 4 bytes");
+    require(call, call.vector_unit() == VectorUnit::Registers || src.element_bytes() <= 4,
+            "elements of at most 4 bytes");
     return require_vec_tiles(call) && require_same_type(call, dst, src) && require_row_major(call, dst) &&
            require(call, !src.is_fractal(), "$1 to have no fractals");
 }
@@ -64,23 +65,23 @@ void lower_row_expand(Call& call) {
     const Tile src = call.tile(1);
     if (!require_expandable(call, dst, src)) return;
     if (dst.is_empty()) return call.emit(vector_instruction(dst.type));
-    const bool a5 = call.arch() == Arch::A5;
-    if (!a5 && is_block_broadcast(dst, src)) return broadcast_to_blocks(call, valid_view(dst), src);
+    const bool in_registers = call.vector_unit() == VectorUnit::Registers;
+    if (!in_registers && is_block_broadcast(dst, src)) return broadcast_to_blocks(call, valid_view(dst), src);
 
     expect(call, src.valid_rows >= dst.valid_rows, "a valid row in $1 for each one in $0");
     // a2a3 fills bytes in pairs.
     const int64_t width =
-        !a5 && dst.element_bytes() == 1 ? round_up<int64_t>(dst.valid_cols, 2) : dst.valid_cols;
+        !in_registers && dst.element_bytes() == 1 ? round_up<int64_t>(dst.valid_cols, 2) : dst.valid_cols;
     const Tile rows = view(dst, dst.valid_rows, width);
-    const Tile column = view(src, dst.valid_rows, 1, a5 ? src.cols : row_pitch(src));
+    const Tile column = view(src, dst.valid_rows, 1, in_registers ? src.cols : row_pitch(src));
     require_rows_read_first(call, rows, column);
-    if (!a5) return fill_through_scalar_unit(call, rows, column);
+    if (!in_registers) return fill_through_scalar_unit(call, rows, column);
 
     require(call, !src.static_valid_shape || src.valid_cols == 1, "$1 to have one valid column");
     Instruction instruction = spread(rows, column);
     const std::span<Access> values = instruction.reads(column);
     if (!src.is_row_major()) element_aligned(values);
-    add_pass(instruction, pass_over(Arch::A5, VectorOp::Broadcast, rows, false));
+    add_pass(instruction, pass_over(VectorUnit::Registers, VectorOp::Broadcast, rows, false));
     call.emit(std::move(instruction));
 }
 
@@ -89,12 +90,12 @@ void lower_column_expand(Call& call) {
     const Tile src = call.tile(1);
     if (!require_expandable(call, dst, src) || !require_row_major(call, src)) return;
     Instruction instruction = vector_instruction(dst.type);
-    if (dst.is_empty() || (call.arch() == Arch::A2A3 && src.is_empty())) {
+    if (dst.is_empty() || (call.vector_unit() == VectorUnit::Repeats && src.is_empty())) {
         return call.emit(std::move(instruction));
     }
-    expect(call, call.arch() == Arch::A2A3 || src.valid_cols >= dst.valid_cols,
+    expect(call, call.vector_unit() == VectorUnit::Repeats || src.valid_cols >= dst.valid_cols,
            "a valid column in $1 for each one in $0");
-    const Tile rows = as_copied(call.arch(), valid_view(dst));
+    const Tile rows = as_copied(call.vector_unit(), valid_view(dst));
     const Tile line = view(src, 1, rows.valid_cols, 0);
     if (line.address < rows.address || (line.address - rows.address) % pitch_bytes(rows) != 0) {
         require_apart(call, rows, run_view(line, line.valid_cols), "the source is read again for each row");
@@ -102,8 +103,9 @@ void lower_column_expand(Call& call) {
     instruction.reads(line);
     instruction.writes(rows);
     set_moves(instruction, dst.type, Moves{move_rows(rows, line)});
-    add_pass(instruction, call.arch() == Arch::A5 ? pass_over(Arch::A5, VectorOp::Fill, rows, false)
-                                                  : pass_by_row(VectorOp::Copy, rows));
+    add_pass(instruction, call.vector_unit() == VectorUnit::Registers
+                              ? pass_over(VectorUnit::Registers, VectorOp::Fill, rows, false)
+                              : pass_by_row(VectorOp::Copy, rows));
     call.emit(std::move(instruction));
 }
 

@@ -73,36 +73,38 @@ void propagate(Definedness& definedness, const Expansion& e) {
     }
 }
 
-VectorPass arithmetic_pass(Arch arch, const Expansion& e) {
+VectorPass arithmetic_pass(VectorUnit vector_unit, const Expansion& e) {
     VectorOp op = VectorOp::Add;
     if (e.operation.op == BinaryOp::Multiply) op = VectorOp::Multiply;
     if (e.operation.op == BinaryOp::Divide) op = VectorOp::Divide;
     VectorPass pass = pass_by_row(op, e.dst);
     // a2a3 runs down the rows, a column of repeats at a time, unless going along them takes fewer issues.
-    pass.issues = arch == Arch::A5 ? 1 : std::min(pass.issues, divide_up(pass.repeats, pass.issues));
+    pass.issues = vector_unit == VectorUnit::Registers
+                      ? 1
+                      : std::min(pass.issues, divide_up(pass.repeats, pass.issues));
     return pass;
 }
 
 // Adds what all forms share to the accesses of the factor. `late` says that a barrier comes first.
 void emit_expansion(const Call& call, Instruction&& instruction, const Expansion& e, bool late) {
-    const Arch arch = call.arch();
+    const VectorUnit vector_unit = call.vector_unit();
     require_same_or_apart(call, e.dst, e.full);
     instruction.reads(e.full);
-    const bool exp_apart = e.operation.then_exp && arch == Arch::A2A3;
+    const bool exp_apart = e.operation.then_exp && vector_unit == VectorUnit::Repeats;
     if (exp_apart) end_with_barrier(instruction);
     instruction.writes(e.dst);
     if (late) starting_late({&instruction.accesses.back() - 1, 2});
 
-    VectorPass pass = arithmetic_pass(arch, e);
+    VectorPass pass = arithmetic_pass(vector_unit, e);
     pass.after_barrier = late;
     add_pass(instruction, pass);
     if (e.operation.then_exp) add_pass(instruction, {VectorOp::Exp, pass.repeats, pass.issues, exp_apart});
 
     const bool precise =
         call.option("DivAlgorithm", pto::DivAlgorithm::DEFAULT) != pto::DivAlgorithm::DEFAULT;
-    const Subnormals subnormals = precise ? Subnormals::Keep : usual_subnormals(arch, e.operation.op);
+    const Subnormals subnormals = precise ? Subnormals::Keep : usual_subnormals(vector_unit, e.operation.op);
     instruction.execute = [=](const Memory& memory) {
-        compute_expansion(memory, e, subnormals, usual_subnormals(arch, UnaryOp::Exp));
+        compute_expansion(memory, e, subnormals, usual_subnormals(vector_unit, UnaryOp::Exp));
     };
     instruction.propagate = [e](const Memory&, Definedness& definedness) { propagate(definedness, e); };
     call.emit(std::move(instruction));
@@ -170,8 +172,8 @@ void expand_along_rows(const Call& call, Operation operation) {
     const Tile given = e->factor;
     const int64_t rows = e->dst.valid_rows;
     const int64_t block = elements_per_block(given);
-    const bool a2a3 = call.arch() == Arch::A2A3;
-    const bool in_blocks = given.is_row_major() && !(a2a3 && call.is_tile(3));
+    const bool by_repeats = call.vector_unit() == VectorUnit::Repeats;
+    const bool in_blocks = given.is_row_major() && !(by_repeats && call.is_tile(3));
     expect(call, given.valid_rows >= rows, "a valid row in the repeated source for each one in $0");
 
     Instruction instruction = vector_instruction(given.type);
@@ -184,10 +186,10 @@ void expand_along_rows(const Call& call, Operation operation) {
     } else {
         require(call, !given.is_row_major() || rows == 1,
                 "a column-major column to repeat when it has a tmp");
-        e->factor = view(given, rows, 1, a2a3 ? 1 : given.cols);
-        if (!a2a3) element_aligned(instruction.reads(e->factor));
+        e->factor = view(given, rows, 1, by_repeats ? 1 : given.cols);
+        if (!by_repeats) element_aligned(instruction.reads(e->factor));
     }
-    const bool spreads = a2a3 && !in_blocks;
+    const bool spreads = by_repeats && !in_blocks;
     if (spreads) spread_column(call, instruction, *e);
     if (!spreads || rows > 255) require_rows_read_first(call, e->dst, e->factor);
     emit_expansion(call, std::move(instruction), *e, spreads);

@@ -17,7 +17,8 @@ uint64_t offset_address(const Tile& base, int64_t bytes) {
 
 bool require_element_size(const Call& call, const Tile& tile) {
     const int64_t size = tile.element_bytes();
-    return require(call, call.arch() == Arch::A5 || size == 2 || size == 4, "elements of 2 or 4 bytes");
+    return require(call, call.vector_unit() == VectorUnit::Registers || size == 2 || size == 4,
+                   "elements of 2 or 4 bytes");
 }
 
 // a2a3 turns each row of indices into byte offsets and gathers after a barrier. The offsets go to dst itself
@@ -45,7 +46,7 @@ void describe_offsets_first(const Call& call, Instruction& instruction, const Ti
 void gather_by_index(const Call& call) {
     const Tile dst = valid_view(call.tile(0));
     const Tile src = call.tile(1);
-    const bool a5 = call.arch() == Arch::A5;
+    const bool in_registers = call.vector_unit() == VectorUnit::Registers;
     Tile indices = view(call.tile(2), dst.valid_rows, dst.valid_cols, call.tile(2).cols);
     require_element_size(call, dst);
     if (!require_same_type(call, dst, src) || !require_row_major(call, call.tile(0)) ||
@@ -55,16 +56,16 @@ void gather_by_index(const Call& call) {
     if (indices.type == Type::I16) indices.type = Type::U16;
     expect_covering_shape(call, call.tile(2), dst);
     const bool one_step = dst.valid_rows == 1 && row_bytes(indices) <= static_cast<int64_t>(kRepeatBytes) &&
-                          (a5 || dst.element_bytes() == 2);
+                          (in_registers || dst.element_bytes() == 2);
     if (!one_step) require_apart(call, dst, src, "it is written while the source is still being read");
 
     Instruction instruction = vector_instruction(dst.type);
     Access gathered = access_to(src, Access::Kind::Read);
-    if (a5) {
+    if (in_registers) {
         require_rows_read_first(call, dst, indices);
         instruction.reads(indices);
         instruction.writes(dst);
-        add_pass(instruction, pass_over(Arch::A5, VectorOp::Gather, indices, false));
+        add_pass(instruction, pass_over(VectorUnit::Registers, VectorOp::Gather, indices, false));
     } else {
         describe_offsets_first(call, instruction, dst, indices);
         gathered.starts_after_barrier = true;
@@ -100,8 +101,9 @@ void gather_rows(const Call& call, Instruction& instruction, const Tile& dst, co
     instruction.reads(taken);
     instruction.writes(rows);
     set_moves(instruction, dst.type, Moves{move_rows(rows, taken)});
-    add_pass(instruction, call.arch() == Arch::A5 ? pass_over(Arch::A5, VectorOp::Copy, rows, false)
-                                                  : pass_by_row(VectorOp::Copy, rows));
+    add_pass(instruction, call.vector_unit() == VectorUnit::Registers
+                              ? pass_over(VectorUnit::Registers, VectorOp::Copy, rows, false)
+                              : pass_by_row(VectorOp::Copy, rows));
 }
 
 // The chosen elements of all rows are packed together, whatever the pitch of dst.
@@ -160,11 +162,12 @@ struct BlockGather {
 };
 
 // a2a3 gathers a row's last part as a whole repeat, and takes the offsets for those parts one after another.
-std::array<BlockGather, 2> split_block_gather(Arch arch, const Tile& dst, const Tile& offsets) {
+std::array<BlockGather, 2> split_block_gather(VectorUnit vector_unit, const Tile& dst, const Tile& offsets) {
     const int64_t rows = dst.valid_rows;
     const int64_t block = elements_per_block(dst);
     const int64_t lanes = elements_per_repeat(dst);
-    const int64_t head = arch == Arch::A5 ? dst.valid_cols : dst.valid_cols / lanes * lanes;
+    const int64_t head =
+        vector_unit == VectorUnit::Registers ? dst.valid_cols : dst.valid_cols / lanes * lanes;
     const int64_t tail = head < dst.valid_cols ? lanes : 0;
     return {{{view(dst, rows, head), view(offsets, rows, divide_up(head, block))},
              {view(shifted(dst, 0, head), rows, tail),
@@ -189,14 +192,15 @@ void lower_block_gather(Call& call) {
     const Tile src = call.tile(1);
     require(call, dst.element_bytes() <= 4, "elements of at most 4 bytes");
     require_apart(call, dst, src, "it is written while the source is still being read");
-    const auto parts = split_block_gather(call.arch(), dst, valid_view(retyped(call.tile(2), Type::U32)));
+    const auto parts =
+        split_block_gather(call.vector_unit(), dst, valid_view(retyped(call.tile(2), Type::U32)));
 
     Instruction instruction = vector_instruction(dst.type);
     for (const BlockGather& part : parts) {
         instruction.reads(part.offsets);
         instruction.writes(part.dst);
     }
-    add_pass(instruction, pass_over(call.arch(), VectorOp::GatherBlocks, dst, false));
+    add_pass(instruction, pass_over(call.vector_unit(), VectorOp::GatherBlocks, dst, false));
     const Plan plan = [=](const Memory& memory) {
         Moves moves;
         for_each_block(parts, [&](uint64_t to, int64_t bytes, uint64_t offset_at) {

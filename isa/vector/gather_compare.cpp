@@ -11,13 +11,13 @@ namespace {
 
 struct Selection {
     Tile dst, src, thresholds, counts;  // all but dst are views
-    Arch arch;
+    VectorUnit vector_unit;
     bool greater;
     int64_t first_position, positions_per_row;
 
     // a5 compares all but half as unsigned integers, and rounds a float first.
     [[nodiscard]] double compared(uint64_t bits) const {
-        if (arch == Arch::A2A3 || src.type == Type::F16) return decode_number(src.type, bits);
+        if (vector_unit == VectorUnit::Repeats || src.type == Type::F16) return decode_number(src.type, bits);
         return static_cast<double>(
             src.type == Type::F32 ? convert_value(Type::I32, Type::F32, bits) & 0xffffffff : bits);
     }
@@ -25,7 +25,7 @@ struct Selection {
     [[nodiscard]] double threshold(const Memory& memory, int64_t row) const {
         const uint64_t bits = load_element(thresholds.type, memory.at(thresholds, row, 0));
         const Type as_signed = thresholds.element_bytes() == 2 ? Type::I16 : Type::I32;
-        if (arch == Arch::A2A3) return compared(convert_value(src.type, as_signed, bits));
+        if (vector_unit == VectorUnit::Repeats) return compared(convert_value(src.type, as_signed, bits));
         return src.type == Type::F16 ? decode_number(Type::I16, bits & 0xffff) : static_cast<double>(bits);
     }
 
@@ -63,7 +63,8 @@ void set_selection(Instruction& instruction, const Selection& s) {
                 store_element(Type::U32, memory.at(s.dst, row, 0), i, rows[row][i]);
             }
             // a5 counts bytes.
-            const uint64_t count = rows[row].size() * (s.arch == Arch::A5 ? sizeof(uint32_t) : 1);
+            const uint64_t count =
+                rows[row].size() * (s.vector_unit == VectorUnit::Registers ? sizeof(uint32_t) : 1);
             store_element(s.counts.type, memory.at(s.counts, row, 0), 0, count);
         }
     };
@@ -81,7 +82,7 @@ void set_selection(Instruction& instruction, const Selection& s) {
 
 // a2a3 keeps the comparison's bits in tmp, and after tmp's end every position and the converted thresholds.
 // The scalar unit writes the positions, and copies int32 thresholds, without waiting for any pipe.
-void describe_a2a3(const Call& call, Instruction& instruction, const Selection& s) {
+void describe_by_repeats(const Call& call, Instruction& instruction, const Selection& s) {
     const Tile tmp = retyped(call.tile(4), Type::U8);
     const Tile src = call.tile(1);
     const int64_t elements = int64_t{src.rows} * src.cols;
@@ -125,7 +126,7 @@ void store_counts(const Call& call, const Tile& counts) {
 void lower_comparing_gather(Call& call) {
     const Tile dst = call.tile(0);
     const Tile src = call.tile(1);
-    const bool a5 = call.arch() == Arch::A5;
+    const bool in_registers = call.vector_unit() == VectorUnit::Registers;
     const auto mode = call.option("CmpMode", pto::CmpMode::EQ);
     const bool greater = mode == pto::CmpMode::GT;
     constexpr TypeSet kThresholds = types::kIntegers16 | types::kIntegers32;
@@ -138,34 +139,37 @@ void lower_comparing_gather(Call& call) {
         !require_row_major(call, dst) || !require_row_major(call, src)) {
         return;
     }
-    const bool ignores_mode = a5 && greater && src.type == Type::U16;
+    const bool ignores_mode = in_registers && greater && src.type == Type::U16;
     expect(call, !ignores_mode, "int16 in place of uint16 for CmpMode::GT: it compares uint16 for equality");
     // a5 numbers the lanes of whole steps, and masks the last step only for 32-bit elements.
     const int64_t lanes = round_up<int64_t>(src.valid_cols, src.element_bytes() == 1 ? 128 : 64);
-    const Tile rows = view(src, src.valid_rows, a5 && src.element_bytes() < 4 ? lanes : src.valid_cols);
+    const Tile rows =
+        view(src, src.valid_rows, in_registers && src.element_bytes() < 4 ? lanes : src.valid_cols);
     const auto per_row = [&](size_t operand) { return view(call.tile(operand), rows.valid_rows, 1, 1); };
     const Selection s{dst,
                       rows,
                       per_row(2),
                       per_row(3),
-                      call.arch(),
+                      call.vector_unit(),
                       greater && !ignores_mode,
                       call.integer(5),
-                      a5 ? lanes : src.cols};
+                      in_registers ? lanes : src.cols};
 
     Instruction instruction = vector_instruction(src.type);
     instruction.reads(s.src);
     element_aligned(instruction.reads(s.thresholds));
     element_aligned(instruction.writes(s.counts));
-    if (a5) {
-        add_pass(instruction, pass_over(Arch::A5, VectorOp::Compare, retyped(rows, Type::U32), false));
-        add_pass(instruction, pass_over(Arch::A5, VectorOp::Select, retyped(rows, Type::U32), false));
+    if (in_registers) {
+        add_pass(instruction,
+                 pass_over(VectorUnit::Registers, VectorOp::Compare, retyped(rows, Type::U32), false));
+        add_pass(instruction,
+                 pass_over(VectorUnit::Registers, VectorOp::Select, retyped(rows, Type::U32), false));
     } else {
-        describe_a2a3(call, instruction, s);
+        describe_by_repeats(call, instruction, s);
     }
     set_selection(instruction, s);
     call.emit(std::move(instruction));
-    if (!a5) store_counts(call, s.counts);
+    if (!in_registers) store_counts(call, s.counts);
 }
 
 const Registration kRegistered{{"TGATHER.compare", lower_comparing_gather}};

@@ -48,7 +48,7 @@ void lower_count(Call& call) {
     Instruction instruction = call.is_tile(2) ? vector_instruction(dst.type) : scalar_loop(dst.valid_cols);
     if (!call.is_tile(2)) {
         element_aligned(instruction.writes(dst));
-    } else if (call.arch() == Arch::A5) {
+    } else if (call.vector_unit() == VectorUnit::Registers) {
         instruction.writes(dst);
         add_pass(instruction, pass_over_bytes(VectorOp::Fill, row_bytes(dst)));
     } else {
@@ -83,8 +83,8 @@ void lower_triangle(Call& call) {
 
     Instruction instruction = vector_instruction(dst.type);
     instruction.writes(dst);
-    if (call.arch() == Arch::A5) {
-        const VectorPass fill = pass_over(Arch::A5, VectorOp::Fill, dst, false);
+    if (call.vector_unit() == VectorUnit::Registers) {
+        const VectorPass fill = pass_over(VectorUnit::Registers, VectorOp::Fill, dst, false);
         add_pass(instruction, {fill.op, 2 * fill.repeats});
     } else if (!dst.is_empty()) {
         const VectorPass fill = pass_over_bytes(VectorOp::Fill, row_bytes(dst));

@@ -62,7 +62,8 @@ void lower_histogram(Call& call) {
     instruction.reads(h.src);
     element_aligned(instruction.reads(h.prefixes));
     instruction.writes(h.bins);
-    const VectorPass bytes = pass_over(Arch::A5, VectorOp::ReduceRepeat, retyped(h.src, Type::U8), false);
+    const VectorPass bytes =
+        pass_over(VectorUnit::Registers, VectorOp::ReduceRepeat, retyped(h.src, Type::U8), false);
     add_pass(instruction, {bytes.op, 2 * bytes.repeats});
     add_pass(instruction, {VectorOp::Add, 8 * bytes.repeats});
     instruction.execute = [h](const Memory& memory) {

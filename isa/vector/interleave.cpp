@@ -51,7 +51,7 @@ void shuffle(const Call& call, bool interleaves) {
         for (const Tile& src : sources)
             require_apart(call, dst, src, "it is written while the source is being read");
         instruction.writes(dst);
-        add_pass(instruction, pass_over(Arch::A5, VectorOp::Select, dst, false));
+        add_pass(instruction, pass_over(VectorUnit::Registers, VectorOp::Select, dst, false));
     }
     set_moves(instruction, shape.type, [=](const Memory&) {
         if (interleaves) return weave({sources[0], sources[1]}, targets);

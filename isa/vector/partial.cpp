@@ -22,7 +22,8 @@ struct Partial {
 
 // a2a3 copies whole blocks, and whole rows between tiles of one pitch.
 Move declare_excess(Instruction& instruction, const Partial& p, int64_t first_row) {
-    const int64_t end = p.dst.cols == p.large.cols ? p.dst.cols : as_copied(Arch::A2A3, p.dst).valid_cols;
+    const int64_t end =
+        p.dst.cols == p.large.cols ? p.dst.cols : as_copied(VectorUnit::Repeats, p.dst).valid_cols;
     const auto excess = [&](const Tile& tile) {
         return shifted(view(tile, tile.valid_rows - first_row, end - tile.valid_cols), first_row,
                        tile.valid_cols);
@@ -50,7 +51,7 @@ std::optional<Partial> declare_partial(const Call& call, Instruction& instructio
     }
     const auto shared = [&](const Tile& tile) { return view(tile, small.valid_rows, small.valid_cols); };
     Partial p{valid_view(dst), valid_view(given[large]), small, {shared(given[0]), shared(given[1])}};
-    const bool copies_first = call.arch() == Arch::A2A3 && small.valid_cols < dst.valid_cols;
+    const bool copies_first = call.vector_unit() == VectorUnit::Repeats && small.valid_cols < dst.valid_cols;
     require_same_or_apart(call, p.dst, p.large);
     if (copies_first) {
         require_apart(call, p.dst, small, "the larger source is copied to it before the smaller one is read");
@@ -62,8 +63,9 @@ std::optional<Partial> declare_partial(const Call& call, Instruction& instructio
     instruction.writes(p.dst);
     const int64_t copied_rows = dst.valid_rows - (copies_first ? 0 : small.valid_rows);
     if (!same_valid_shape(small, dst)) {
-        add_pass(instruction, pass_over(call.arch(), VectorOp::Copy, view(dst, copied_rows, dst.valid_cols)));
-        if (call.arch() == Arch::A2A3 && p.dst.address != p.large.address)
+        add_pass(instruction,
+                 pass_over(call.vector_unit(), VectorOp::Copy, view(dst, copied_rows, dst.valid_cols)));
+        if (call.vector_unit() == VectorUnit::Repeats && p.dst.address != p.large.address)
             p.excess = declare_excess(instruction, p, dst.valid_rows - copied_rows);
     }
     return p;
@@ -91,8 +93,8 @@ void combine_partly(const Call& call, BinaryOp op) {
     const Partial& p = *declared;
     const Tile shared = p.shared();
     VectorPass pass =
-        pass_over(call.arch(), op == BinaryOp::Multiply ? VectorOp::Multiply : VectorOp::Add, shared);
-    pass.after_barrier = call.arch() == Arch::A2A3 && shared.valid_cols < dst.valid_cols;
+        pass_over(call.vector_unit(), op == BinaryOp::Multiply ? VectorOp::Multiply : VectorOp::Add, shared);
+    pass.after_barrier = call.vector_unit() == VectorUnit::Repeats && shared.valid_cols < dst.valid_cols;
     if (!shared.is_empty()) add_pass(instruction, pass);
     if (pass.after_barrier) {
         place(instruction, p.small, &Access::starts_after_barrier);
@@ -170,8 +172,8 @@ void choose_partly(const Call& call, bool largest) {
     if (!positions) return;
 
     const Tile shared = values->shared();
-    const VectorPass compare = pass_over(Arch::A5, VectorOp::Compare, shared, false);
-    if (call.arch() == Arch::A5) {
+    const VectorPass compare = pass_over(VectorUnit::Registers, VectorOp::Compare, shared, false);
+    if (call.vector_unit() == VectorUnit::Registers) {
         add_pass(instruction, compare);
         add_pass(instruction, {VectorOp::Select, 2 * compare.repeats});
     } else if (!shared.is_empty()) {

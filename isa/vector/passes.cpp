@@ -27,20 +27,20 @@ VectorPass pass_over_bytes(VectorOp op, int64_t bytes) {
     return pass(op, divide_up(std::max<int64_t>(bytes, 0), kRepeat), 1);
 }
 
-VectorPass pass_over(Arch arch, VectorOp op, const Tile& tile, bool same_pitch) {
+VectorPass pass_over(VectorUnit vector_unit, VectorOp op, const Tile& tile, bool same_pitch) {
     if (tile.is_empty()) return pass(op, 0, 1);
     const int64_t rows = tile.valid_rows;
     const int64_t row_bytes = tile.valid_cols * tile.element_bytes();
     const int64_t pitch = tile.cols * tile.element_bytes();
     // Between two tiles a2a3 gives each short row a repeat of its own, even where the rows are adjacent.
-    const bool short_rows =
-        arch == Arch::A2A3 && op <= VectorOp::Divide && pitch < kRepeat && tile.rows <= kMostRepeats;
+    const bool short_rows = vector_unit == VectorUnit::Repeats && op <= VectorOp::Divide && pitch < kRepeat &&
+                            tile.rows <= kMostRepeats;
     if (rows == 1 || (same_pitch && row_bytes == pitch && !short_rows)) {
         return pass_over_bytes(op, rows * row_bytes);
     }
     const int64_t per_row = divide_up(row_bytes, kRepeat);
     // a5 loops inside one vector function.
-    if (arch == Arch::A5) return pass(op, rows * per_row, 1);
+    if (vector_unit == VectorUnit::Registers) return pass(op, rows * per_row, 1);
 
     // Repeats run either down the rows, a column of repeats per issue, or along each row.
     const int64_t column_issues = pitch > kLongestPitch ? rows : divide_up(rows, kMostRepeats);

@@ -27,7 +27,7 @@ inline VectorPass pass_by_row(VectorOp op, int64_t rows, int64_t row_bytes) {
 // One operation on every valid element of `tile`, whose type decides how many fit a repeat. The rows merge
 // into one run only where they are adjacent in every operand; `same_pitch` says that the others are laid
 // out like `tile`.
-VectorPass pass_over(Arch arch, VectorOp op, const Tile& tile, bool same_pitch = true);
+VectorPass pass_over(VectorUnit vector_unit, VectorOp op, const Tile& tile, bool same_pitch = true);
 
 // The tile with another valid shape.
 inline Tile with_valid_shape(Tile tile, int64_t rows, int64_t cols) {

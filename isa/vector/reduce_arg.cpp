@@ -55,7 +55,7 @@ void find_extremes(const Memory& memory, const Search& s, Type compared_as) {
 }
 
 // Returns whether the scalar unit finishes the results.
-bool describe_rows_a2a3(const Call& call, Instruction& instruction, const Search& s) {
+bool describe_rows_by_repeats(const Call& call, Instruction& instruction, const Search& s) {
     const int64_t rows = s.src.valid_rows;
     const int64_t repeats = divide_up<int64_t>(s.src.valid_cols, elements_per_repeat(s.src));
     const int64_t block = elements_per_block(s.src);
@@ -88,7 +88,7 @@ bool describe_rows_a2a3(const Call& call, Instruction& instruction, const Search
 }
 
 // tmp holds a repeat each of row numbers and of extremes, and one of positions where those must be widened.
-void describe_columns_a2a3(const Call& call, Instruction& instruction, const Search& s) {
+void describe_columns_by_repeats(const Call& call, Instruction& instruction, const Search& s) {
     const int64_t lanes = elements_per_repeat(s.src);
     const int64_t width = std::min<int64_t>(lanes, s.src.valid_cols);
     const bool widens = s.positions.element_bytes() != s.src.element_bytes();
@@ -113,8 +113,8 @@ void describe_search_in_registers(const Call& call, Instruction& instruction, co
         require_rows_read_first(call, result, s.src);
     }
     const VectorOp compare = s.along_rows ? VectorOp::ReduceRepeat : VectorOp::Compare;
-    add_pass(instruction, pass_over(Arch::A5, compare, s.src, false));
-    add_pass(instruction, pass_over(Arch::A5, VectorOp::Select, s.src, false));
+    add_pass(instruction, pass_over(VectorUnit::Registers, compare, s.src, false));
+    add_pass(instruction, pass_over(VectorUnit::Registers, VectorOp::Select, s.src, false));
 }
 
 AcceptedTypes searched_types(bool along_rows) {
@@ -153,16 +153,16 @@ void search(const Call& call, bool along_rows, bool for_largest) {
     instruction.reads(s.src);
     Type compared_as = given.type;
     bool ends_on_scalar_unit = false;
-    if (call.arch() == Arch::A5) {
+    if (call.vector_unit() == VectorUnit::Registers) {
         describe_search_in_registers(call, instruction, s);
     } else if (along_rows) {
-        ends_on_scalar_unit = describe_rows_a2a3(call, instruction, s);
+        ends_on_scalar_unit = describe_rows_by_repeats(call, instruction, s);
     } else {
-        describe_columns_a2a3(call, instruction, s);
+        describe_columns_by_repeats(call, instruction, s);
         // It compares the bits of an integer as a float's.
         compared_as = given.element_bytes() == 2 ? Type::F16 : Type::F32;
     }
-    if (call.arch() == Arch::A2A3) end_with_barrier(instruction);
+    if (call.vector_unit() == VectorUnit::Repeats) end_with_barrier(instruction);
 
     instruction.execute = [=](const Memory& memory) { find_extremes(memory, s, compared_as); };
     instruction.propagate = [s](const Memory&, Definedness& definedness) {

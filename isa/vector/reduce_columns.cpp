@@ -35,10 +35,10 @@ void describe_row_by_row(const Call& call, Instruction& instruction, const Colum
 
 void describe_tree(const Call& call, Instruction& instruction, const ColumnReduction& r) {
     const Tile tmp = call.tile(2);
-    const bool a5 = call.arch() == Arch::A5;
+    const bool in_registers = call.vector_unit() == VectorUnit::Registers;
     const int64_t pitch = row_pitch(tmp) * tmp.element_bytes() / r.src.element_bytes();
     const int64_t width =
-        a5 ? std::min<int64_t>(r.src.valid_cols, elements_per_repeat(r.src)) : r.src.valid_cols;
+        in_registers ? std::min<int64_t>(r.src.valid_cols, elements_per_repeat(r.src)) : r.src.valid_cols;
     const Tile partials = view(retyped(tmp, r.src.type), r.src.valid_rows / 2, width, pitch);
     require(call, partials.valid_rows <= 1 || width <= pitch, "rows in $2 that are as long as those of $1");
     if (partials.address != r.src.address || pitch != r.src.cols) {
@@ -47,7 +47,8 @@ void describe_tree(const Call& call, Instruction& instruction, const ColumnReduc
     uses_temporary(instruction, partials);
     instruction.reads(r.src);
     const std::span<Access> results = instruction.writes(r.dst);
-    if (a5) return add_pass(instruction, pass_over(Arch::A5, VectorOp::Add, r.src, false));
+    if (in_registers)
+        return add_pass(instruction, pass_over(VectorUnit::Registers, VectorOp::Add, r.src, false));
 
     if (r.src.valid_rows > 1) starting_late(results);
     for (int64_t rows = r.src.valid_rows; rows > 1; rows /= 2) {
@@ -63,7 +64,7 @@ void describe_columns_in_registers(const Call& call, Instruction& instruction, c
     instruction.reads(r.src);
     instruction.writes(r.dst);
     const VectorOp op = r.op == BinaryOp::Multiply ? VectorOp::Multiply : VectorOp::Add;
-    add_pass(instruction, pass_over(call.arch(), op, r.src, false));
+    add_pass(instruction, pass_over(call.vector_unit(), op, r.src, false));
 }
 
 void reduce_columns(const Call& call, BinaryOp op) {
@@ -77,28 +78,28 @@ void reduce_columns(const Call& call, BinaryOp op) {
     Instruction instruction = vector_instruction(src.type);
     if (src.is_empty()) return call.emit(std::move(instruction));
 
-    const bool a5 = call.arch() == Arch::A5;
+    const bool in_registers = call.vector_unit() == VectorUnit::Registers;
     const bool has_tmp = call.is_tile(2);
     const bool as_tree = has_tmp && call.scalar(3).bits != 0;
     const Tile results = view(dst, 1, src.valid_cols);
     const ColumnReduction r{op, results, valid_view(src)};
-    ColumnOrder order = a5 ? ColumnOrder::PairByPair : ColumnOrder::RowByRow;
+    ColumnOrder order = in_registers ? ColumnOrder::PairByPair : ColumnOrder::RowByRow;
     if (as_tree) {
-        order = a5 ? ColumnOrder::TreeOddToLast : ColumnOrder::TreeOddToFirst;
+        order = in_registers ? ColumnOrder::TreeOddToLast : ColumnOrder::TreeOddToFirst;
         describe_tree(call, instruction, r);
-    } else if (a5) {
+    } else if (in_registers) {
         describe_columns_in_registers(call, instruction, r);
     } else {
         describe_row_by_row(call, instruction, r);
     }
     // The copy fills the last block of dst.
-    const int64_t excess = as_copied(call.arch(), results).valid_cols - results.valid_cols;
+    const int64_t excess = as_copied(call.vector_unit(), results).valid_cols - results.valid_cols;
     const std::span<Access> tail =
         instruction.writes(results, results.block(0, results.valid_cols, 1, excess), Access::Role::Padding);
     if (as_tree && src.valid_rows > 1) starting_late(tail);
     element_aligned(tail);
     const bool only_copies = op == BinaryOp::Add && !has_tmp && src.valid_rows == 1;
-    if (!a5 && !only_copies) end_with_barrier(instruction);
+    if (!in_registers && !only_copies) end_with_barrier(instruction);
 
     instruction.execute = [r, order](const Memory& memory) {
         store_values(memory, r.dst, reduce_each_column(memory, r.src, r.op, order));

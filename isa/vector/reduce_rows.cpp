@@ -26,11 +26,11 @@ bool has_block_routine(const Tile& dst, const Tile& src) {
            dst.static_valid_shape;
 }
 
-RowOrder order_of(Arch arch, const RowReduction& r) {
+RowOrder order_of(VectorUnit vector_unit, const RowReduction& r) {
     if (r.op == BinaryOp::Multiply) {
-        return arch == Arch::A5 ? RowOrder::HalvedRegister : RowOrder::BlockLanes;
+        return vector_unit == VectorUnit::Registers ? RowOrder::HalvedRegister : RowOrder::BlockLanes;
     }
-    if (arch == Arch::A5) return RowOrder::TreePerRepeat;
+    if (vector_unit == VectorUnit::Registers) return RowOrder::TreePerRepeat;
     return r.by_blocks ? RowOrder::BlocksFirst : RowOrder::RepeatsFirst;
 }
 
@@ -49,8 +49,8 @@ void describe_rows_in_registers(const Call& call, Instruction& instruction, cons
     require_rows_read_first(call, r.dst, r.src);
     instruction.reads(r.src);
     element_aligned(instruction.writes(r.dst));
-    add_pass(instruction, pass_over(Arch::A5, VectorOp::ReduceRepeat, r.src, false));
-    add_pass(instruction, pass_over(Arch::A5, lane_op(r.op), r.src, false));
+    add_pass(instruction, pass_over(VectorUnit::Registers, VectorOp::ReduceRepeat, r.src, false));
+    add_pass(instruction, pass_over(VectorUnit::Registers, lane_op(r.op), r.src, false));
 }
 
 // Each row is folded into one block of tmp, which the scalar unit finishes.
@@ -124,11 +124,11 @@ void reduce_rows(const Call& call, BinaryOp op) {
     const Tile rows = valid_view(src);
     const RowReduction r{op, view(dst, rows.valid_rows, 1), rows, retyped(call.tile(2), src.type),
                          has_block_routine(dst, src)};
-    const bool a5 = call.arch() == Arch::A5;
-    const bool uses_scalar_unit = !a5 && (op == BinaryOp::Multiply || is_integer(src.type));
+    const bool in_registers = call.vector_unit() == VectorUnit::Registers;
+    const bool uses_scalar_unit = !in_registers && (op == BinaryOp::Multiply || is_integer(src.type));
 
     Instruction instruction = vector_instruction(src.type);
-    if (a5) {
+    if (in_registers) {
         describe_rows_in_registers(call, instruction, r);
     } else if (uses_scalar_unit) {
         describe_with_scalar_unit(call, instruction, r);
@@ -139,7 +139,7 @@ void reduce_rows(const Call& call, BinaryOp op) {
     }
     if (rows.is_empty()) return call.emit(std::move(instruction));
 
-    instruction.execute = [r, order = order_of(call.arch(), r)](const Memory& memory) {
+    instruction.execute = [r, order = order_of(call.vector_unit(), r)](const Memory& memory) {
         store_values(memory, r.dst, reduce_each_row(memory, r.src, r.op, order));
     };
     instruction.propagate = [r](const Memory&, Definedness& definedness) {
@@ -165,7 +165,7 @@ void lower_pair_sum(Call& call) {
     }
     expect_covering_shape(call, src, dst);
     const auto full_rows = [](const Tile& t) { return t.static_valid_shape && t.valid_cols == t.cols; };
-    const bool packed = call.arch() == Arch::A5 && full_rows(dst) && full_rows(src);
+    const bool packed = call.vector_unit() == VectorUnit::Registers && full_rows(dst) && full_rows(src);
     const int64_t half = dst.valid_cols / 2;
     const Tile sums = view(dst, dst.valid_rows, half, packed ? half : dst.cols);
     const Tile pairs = view(src, dst.valid_rows, 2 * half);
@@ -174,8 +174,8 @@ void lower_pair_sum(Call& call) {
     Instruction instruction = vector_instruction(dst.type);
     instruction.reads(pairs);
     instruction.writes(sums);
-    add_pass(instruction, pass_over(call.arch(), VectorOp::ReduceBlock, pairs, false));
-    if (call.arch() == Arch::A2A3) end_with_barrier(instruction);
+    add_pass(instruction, pass_over(call.vector_unit(), VectorOp::ReduceBlock, pairs, false));
+    if (call.vector_unit() == VectorUnit::Repeats) end_with_barrier(instruction);
     instruction.execute = [=](const Memory& memory) {
         store_values(memory, sums, add_adjacent_pairs(memory, pairs));
     };

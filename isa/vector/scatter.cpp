@@ -16,16 +16,16 @@ Tile as_one_run(const Tile& tile) {
 // a scalar loop, unless it copies whole rows.
 Instruction clear_then_place(const Call& call, const Tile& dst, const Tile& src, bool whole_rows) {
     require_apart(call, as_one_run(dst), src, "it is cleared before the source is read");
-    const bool a5 = call.arch() == Arch::A5;
+    const bool in_registers = call.vector_unit() == VectorUnit::Registers;
     Instruction clear = vector_instruction(dst.type);
     clear.hidden = true;
     clear.writes(as_one_run(dst));
     set_moves(clear, dst.type, Moves{{dst.address, Move::kZeros, row_bytes(as_one_run(dst))}});
     add_pass(clear, pass_over_bytes(VectorOp::Fill, row_bytes(as_one_run(dst))));
     call.emit(std::move(clear));
-    if (!a5) call.emit_hidden_flag_pair(Pipe::V, Pipe::S);
+    if (!in_registers) call.emit_hidden_flag_pair(Pipe::V, Pipe::S);
 
-    if (!a5 && !whole_rows) {
+    if (!in_registers && !whole_rows) {
         Instruction loop = scalar_loop(3 * element_count(src));
         element_aligned(loop.reads(src));
         return loop;
@@ -33,13 +33,13 @@ Instruction clear_then_place(const Call& call, const Tile& dst, const Tile& src,
     Instruction place = vector_instruction(dst.type);
     place.reads(src);
     const VectorOp op = whole_rows ? VectorOp::Copy : VectorOp::Gather;
-    add_pass(place, a5 ? pass_over(Arch::A5, op, src, false) : pass_by_row(op, src));
+    add_pass(place, in_registers ? pass_over(VectorUnit::Registers, op, src, false) : pass_by_row(op, src));
     return place;
 }
 
 void emit_placement(const Call& call, Instruction&& place) {
     call.emit(std::move(place));
-    if (call.arch() == Arch::A2A3) call.emit_hidden_flag_pair(Pipe::S, Pipe::V);
+    if (call.vector_unit() == VectorUnit::Repeats) call.emit_hidden_flag_pair(Pipe::S, Pipe::V);
 }
 
 // Of two elements with one index, the later stays.
@@ -48,7 +48,8 @@ void scatter_by_index(const Call& call, const Tile& dst) {
     const TypeSet index_types = dst.element_bytes() <= 2 ? types::kIntegers16 : types::kIntegers32;
     if (!require_type(call, indices, {index_types, index_types}) || !require_row_major(call, call.tile(2)))
         return;
-    if (call.arch() == Arch::A5) indices.type = indices.element_bytes() == 2 ? Type::U16 : Type::U32;
+    if (call.vector_unit() == VectorUnit::Registers)
+        indices.type = indices.element_bytes() == 2 ? Type::U16 : Type::U32;
     const Tile src = view(call.tile(1), indices.valid_rows, indices.valid_cols);
     expect_covering_shape(call, call.tile(1), indices);
     require_apart(call, as_one_run(dst), indices, "it is cleared before the indices are read");

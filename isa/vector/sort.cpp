@@ -6,9 +6,9 @@ namespace aicsim::isa {
 namespace {
 
 // A row with a short last group is copied to tmp to be padded: whole, unless it is very long.
-int64_t elements_in_tmp(Arch arch, const Tile& values) {
+int64_t elements_in_tmp(VectorUnit vector_unit, const Tile& values) {
     constexpr int64_t kLongestCopy = 255 * kSortGroup;
-    const int64_t length = arch == Arch::A5 ? row_bytes(values) : values.valid_cols;
+    const int64_t length = vector_unit == VectorUnit::Registers ? row_bytes(values) : values.valid_cols;
     return length <= kLongestCopy ? round_up<int64_t>(values.valid_cols, kSortGroup) : kSortGroup;
 }
 
@@ -32,19 +32,19 @@ void lower_sort(Call& call) {
     require_apart(call, records, tags, "the records outgrow the indices that are still to be read");
 
     Instruction instruction = vector_instruction(dst.type);
-    const bool a2a3 = call.arch() == Arch::A2A3 && !values.is_empty();
+    const bool by_repeats = call.vector_unit() == VectorUnit::Repeats && !values.is_empty();
     if (pads && !values.is_empty()) {
-        uses_temporary(instruction,
-                       run_view(retyped(call.tile(3), src.type), elements_in_tmp(call.arch(), values)));
+        uses_temporary(instruction, run_view(retyped(call.tile(3), src.type),
+                                             elements_in_tmp(call.vector_unit(), values)));
         add_pass(instruction, pass_by_row(VectorOp::Copy, values));
     }
     instruction.reads(values);
     const size_t copied = instruction.accesses.size();
     instruction.reads(tags);
     instruction.writes(records);
-    if (a2a3 && pads) starting_late({&instruction.accesses[copied], 2});
-    const VectorPass row{VectorOp::Sort, static_cast<uint32_t>(padded / kSortGroup), 1, a2a3 && pads};
-    if (a2a3) {
+    if (by_repeats && pads) starting_late({&instruction.accesses[copied], 2});
+    const VectorPass row{VectorOp::Sort, static_cast<uint32_t>(padded / kSortGroup), 1, by_repeats && pads};
+    if (by_repeats) {
         add_pass(instruction, row);
         add_chain(instruction, row, values.valid_rows - 1);
         end_with_barrier(instruction);

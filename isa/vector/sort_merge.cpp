@@ -32,7 +32,8 @@ void merge_blocks(const Call& call) {
         return;
     }
     const int64_t repeats = std::max(src.valid_cols, 0) / (block * static_cast<int64_t>(kMergeWays));
-    expect(call, call.arch() == Arch::A5 || block % 64 == 0, "a block length that is a multiple of 64");
+    expect(call, call.vector_unit() == VectorUnit::Registers || block % 64 == 0,
+           "a block length that is a multiple of 64");
     expect(call, src.valid_cols % (block * static_cast<int64_t>(kMergeWays)) == 0,
            "$1 to hold whole groups of four blocks; it leaves out the rest");
     require(call, repeats <= 255, "at most 255 groups of four blocks");
@@ -50,9 +51,9 @@ void merge_blocks(const Call& call) {
 
 // The records reach dst from tmp, so its valid columns may keep only the best of them.
 void copy_from_tmp(const Call& call) {
-    const Tile dst = as_copied(Arch::A2A3, run_view(call.tile(0), call.tile(0).valid_cols));
+    const Tile dst = as_copied(VectorUnit::Repeats, run_view(call.tile(0), call.tile(0).valid_cols));
     const Tile tmp = run_view(call.tile(2), dst.valid_cols);
-    if (call.arch() == Arch::A2A3) call.emit_hidden_barrier(Pipe::V);
+    if (call.vector_unit() == VectorUnit::Repeats) call.emit_hidden_barrier(Pipe::V);
     Instruction copy = vector_instruction(dst.type);
     copy.hidden = true;
     copy.reads(tmp);

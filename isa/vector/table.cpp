@@ -61,7 +61,7 @@ bool require_layouts(const Call& call, const Tile& tile, const Tensor& table) {
     const bool nd = has_layout(table, pto::Layout::ND);
     if (tile.space == Space::L1) return require(call, nd && is_nz(tile), "an ND table and an NZ tile in L1");
     if (!require_vec_tiles(call)) return false;
-    if (call.arch() == Arch::A5) {
+    if (call.vector_unit() == VectorUnit::Registers) {
         if (tile.is_fractal() || has_layout(table, pto::Layout::NZ)) call.unsupported("with fractals in UB");
         return true;
     }
@@ -125,7 +125,7 @@ std::optional<TableLookup> table_lookup(const Call& call, bool by_rows, PastEnd 
     if (has_layout(table, pto::Layout::NZ)) {
         lookup.table_rows = shape[2] * kFractalRows;
         if (by_rows) lookup.tile.valid_cols = static_cast<int32_t>(table_columns(lookup));
-    } else if (by_rows && call.arch() == Arch::A5 && tile.space == Space::Ub) {
+    } else if (by_rows && call.vector_unit() == VectorUnit::Registers && tile.space == Space::Ub) {
         lookup.table_rows = shape[3];
         lookup.table_pitch = tile.valid_cols;
         require(call, tile.is_empty() || shape[3] <= 1 || table.stride[3] == tile.valid_cols,

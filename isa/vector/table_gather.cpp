@@ -42,7 +42,8 @@ Instruction gather_directly(const TableLookup& lookup, Pipe pipe, bool clears) {
     const Tile& dst = lookup.tile;
     Instruction instruction =
         pipe == Pipe::S ? scalar_loop(3 * element_count(dst)) : vector_instruction(dst.type);
-    if (pipe == Pipe::V) add_pass(instruction, pass_over(Arch::A5, VectorOp::Gather, valid_view(dst), false));
+    if (pipe == Pipe::V)
+        add_pass(instruction, pass_over(VectorUnit::Registers, VectorOp::Gather, valid_view(dst), false));
     for (Access& access : element_aligned(instruction.reads(lookup.indices))) {
         access.cached = pipe == Pipe::S && lookup.indices.space == Space::Gm;
     }
@@ -69,7 +70,7 @@ Instruction gather_directly(const TableLookup& lookup, Pipe pipe, bool clears) {
 }
 
 void gather_to_ub(const Call& call, const TableLookup& lookup) {
-    if (call.arch() == Arch::A5) {
+    if (call.vector_unit() == VectorUnit::Registers) {
         if (!lookup.is_one_element()) return call.emit(gather_directly(lookup, Pipe::V, false));
         call.emit_hidden_flag_pair(Pipe::V, Pipe::S);
         call.emit(gather_directly(lookup, Pipe::S, false));

@@ -17,7 +17,8 @@ bool require_atomic_type(const Call& call, const Tile& src, ScatterAtomicOp atom
                             {types::kFloats | types::kSigned16And32 | TypeSet{Type::I8},
                              types::kFloats | types::kIntegers32});
     }
-    return require(call, call.arch() == Arch::A5, "ScatterAtomicOp::None or ScatterAtomicOp::Add") &&
+    return require(call, call.vector_unit() == VectorUnit::Registers,
+                   "ScatterAtomicOp::None or ScatterAtomicOp::Add") &&
            require_type(call, src, {{}, types::kIntegers32 | TypeSet{Type::F32}});
 }
 
@@ -56,17 +57,20 @@ void store_rows(const Call& call, const TableLookup& lookup, ScatterAtomicOp ato
 }
 
 // Reads the indices as it runs, on S or on V. a2a3's scalar unit adds with a plain load and store.
-Instruction scatter_directly(Arch arch, const TableLookup& lookup, Pipe pipe, ScatterAtomicOp atomic) {
+Instruction scatter_directly(VectorUnit vector_unit, const TableLookup& lookup, Pipe pipe,
+                             ScatterAtomicOp atomic) {
     const Tile& src = lookup.tile;
     Instruction instruction =
         pipe == Pipe::S ? scalar_loop(3 * element_count(src)) : vector_instruction(src.type);
-    if (pipe == Pipe::V) add_pass(instruction, pass_over(Arch::A5, VectorOp::Gather, valid_view(src), false));
+    if (pipe == Pipe::V)
+        add_pass(instruction, pass_over(VectorUnit::Registers, VectorOp::Gather, valid_view(src), false));
     element_aligned(instruction.reads(src));
     element_aligned(instruction.reads(lookup.indices));
     const Plan plan = [lookup](const Memory& memory) {
         return reversed(lookup.moves(lookup.read_indices(memory)));
     };
-    Access table = table_access(lookup, arch == Arch::A5 && atomic != ScatterAtomicOp::None);
+    Access table =
+        table_access(lookup, vector_unit == VectorUnit::Registers && atomic != ScatterAtomicOp::None);
     table.cached = pipe == Pipe::S && table.kind == Access::Kind::Write;
     declare_indexed(instruction, plan, table);
     set_stores(instruction, src.type, plan, atomic);
@@ -93,14 +97,14 @@ void lower_table_scatter(Call& call) {
         table_lookup(call, by_rows, kPastEnd[call.option<size_t>("ScatterOOB", 0) % kPastEnd.size()]);
     if (!lookup || !require_atomic_type(call, lookup->tile, atomic)) return;
 
-    if (call.arch() == Arch::A2A3) {
+    if (call.vector_unit() == VectorUnit::Repeats) {
         if (by_rows) return store_rows(call, *lookup, atomic);
         emit_hidden_flags(call, {{Pipe::V, Pipe::S}, {Pipe::Mte2, Pipe::S}, {Pipe::Mte3, Pipe::S}});
-        call.emit(scatter_directly(Arch::A2A3, *lookup, Pipe::S, atomic));
+        call.emit(scatter_directly(VectorUnit::Repeats, *lookup, Pipe::S, atomic));
         emit_hidden_flags(call, {{Pipe::S, Pipe::V}, {Pipe::S, Pipe::Mte2}, {Pipe::S, Pipe::Mte3}});
     } else if (lookup->is_one_element()) {
         call.emit_hidden_flag_pair(Pipe::V, Pipe::S);
-        call.emit(scatter_directly(Arch::A5, *lookup, Pipe::S, atomic));
+        call.emit(scatter_directly(VectorUnit::Registers, *lookup, Pipe::S, atomic));
         call.emit_hidden_flag_pair(Pipe::S, Pipe::V);
     } else {
         // To let the last store win, the threads go through the table's places, and so never leave it.
@@ -108,7 +112,7 @@ void lower_table_scatter(Call& call) {
             atomic == ScatterAtomicOp::None &&
             call.option("ScatterConflict", pto::ScatterConflict::Last) == pto::ScatterConflict::Last;
         if (last_wins && lookup->past_end == PastEnd::Used) lookup->past_end = PastEnd::Dropped;
-        call.emit(scatter_directly(Arch::A5, *lookup, Pipe::V, atomic));
+        call.emit(scatter_directly(VectorUnit::Registers, *lookup, Pipe::V, atomic));
     }
 }
 

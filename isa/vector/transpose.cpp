@@ -32,7 +32,7 @@ void transpose_in_registers(const Call& call, const Tile& dst, const Tile& src) 
     if (!scatters) element_aligned({instruction.accesses.data(), instruction.accesses.size()});
     const std::span<Access> results = instruction.writes(dst);
     if (scatters) element_aligned(results);
-    add_pass(instruction, pass_over(Arch::A5, VectorOp::Gather, scatters ? src : dst, false));
+    add_pass(instruction, pass_over(VectorUnit::Registers, VectorOp::Gather, scatters ? src : dst, false));
     set_transposition(instruction, dst, src);
     call.emit(std::move(instruction));
 }
@@ -64,7 +64,7 @@ void transpose_through_tmp(const Call& call, const Tile& dst, const Tile& src) {
     uses_temporary(instruction, tmp);
     ending_early(instruction.reads(src));
     starting_late(instruction.writes(dst));
-    const int64_t excess = as_copied(Arch::A2A3, dst).valid_cols - dst.valid_cols;
+    const int64_t excess = as_copied(VectorUnit::Repeats, dst).valid_cols - dst.valid_cols;
     starting_late(element_aligned(instruction.writes(
         dst, dst.block(0, dst.valid_cols, dst.valid_rows, excess), Access::Role::Padding)));
     const auto columns = static_cast<uint32_t>(width / block);
@@ -88,7 +88,7 @@ void lower_transpose(Call& call) {
                  "elements of one size in $0 and $1, of at most 4 bytes")) {
         return;
     }
-    if (call.arch() == Arch::A5) return transpose_in_registers(call, dst, src);
+    if (call.vector_unit() == VectorUnit::Registers) return transpose_in_registers(call, dst, src);
     if (dst.cols % rows_per_step(src) != 0 || src.cols % elements_per_block(src) != 0) {
         return transpose_on_scalar_unit(call, dst, src);
     }

@@ -33,9 +33,9 @@ struct Conversion {
         return elements % elements_per_block(src) == 0;
     }
     // a2a3's transposing instruction needs whole blocks on both sides, and a pitch that fits a byte.
-    [[nodiscard]] bool transposes_on_vector_unit(Arch arch, int64_t rows, int64_t cols) const {
+    [[nodiscard]] bool transposes_on_vector_unit(VectorUnit vector_unit, int64_t rows, int64_t cols) const {
         return fills_blocks(rows) && fills_blocks(cols) &&
-               (arch == Arch::A5 || cols / elements_per_block(src) <= 255);
+               (vector_unit == VectorUnit::Registers || cols / elements_per_block(src) <= 255);
     }
     [[nodiscard]] int64_t transposition_tmp(int64_t rows, int64_t cols) const {
         return round_up<int64_t>(rows, src.element_bytes() == 1 ? 32 : 16) * cols;
@@ -91,19 +91,19 @@ Instruction permute(const Call& call, const Conversion& c, Pipe pipe, std::vecto
     return instruction;
 }
 
-void emit_fenced_on_a2a3(const Call& call, Instruction&& instruction) {
-    const bool fenced = call.arch() == Arch::A2A3 && instruction.pipe == Pipe::S;
+void emit_fenced_by_repeats(const Call& call, Instruction&& instruction) {
+    const bool fenced = call.vector_unit() == VectorUnit::Repeats && instruction.pipe == Pipe::S;
     if (fenced) call.emit_hidden_flag_pair(Pipe::V, Pipe::S);
     call.emit(std::move(instruction));
     if (fenced) call.emit_hidden_flag_pair(Pipe::S, Pipe::V);
 }
 
 void transpose_planes(const Call& call, const Conversion& c, int64_t planes, int64_t rows, int64_t cols) {
-    const bool on_vector_unit = c.transposes_on_vector_unit(call.arch(), rows, cols);
+    const bool on_vector_unit = c.transposes_on_vector_unit(call.vector_unit(), rows, cols);
     const std::vector<Axis> axes{{planes, rows * cols, rows * cols}, {rows, 1, cols}, {cols, rows, 1}};
     Instruction instruction =
         permute(call, c, on_vector_unit ? Pipe::V : Pipe::S, {{c.dst.address, c.src.address, axes}});
-    if (on_vector_unit && call.arch() == Arch::A2A3) {
+    if (on_vector_unit && call.vector_unit() == VectorUnit::Repeats) {
         uses_temporary(instruction,
                        run_view(retyped(call.tile(2), c.src.type), c.transposition_tmp(rows, cols)));
         add_chain(instruction,
@@ -114,7 +114,7 @@ void transpose_planes(const Call& call, const Conversion& c, int64_t planes, int
             access.ends_before_barrier = access.operand == c.src.operand;
         }
     }
-    emit_fenced_on_a2a3(call, std::move(instruction));
+    emit_fenced_by_repeats(call, std::move(instruction));
 }
 
 // N moves inside C1HW. Only the grouped form pads N with zeros, and its scalar loops have no flags.
@@ -132,7 +132,7 @@ void to_fractal_z(const Call& call, const Conversion& c, bool grouped) {
     };
     Instruction copy =
         permute(call, c, c.fills_blocks(c0) ? Pipe::V : Pipe::S, {{c.dst.address, c.src.address, axes(n)}});
-    if (!grouped) return emit_fenced_on_a2a3(call, std::move(copy));
+    if (!grouped) return emit_fenced_by_repeats(call, std::move(copy));
     call.emit(std::move(copy));
     if (padded_n <= n) return;
     Instruction pad =
@@ -190,7 +190,7 @@ void to_fractal_z_3d(const Call& call, const Conversion& c) {
                   {over_depth, over_area, over_n, {channels % c0, 1, volume}}}});
     const Tile tmp = retyped(call.tile(2), c.src.type);
     const int64_t plane = n * c1 * c0 * area;
-    const bool on_vector_unit = c.transposes_on_vector_unit(Arch::A2A3, c0, area);
+    const bool on_vector_unit = c.transposes_on_vector_unit(VectorUnit::Repeats, c0, area);
     element_aligned(uses_temporary(
         instruction, run_view(tmp, plane + (on_vector_unit ? c.transposition_tmp(c0, area) : plane))));
     instruction.inner_barrier = pipe == Pipe::V;
@@ -221,7 +221,7 @@ void lower_convolution_transpose(Call& call) {
         !require(call, c.dst.element_bytes() == c.src.element_bytes(), "elements of one size in $0 and $1")) {
         return;
     }
-    const bool a2a3 = call.arch() == Arch::A2A3;
+    const bool by_repeats = call.vector_unit() == VectorUnit::Repeats;
     const bool grouped = from.layout == static_cast<uint8_t>(Layout::GNCHW) ||
                          from.layout == static_cast<uint8_t>(Layout::GNC1HWC0);
     const int64_t* shape = from.shape + (grouped ? 1 : 0);
@@ -231,11 +231,11 @@ void lower_convolution_transpose(Call& call) {
         const int64_t c0 = to.shape[grouped ? 5 : 4];
         if (require(call, c0 > 0, "a C0 above zero"))
             transpose_planes(call, c, images * divide_up(shape[1], c0), c0, area);
-    } else if (a2a3 && (c.is(Layout::NC1HWC0, Layout::NCHW) || c.is(Layout::GNC1HWC0, Layout::GNCHW))) {
+    } else if (by_repeats && (c.is(Layout::NC1HWC0, Layout::NCHW) || c.is(Layout::GNC1HWC0, Layout::GNCHW))) {
         transpose_planes(call, c, images * shape[1], area, grouped ? elements_per_block(c.src) : shape[4]);
     } else if (c.is(Layout::NC1HWC0, Layout::FRACTAL_Z) || c.is(Layout::GNC1HWC0, Layout::FRACTAL_Z)) {
         to_fractal_z(call, c, grouped);
-    } else if (a2a3 && c.is(Layout::NCDHW, Layout::FRACTAL_Z_3D)) {
+    } else if (by_repeats && c.is(Layout::NCDHW, Layout::FRACTAL_Z_3D)) {
         to_fractal_z_3d(call, c);
     } else {
         require(call, false, "a pair of layouts that it can convert; it does nothing for these");

@@ -59,8 +59,8 @@ inline Tile retyped(Tile tile, Type type) {
 }
 
 // a2a3 copies within UB in whole blocks, so each row's tail moves too.
-inline Tile as_copied(Arch arch, const Tile& rows) {
-    if (arch == Arch::A5) return rows;
+inline Tile as_copied(VectorUnit vector_unit, const Tile& rows) {
+    if (vector_unit == VectorUnit::Registers) return rows;
     return view(rows, rows.valid_rows, round_up<int64_t>(rows.valid_cols, elements_per_block(rows)));
 }
 

@@ -1,78 +1,64 @@
 #include "models/execution/block.hpp"
 
+#include <fmt/core.h>
+
 namespace aicsim::models {
 namespace {
 
-using isa::CoreKind;
-using isa::Space;
-
-constexpr uint64_t kLargestHostPage = 64 << 10;
-constexpr std::array kVectorSpaces{Space::Ub};
-constexpr std::array kCubeSpaces{Space::L1,   Space::L0A,     Space::L0B,    Space::L0C,
-                                 Space::Bias, Space::Scaling, Space::ScaleA, Space::ScaleB};
-
-std::vector<CoreView> cores_of(const Fabric& fabric, int block, int seat) {
-    const isa::LaunchKind launch = fabric.launch.kind;
-    const int per_block = isa::cores_per_block(launch);
-    std::vector<CoreView> cores;
-    const auto add = [&](CoreKind kind, int subblock, int physical) {
-        const int index = block * per_block + static_cast<int>(cores.size());
-        CoreView core{
-            {fabric.target.arch, launch, kind, block, fabric.launch.blocks, subblock, physical, index},
-            (kind == CoreKind::Cube ? "AIC" : "AIV") + std::to_string(physical)};
-        core.owner.fill(-1);
-        cores.push_back(std::move(core));
-    };
-    add(launch == isa::LaunchKind::Vector ? CoreKind::Vector : CoreKind::Cube, 0, seat);
-    if (launch == isa::LaunchKind::Mixed) {
-        add(CoreKind::Vector, 0, 2 * seat);
-        add(CoreKind::Vector, 1, 2 * seat + 1);
-    }
-    return cores;
+void share(const CoreView& owner, isa::Space owned, CoreView& user, isa::Space seen_as) {
+    user.memory.attach(seen_as, owner.memory.at(owned, 0));
+    user.owner[isa::index_of(seen_as)] = owner.actor;
 }
 
-void share(const CoreView& owner, Space owned, CoreView& user, Space seen_as) {
-    user.memory.attach(seen_as, owner.memory.at(owned, 0));
-    user.owner[isa::index_of(seen_as)] = owner.index;
+void give_names(CoreView& view, const RunState& run) {
+    view.name = (view.kind == isa::CoreKind::Cube ? "AIC" : "AIV") + std::to_string(view.physical);
+    if (run.options.devices > 1) view.name += fmt::format(" of device {}", view.device);
+    if (!run.options.takes_one_task) {
+        view.full_name =
+            fmt::format("{} (task {}, block {})", view.name, isa::index_of(view.task), view.block);
+    } else {
+        const bool shares_core = view.blocks > run.target.places(view.launch);
+        view.full_name = shares_core ? fmt::format("{} (block {})", view.name, view.block) : view.name;
+    }
 }
 
 }  // namespace
 
-Block::Block(Fabric& fabric, int number, int seat) : number_(number) {
-    std::vector<CoreView> views = cores_of(fabric, number, seat);
-    give_memories(views, fabric.target);
-    if (views.size() > 1 && fabric.target.arch == isa::Arch::A5) {
-        share(views[1], Space::Ub, views[0], Space::Ub);
-        share(views[2], Space::Ub, views[0], Space::SecondUb);
-        share(views[0], Space::L1, views[1], Space::L1);
-        share(views[0], Space::L1, views[2], Space::L1);
+Block::Block(RunState& run, Device& device, TaskId task, const TaskGraph::Node& node, int number, Place place)
+    : place_(place) {
+    const auto members = place.members();
+    const auto count = static_cast<int32_t>(members.size());
+    const ActorRange actors{node.actors[number * count], count};
+    for (int32_t i = 0; i < count; ++i) {
+        const Place::Member& member = members[i];
+        CoreView& view = views_.at(i);
+        view = {{run.target.arch, place.kind, member.kind, number, node.task.blocks, member.subblock,
+                 member.physical, actors[i]},
+                task,
+                node.task.device,
+                actors,
+                i > 0 ? actors[count - i] : ActorId::None,
+                run.options.takes_one_task && node.actors.count == 1,
+                node.task.is_drained,
+                number >= run.target.places(place.kind)};
+        give_names(view, run);
+        view.owner.fill(ActorId::None);
+        device.core(member).admit(view);
     }
-    for (CoreView& view : views) cores_.push_back(std::make_unique<Core>(fabric, std::move(view)));
-}
-
-// One mapping holds them all, since a short launch spends more time in mapping than in running.
-void Block::give_memories(std::vector<CoreView>& cores, const Target& target) {
-    const auto for_each_memory = [&](auto visit) {
-        uint64_t offset = 0;
-        for (CoreView& core : cores) {
-            for (const Space space :
-                 core.kind == CoreKind::Vector ? std::span<const Space>(kVectorSpaces) : kCubeSpaces) {
-                const uint64_t bytes = target.capacity[isa::index_of(space)];
-                if (bytes > 0) visit(core, space, offset);
-                offset += isa::round_up(bytes, kLargestHostPage);
-            }
-        }
-        return offset;
-    };
-    memories_.emplace(std::max(for_each_memory([](CoreView&, Space, uint64_t) {}), kLargestHostPage));
-    for_each_memory([&](CoreView& core, Space space, uint64_t offset) {
-        core.memory.attach(space, memories_->data() + offset);
-        core.owner[isa::index_of(space)] = core.index;
-    });
+    if (count > 1 && run.target.cluster_shares_memories) {
+        share(views_[1], isa::Space::Ub, views_[0], isa::Space::Ub);
+        share(views_[2], isa::Space::Ub, views_[0], isa::Space::SecondUb);
+        share(views_[0], isa::Space::L1, views_[1], isa::Space::L1);
+        share(views_[0], isa::Space::L1, views_[2], isa::Space::L1);
+    }
+    for (int32_t i = 0; i < count; ++i) {
+        const Surroundings surroundings{run, device.counters, device.core(members[i]), views_.at(i)};
+        actors_.push_back(std::make_unique<Actor>(surroundings, *node.task.program, node.background));
+    }
 }
 
 bool Block::ended() const {
-    return std::ranges::all_of(cores_, [](const auto& core) { return core->ended(); });
+    return std::ranges::all_of(actors_, [](const auto& actor) { return actor->ended(); });
 }
 
 }  // namespace aicsim::models

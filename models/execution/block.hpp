@@ -1,26 +1,24 @@
-// One block of a launch: its cores and their on-chip memories.
+// One block of a task, on its cores.
 #pragma once
 
-#include "models/execution/core.hpp"
-#include "models/mapping.hpp"
+#include "models/execution/actor.hpp"
+#include "models/execution/task_graph.hpp"
 
 namespace aicsim::models {
 
 class Block {
 public:
-    // `seat` says which of the chip's cores, or clusters for a mixed launch, it runs on.
-    Block(Fabric& fabric, int number, int seat);
+    Block(RunState& run, Device& device, TaskId task, const TaskGraph::Node& node, int number, Place place);
 
-    [[nodiscard]] int number() const { return number_; }
-    [[nodiscard]] const std::vector<std::unique_ptr<Core>>& cores() const { return cores_; }
+    [[nodiscard]] const std::vector<std::unique_ptr<Actor>>& actors() const { return actors_; }
+    [[nodiscard]] const CoreView& view() const { return actors_.front()->view(); }
+    [[nodiscard]] Place place() const { return place_; }
     [[nodiscard]] bool ended() const;
 
 private:
-    void give_memories(std::vector<CoreView>& cores, const Target& target);
-
-    int number_;
-    std::optional<Mapping> memories_;
-    std::vector<std::unique_ptr<Core>> cores_;
+    Place place_;
+    std::array<CoreView, 3> views_;
+    std::vector<std::unique_ptr<Actor>> actors_;
 };
 
 }  // namespace aicsim::models

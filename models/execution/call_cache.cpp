@@ -15,9 +15,9 @@ constexpr uint64_t kCallsBeforeCaching = 64;
 
 void KeptCall::move_tensor_to(uint64_t address) {
     const uint64_t shift = address - std::exchange(tensor_address, address);
-    for (Repeat& repeat : repeats) {
-        repeat.instruction.gm_shift += shift;
-        for (isa::Access& access : repeat.instruction.accesses) {
+    for (KeptInstruction& kept : instructions) {
+        kept.instruction.gm_shift += shift;
+        for (isa::Access& access : kept.instruction.accesses) {
             if (access.region.space() == isa::Space::Gm) access.region.shift(shift);
         }
     }

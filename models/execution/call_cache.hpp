@@ -6,7 +6,7 @@
 #include <span>
 
 #include "models/execution/call_key.hpp"
-#include "models/execution/repeat.hpp"
+#include "models/execution/decoded.hpp"
 
 namespace aicsim::models {
 
@@ -18,7 +18,7 @@ struct KeptCall {
     uint64_t tensor_address = 0;
     std::function<void()> change_states;
     CallKey::Words key;
-    boost::container::small_vector<Repeat, 1> repeats;
+    boost::container::small_vector<KeptInstruction, 1> instructions;
 
     void move_tensor_to(uint64_t address);
     // False if running the instruction changes it, or if it hands something back to the kernel.

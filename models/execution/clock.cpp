@@ -1,48 +1,82 @@
 #include "models/execution/clock.hpp"
 
+#include <boost/icl/interval_set.hpp>
+
 namespace aicsim::models {
 
-[[gnu::noinline]] const Clock::Lanes& Clock::of_other(int core) const {
+using EndedActors = boost::icl::interval_set<int32_t>;
+
+struct Clock::Others {
+    std::vector<Entry> entries;  // sorted by actor
+    // A task's actors have consecutive numbers, so a chain of any length takes one interval.
+    std::shared_ptr<const EndedActors> ended;
+
+    bool operator==(const Others&) const = default;
+};
+
+Clock::Background Clock::background_after(const Background& one, const Background& other, ActorRange ended) {
+    const auto first = static_cast<int32_t>(ended.first);
+    Background joined = std::make_shared<Others>(Others{
+        {},
+        std::make_shared<EndedActors>(EndedActors::interval_type::right_open(first, first + ended.count))});
+    merge(joined, one);
+    merge(joined, other);
+    return joined;
+}
+
+const Clock::Lanes& Clock::of_other(ActorId actor) const {
     static constexpr Lanes kNothing{};
-    const Entries& entries = is_near(core) ? near_ : far_;
-    if (!entries) return kNothing;
-    const auto place = std::ranges::lower_bound(*entries, core, {}, &Entry::core);
-    return place != entries->end() && place->core == core ? place->lanes : kNothing;
+    static constexpr Lanes kEverything = [] {
+        Lanes lanes{};
+        lanes.fill(kEnded);
+        return lanes;
+    }();
+    const Background& others = is_near(actor) ? near_ : far_;
+    if (!others) return kNothing;
+    if (others->ended && boost::icl::contains(*others->ended, static_cast<int32_t>(actor)))
+        return kEverything;
+    const auto place = std::ranges::lower_bound(others->entries, actor, {}, &Entry::actor);
+    return place != others->entries.end() && place->actor == actor ? place->lanes : kNothing;
 }
 
-void Clock::merge(Entries& mine, const Entry& news) {
-    merge(mine, std::make_shared<const std::vector<Entry>>(1, news));
+void Clock::merge(Background& mine, const Entry& news) {
+    merge(mine, std::make_shared<const Others>(Others{{news}}));
 }
 
-void Clock::merge(Entries& mine, const Entries& theirs) {
+void Clock::merge(Background& mine, const Background& theirs) {
     if (!mine) mine = theirs;
     if (!theirs || mine == theirs) return;
-    std::vector<Entry> merged;
-    merged.reserve(std::max(mine->size(), theirs->size()) + 1);
-    auto next = theirs->begin();
-    for (Entry entry : *mine) {
-        while (next != theirs->end() && next->core < entry.core) merged.push_back(*next++);
-        if (next != theirs->end() && next->core == entry.core) raise(entry.lanes, next++->lanes);
-        merged.push_back(entry);
+    Others merged{{}, mine->ended ? mine->ended : theirs->ended};
+    if (theirs->ended && theirs->ended != merged.ended &&
+        !boost::icl::contains(*merged.ended, *theirs->ended))
+        merged.ended = std::make_shared<EndedActors>(*merged.ended + *theirs->ended);
+
+    std::vector<Entry>& entries = merged.entries;
+    entries.reserve(std::max(mine->entries.size(), theirs->entries.size()) + 1);
+    auto next = theirs->entries.begin();
+    const auto end = theirs->entries.end();
+    for (Entry entry : mine->entries) {
+        while (next != end && next->actor < entry.actor) entries.push_back(*next++);
+        if (next != end && next->actor == entry.actor) raise(entry.lanes, next++->lanes);
+        entries.push_back(entry);
     }
-    merged.insert(merged.end(), next, theirs->end());
+    entries.insert(entries.end(), next, end);
     if (merged == *theirs) {
         mine = theirs;
     } else if (merged != *mine) {
-        mine = std::make_shared<const std::vector<Entry>>(std::move(merged));
+        mine = std::make_shared<const Others>(std::move(merged));
     }
 }
 
-[[gnu::noinline]] void Clock::join_others(const Clock& other) {
+void Clock::join_others(const Clock& other) {
     merge(far_, other.far_);
-    const bool is_from_block = is_near(other.core_);
-    Entries& senders = is_from_block ? near_ : far_;
+    const bool is_from_block = is_near(other.actor_);
+    Background& senders = is_from_block ? near_ : far_;
     merge(senders, other.near_);
-    if (other.core_ != core_) merge(senders, {other.core_, other.own_});
+    if (other.actor_ != actor_) merge(senders, {other.actor_, other.own_});
     if (is_from_block) return;
-    const int first = core_ - core_ % block_size_;
-    for (int core = first; core < first + block_size_; ++core) {
-        if (core != core_) merge(near_, {core, other.of(core)});
+    for (int32_t place = 0; place < block_.count; ++place) {
+        if (block_[place] != actor_) merge(near_, {block_[place], other.of(block_[place])});
     }
 }
 

@@ -19,38 +19,62 @@ using Epoch = uint32_t;
 inline constexpr size_t kFencedScalar = isa::kPipeCount;
 inline constexpr size_t kLanes = kFencedScalar + 1;
 
+using isa::ActorId;
+
+// Actors that were made together: those of a block, or of a task.
+struct ActorRange {
+    ActorId first = ActorId::None;
+    int32_t count = 0;
+
+    [[nodiscard]] ActorId operator[](int32_t place) const {
+        return static_cast<ActorId>(static_cast<int32_t>(first) + place);
+    }
+    [[nodiscard]] bool holds(ActorId actor) const {
+        return static_cast<uint32_t>(actor) - static_cast<uint32_t>(first) < static_cast<uint32_t>(count);
+    }
+};
+
 class Clock {
+    struct Others;
+
 public:
     using Lanes = std::array<Epoch, kLanes>;
 
-    Clock() = default;
-    explicit Clock(const isa::CoreInfo& core)
-        : core_(core.index), block_size_(isa::cores_per_block(core.launch)) {}
+    // What is known of other actors. It never changes, so clocks pass one among them until there is news.
+    using Background = std::shared_ptr<const Others>;
 
-    [[nodiscard]] const Lanes& of(int core) const { return core == core_ ? own_ : of_other(core); }
-    [[nodiscard]] bool covers(int core, isa::Pipe pipe, Epoch epoch) const {
-        return of(core)[isa::index_of(pipe)] >= epoch;
+    // The epoch of every pipe of an actor whose task has ended before this began.
+    static constexpr Epoch kEnded = ~Epoch{0} - 1;
+
+    Clock() = default;
+    Clock(ActorId own, ActorRange block, Background background = {})
+        : actor_(own), block_(block), far_(std::move(background)) {}
+
+    // Joins two, and adds that these actors have ended.
+    static Background background_after(const Background& one, const Background& other, ActorRange ended);
+
+    [[nodiscard]] const Lanes& of(ActorId actor) const { return actor == actor_ ? own_ : of_other(actor); }
+    [[nodiscard]] bool covers(ActorId actor, isa::Pipe pipe, Epoch epoch) const {
+        return of(actor)[isa::index_of(pipe)] >= epoch;
     }
 
-    // Whether the core is of the same block as its own.
-    [[nodiscard]] bool is_near(int core) const { return core / block_size_ == core_ / block_size_; }
+    // Whether the actor is of the same block as its own.
+    [[nodiscard]] bool is_near(ActorId actor) const { return block_.holds(actor); }
 
-    // Of its own core.
+    // Of its own actor.
     void advance(size_t lane, Epoch epoch) { own_[lane] = std::max(own_[lane], epoch); }
 
     void join(const Clock& other) {
-        raise(own_, other.of(core_));
-        if (other.core_ != core_ || other.near_ != near_ || other.far_ != far_) join_others(other);
+        raise(own_, other.of(actor_));
+        if (other.actor_ != actor_ || other.near_ != near_ || other.far_ != far_) join_others(other);
     }
 
 private:
     struct Entry {
-        int core = 0;
+        ActorId actor{};
         Lanes lanes{};
         bool operator==(const Entry&) const = default;
     };
-    // Sorted by core, and never changed: clocks pass one list among them until there is news.
-    using Entries = std::shared_ptr<const std::vector<Entry>>;
 
     // Four lanes at a time, which compilers do not see by themselves at -O2.
     static void raise(Lanes& lanes, const Lanes& other) {
@@ -64,17 +88,17 @@ private:
         }
         for (; lane < kLanes; ++lane) lanes[lane] = std::max(lanes[lane], other[lane]);
     }
-    static void merge(Entries& mine, const Entries& theirs);
-    static void merge(Entries& mine, const Entry& news);
-    [[nodiscard]] const Lanes& of_other(int core) const;
+    static void merge(Background& mine, const Background& theirs);
+    static void merge(Background& mine, const Entry& news);
+    [[nodiscard]] const Lanes& of_other(ActorId actor) const;
     void join_others(const Clock& other);
 
-    int core_ = -1;
-    int block_size_ = 1;
+    ActorId actor_ = ActorId::None;
+    ActorRange block_;
     Lanes own_{};
-    // The cores of one block hear of each other far more often than of the rest. Either list may also hold
+    // The cores of one block hear of each other far more often than of the rest. Either may also hold
     // outdated entries that belong elsewhere.
-    Entries near_, far_;
+    Background near_, far_;
 };
 
 }  // namespace aicsim::models

@@ -30,28 +30,25 @@ int counter_of(const isa::CoreInfo& core, const isa::Instruction& wait) {
     return kFirstIntraBlockCounter + wrapped(wait.id, intra_block_ids(core));
 }
 
-void CrossCoreCounters::add_core(const CoreView& core) {
-    receivers_[core.index].view = &core;
-}
-
-void CrossCoreCounters::remove_core(const CoreView& core) {
-    receivers_.erase(core.index);
+void CrossCoreCounters::forget(TaskId task) {
+    std::erase_if(meetings_, [&](const auto& meeting) { return std::get<TaskId>(meeting.first) == task; });
 }
 
 template <class Wanted>
-void CrossCoreCounters::deliver(int counter, const CountPtr& count, Wanted wanted) {
+void CrossCoreCounters::deliver(const CoreView& sender, int counter, const CountPtr& count, Wanted wanted) {
     if (!count) return;
-    for (auto& [index, receiver] : receivers_) {
-        if (!wanted(*receiver.view)) continue;
-        receiver.counters[static_cast<size_t>(counter)].push(count);
-        for (Observer* observer : observers_) observer->on_count(*receiver.view, counter, *count);
+    for (const auto& [actor, core] : receivers_) {
+        const CoreView& receiver = *core->occupant();
+        if (receiver.task != sender.task || !wanted(receiver)) continue;
+        core->counters[static_cast<size_t>(counter)].push(count);
+        observers_.tell(&Observer::on_count, receiver, counter, *count);
     }
 }
 
 CrossCoreCounters::CountPtr CrossCoreCounters::meet(const MeetingKey& key, size_t senders,
                                                     const CoreView& sender, SignalPtr signal) {
     Meeting& meeting = meetings_[key];
-    meeting[sender.index].push(std::move(signal));
+    meeting[sender.actor].push(std::move(signal));
     if (meeting.size() < senders) return nullptr;
 
     std::vector<SignalPtr> signals;
@@ -61,8 +58,7 @@ CrossCoreCounters::CountPtr CrossCoreCounters::meet(const MeetingKey& key, size_
     return count_of(std::move(signals));
 }
 
-[[gnu::noinline]] void CrossCoreCounters::set(const CoreView& sender, const isa::Instruction& instruction,
-                                              SignalPtr signal) {
+void CrossCoreCounters::set(const CoreView& sender, const isa::Instruction& instruction, SignalPtr signal) {
     if (instruction.opcode == isa::Opcode::IntraBlockSet)
         return set_intra_block(sender, instruction.id, std::move(signal));
 
@@ -71,18 +67,19 @@ CrossCoreCounters::CountPtr CrossCoreCounters::meet(const MeetingKey& key, size_
     const size_t per_block = mixed && sender.kind == CoreKind::Vector ? 2 : 1;
     if (instruction.mode == kAllOfAKind) {
         const CountPtr count =
-            meet({kAllOfAKind, sender.kind, -1, counter}, per_block * static_cast<size_t>(sender.blocks),
-                 sender, std::move(signal));
-        return deliver(counter, count, [&](const CoreView& core) { return core.kind == sender.kind; });
+            meet({sender.task, kAllOfAKind, sender.kind, -1, counter},
+                 per_block * static_cast<size_t>(sender.blocks), sender, std::move(signal));
+        return deliver(sender, counter, count,
+                       [&](const CoreView& core) { return core.kind == sender.kind; });
     }
     const bool within_pair = instruction.mode == kVectorPair;
     if (instruction.mode > kCubeAndVectors || (within_pair && per_block != 2)) {
         throw isa::Unsupported(fmt::format("cross-core mode {} is not supported on a {} core of a {} launch",
                                            instruction.mode, name(sender.kind), name(sender.launch)));
     }
-    const CountPtr count =
-        meet({instruction.mode, sender.kind, sender.block, counter}, per_block, sender, std::move(signal));
-    deliver(counter, count, [&](const CoreView& core) {
+    const CountPtr count = meet({sender.task, instruction.mode, sender.kind, sender.block, counter},
+                                per_block, sender, std::move(signal));
+    deliver(sender, counter, count, [&](const CoreView& core) {
         return core.block == sender.block && (core.kind == sender.kind) == within_pair;
     });
 }
@@ -92,19 +89,11 @@ void CrossCoreCounters::set_intra_block(const CoreView& sender, int64_t id, Sign
     const bool from_cube = sender.kind == CoreKind::Cube;
     const int their_id =
         from_cube ? own_id % isa::kCrossCoreIds : own_id + sender.subblock * isa::kCrossCoreIds;
-    deliver(kFirstIntraBlockCounter + their_id, count_of({std::move(signal)}), [&](const CoreView& core) {
-        return core.block == sender.block && core.kind != sender.kind &&
-               (!from_cube || core.subblock == own_id / isa::kCrossCoreIds);
-    });
-}
-
-[[gnu::noinline]] bool CrossCoreCounters::can_take(const CoreView& core, const isa::Instruction& wait) const {
-    return !receivers_.at(core.index).counters[static_cast<size_t>(counter_of(core, wait))].empty();
-}
-
-[[gnu::noinline]] CrossCoreCounters::CountPtr CrossCoreCounters::take(const CoreView& core,
-                                                                      const isa::Instruction& wait) {
-    return receivers_.at(core.index).counters[static_cast<size_t>(counter_of(core, wait))].pop();
+    deliver(sender, kFirstIntraBlockCounter + their_id, count_of({std::move(signal)}),
+            [&](const CoreView& core) {
+                return core.block == sender.block && core.kind != sender.kind &&
+                       (!from_cube || core.subblock == own_id / isa::kCrossCoreIds);
+            });
 }
 
 }  // namespace aicsim::models

@@ -1,11 +1,11 @@
-// The counters by which cores wait for each other.
+// How a set reaches the counters of other cores.
 #pragma once
 
 #include <map>
 #include <tuple>
 
-#include "models/execution/observer.hpp"
-#include "models/execution/token_queue.hpp"
+#include "models/execution/core.hpp"
+#include "models/execution/observer_list.hpp"
 
 namespace aicsim::models {
 
@@ -15,32 +15,28 @@ class CrossCoreCounters {
 public:
     using CountPtr = std::shared_ptr<const Count>;
 
-    explicit CrossCoreCounters(const std::vector<Observer*>& observers) : observers_(observers) {}
+    explicit CrossCoreCounters(const ObserverList& observers) : observers_(observers) {}
 
-    void add_core(const CoreView& core);
-    void remove_core(const CoreView& core);
+    void add_receiver(Core& core) { receivers_[core.occupant()->actor] = &core; }
+    void remove_receiver(ActorId actor) { receivers_.erase(actor); }
+    // Drops the task's sets that never met their fellows.
+    void forget(TaskId task);
 
     void set(const CoreView& sender, const isa::Instruction& instruction, SignalPtr signal);
-    [[nodiscard]] bool can_take(const CoreView& core, const isa::Instruction& wait) const;
-    CountPtr take(const CoreView& core, const isa::Instruction& wait);
 
 private:
-    struct Receiver {
-        const CoreView* view = nullptr;
-        std::array<TokenQueue<CountPtr>, kCounters> counters;
-    };
     // The sets that wait for their fellows, by sender.
-    using Meeting = std::map<int, TokenQueue<SignalPtr>>;
-    // Mode, kind of sender, block (or -1 for the whole launch) and counter.
-    using MeetingKey = std::tuple<int, isa::CoreKind, int, int>;
+    using Meeting = std::map<ActorId, TokenQueue<SignalPtr>>;
+    // Task, mode, kind of sender, block (or -1 for the whole task) and counter.
+    using MeetingKey = std::tuple<TaskId, int, isa::CoreKind, int, int>;
 
     void set_intra_block(const CoreView& sender, int64_t id, SignalPtr signal);
     CountPtr meet(const MeetingKey& key, size_t senders, const CoreView& sender, SignalPtr signal);
     template <class Wanted>
-    void deliver(int counter, const CountPtr& count, Wanted wanted);
+    void deliver(const CoreView& sender, int counter, const CountPtr& count, Wanted wanted);
 
-    const std::vector<Observer*>& observers_;
-    std::map<int, Receiver> receivers_;
+    const ObserverList& observers_;
+    std::map<ActorId, Core*> receivers_;
     std::map<MeetingKey, Meeting> meetings_;
 };
 

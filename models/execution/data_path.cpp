@@ -21,41 +21,49 @@ bool strays_a_little(const GlobalMemory& gm, const isa::Region& region) {
 
 }  // namespace
 
-DataPath::Plan DataPath::plan(Instruction& instruction) {
-    const bool is_in_bounds = prepare_accesses(instruction);
+void DataPath::decode(const Instruction& instruction, Decoded& decoded) const {
+    decoded.needs_values = run_.options.compute_values || Uncomputed::is_worth_computing(instruction);
+    for (const Access& access : instruction.accesses) {
+        decoded.writes |= access.writes();
+        if (access.region.space() == isa::Space::Gm) {
+            decoded.reaches_gm = true;
+            decoded.writes_gm |= access.writes();
+        } else {
+            decoded.is_in_bounds_on_chip &= can_touch(core_, run_.target, run_.gm, access.region);
+        }
+    }
+    using enum Interest::Accesses;
+    const auto made = decoded.writes_gm              ? WritesToGm
+                      : decoded.reaches_gm           ? ToGm
+                      : instruction.accesses.empty() ? None
+                                                     : Any;
+    decoded.observers = run_.observers.of_step(instruction.opcode, made);
+}
+
+DataPath::Plan DataPath::plan(Instruction& instruction, Decoded& decoded) {
+    const bool is_in_bounds =
+        decoded.is_in_bounds_on_chip &&
+        (!decoded.reaches_gm || prepare_gm(instruction, decoded.needs_values)) &&
+        (!instruction.add_indexed_accesses || add_indexed_accesses(instruction, decoded));
     const bool runs = is_in_bounds || prepare_overrun(instruction);
-    const bool computes = runs && (fabric_.launch.compute_values || instruction.accesses.empty() ||
-                                   fabric_.uncomputed.admit(core_, instruction));
+    const bool computes =
+        runs && (run_.options.compute_values || instruction.accesses.empty() || admit(instruction, decoded));
     return {is_in_bounds, runs, computes};
 }
 
-bool DataPath::plan_repeats(Repeat& repeat) const {
-    repeat.needs_values = fabric_.launch.compute_values || Uncomputed::is_worth_computing(repeat.instruction);
-    for (const Access& access : repeat.instruction.accesses) {
-        if (access.region.space() == isa::Space::Gm) {
-            repeat.reaches_gm = true;
-            repeat.writes_gm |= access.writes();
-        } else if (!can_touch(core_, fabric_.target, fabric_.gm, access.region)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-bool DataPath::prepare_gm(const Repeat& repeat) const {
-    return std::ranges::all_of(repeat.instruction.accesses, [&](const Access& access) {
+bool DataPath::prepare_gm(const Instruction& instruction, bool with_values) const {
+    return std::ranges::all_of(instruction.accesses, [&](const Access& access) {
         return access.region.space() != isa::Space::Gm ||
-               fabric_.gm.prepare(access.region, access.type, repeat.needs_values);
+               run_.gm.prepare(access.region, access.type, with_values);
     });
 }
 
-bool DataPath::computes(Repeat& repeat) {
-    if (fabric_.launch.compute_values) return true;
-    Uncomputed& uncomputed = fabric_.uncomputed;
-    if (repeat.needs_values) return uncomputed.admit(core_, repeat.instruction);
-    if (std::exchange(repeat.uncomputed_version, uncomputed.version()) != uncomputed.version() ||
-        repeat.writes_gm)
-        uncomputed.skip(core_, repeat.instruction);
+bool DataPath::admit(const Instruction& instruction, Decoded& decoded) {
+    Uncomputed& uncomputed = run_.uncomputed;
+    if (decoded.needs_values) return uncomputed.admit(core_, instruction);
+    if (std::exchange(decoded.uncomputed_version, uncomputed.version()) != uncomputed.version() ||
+        decoded.writes_gm)
+        uncomputed.skip(core_, instruction);
     return false;
 }
 
@@ -67,31 +75,30 @@ void DataPath::execute(const Instruction& instruction) const {
     instruction.execute(shifted);
 }
 
-bool DataPath::prepare_accesses(Instruction& instruction) {
+bool DataPath::add_indexed_accesses(Instruction& instruction, Decoded& decoded) {
     const size_t declared = instruction.accesses.size();
-    const bool with_values = fabric_.launch.compute_values || Uncomputed::is_worth_computing(instruction);
-    if (!prepare({instruction.accesses.data(), declared}, with_values)) return false;
-    if (!instruction.add_indexed_accesses) return true;
-    if (!fabric_.launch.compute_values && fabric_.uncomputed.feeds(core_, instruction))
+    if (!run_.options.compute_values && run_.uncomputed.feeds(core_, instruction))
         Uncomputed::refuse(instruction);
     instruction.add_indexed_accesses(core_.memory, instruction);
+    decode(instruction, decoded);
+    decoded.has_signals = true;
     return prepare({instruction.accesses.data() + declared, instruction.accesses.size() - declared});
 }
 
 bool DataPath::prepare(std::span<const Access> accesses, bool with_values) const {
     return std::ranges::all_of(accesses, [&](const Access& access) {
         return access.region.space() == isa::Space::Gm
-                   ? fabric_.gm.prepare(access.region, access.type, with_values)
-                   : can_touch(core_, fabric_.target, fabric_.gm, access.region);
+                   ? run_.gm.prepare(access.region, access.type, with_values)
+                   : can_touch(core_, run_.target, run_.gm, access.region);
     });
 }
 
-[[gnu::noinline]] bool DataPath::prepare_overrun(const Instruction& instruction) const {
+bool DataPath::prepare_overrun(const Instruction& instruction) const {
     // A gather's or scatter's accesses may not all be known yet.
     if (instruction.add_indexed_accesses) return false;
-    GlobalMemory& gm = fabric_.gm;
+    GlobalMemory& gm = run_.gm;
     const bool runs = std::ranges::all_of(instruction.accesses, [&](const Access& access) {
-        return can_touch(core_, fabric_.target, gm, access.region) || strays_a_little(gm, access.region);
+        return can_touch(core_, run_.target, gm, access.region) || strays_a_little(gm, access.region);
     });
     if (!runs) return false;
     for (const Access& access : instruction.accesses) {

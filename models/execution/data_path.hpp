@@ -1,7 +1,8 @@
 // Decides whether an instruction of one core can touch its bytes, and computes its values.
 #pragma once
 
-#include "models/execution/fabric.hpp"
+#include "models/execution/decoded.hpp"
+#include "models/execution/run_state.hpp"
 
 namespace aicsim::models {
 
@@ -14,26 +15,24 @@ public:
         bool computes;  // false also for what --values off leaves out
     };
 
-    DataPath(Fabric& fabric, const CoreView& core) : fabric_(fabric), core_(core) {}
+    DataPath(RunState& run, const CoreView& core) : run_(run), core_(core) {}
 
+    // Fills in what follows from the accesses.
+    void decode(const isa::Instruction& instruction, Decoded& decoded) const;
     // Completes the instruction's accesses, and readies the GM that they touch.
-    Plan plan(isa::Instruction& instruction);
+    Plan plan(isa::Instruction& instruction, Decoded& decoded);
     void execute(const isa::Instruction& instruction) const;
-
-    // The same in three parts, for an instruction that repeats. The first two are false if it is out of
-    // bounds, on chip or in GM.
-    bool plan_repeats(Repeat& repeat) const;
-    [[nodiscard]] bool prepare_gm(const Repeat& repeat) const;
-    bool computes(Repeat& repeat);
 
     // False if one is out of bounds.
     [[nodiscard]] bool prepare(std::span<const isa::Access> accesses, bool with_values = true) const;
 
 private:
-    bool prepare_accesses(isa::Instruction& instruction);
+    [[nodiscard]] bool prepare_gm(const isa::Instruction& instruction, bool with_values) const;
+    bool add_indexed_accesses(isa::Instruction& instruction, Decoded& decoded);
     [[nodiscard]] bool prepare_overrun(const isa::Instruction& instruction) const;
+    bool admit(const isa::Instruction& instruction, Decoded& decoded);
 
-    Fabric& fabric_;
+    RunState& run_;
     const CoreView& core_;
 };
 

@@ -14,7 +14,7 @@ void UnitFlags::for_each_fractal(const isa::Instruction& instruction, Visit visi
     }
 }
 
-[[gnu::noinline]] bool UnitFlags::allow(const isa::Instruction& instruction) const {
+bool UnitFlags::allow(const isa::Instruction& instruction) const {
     const bool wants_full = instruction.pipe != isa::Pipe::M;
     bool allowed = true;
     for_each_fractal(instruction, [&](size_t i) {
@@ -23,7 +23,7 @@ void UnitFlags::for_each_fractal(const isa::Instruction& instruction, Visit visi
     return allowed;
 }
 
-[[gnu::noinline]] void UnitFlags::collect(const isa::Instruction& instruction, Signals& awaited) const {
+void UnitFlags::collect(const isa::Instruction& instruction, Signals& awaited) const {
     if (flags_.empty()) return;
     for_each_fractal(instruction, [&](size_t i) {
         const SignalPtr& signal = flags_[i].flipped_by;
@@ -31,7 +31,7 @@ void UnitFlags::for_each_fractal(const isa::Instruction& instruction, Visit visi
     });
 }
 
-[[gnu::noinline]] void UnitFlags::flip(const isa::Instruction& instruction, const SignalPtr& signal) {
+void UnitFlags::flip(const isa::Instruction& instruction, const SignalPtr& signal) {
     flags_.resize(kFractals);
     for_each_fractal(instruction, [&](size_t i) { flags_[i] = {instruction.pipe == isa::Pipe::M, signal}; });
 }

@@ -2,7 +2,6 @@
 // happens-before and that no cost can change.
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -11,29 +10,43 @@
 #include "isa/instruction.hpp"
 #include "isa/notice.hpp"
 #include "models/execution/clock.hpp"
+#include "models/execution/memo.hpp"
+#include "models/execution/task.hpp"
 #include "models/pooled.hpp"
-#include "models/timing/signal_time.hpp"
 
 namespace aicsim::models {
 
-// One core for the length of one block.
+// An actor: one core for the length of one block.
 struct CoreView : isa::CoreInfo {
-    std::string name;  // of the physical core: AIV0, AIC3
+    TaskId task{};
+    int device = 0;
+    ActorRange block_actors;        // the cube core first
+    ActorId twin = ActorId::None;   // the other vector core of a mixed block
+    bool is_alone = false;          // the system has no other actor, and never will
+    bool is_drained = true;         // see Task
+    bool follows_own_task = false;  // another block of its task had the core before it
+    std::string name;               // of the physical core: AIV0, AIC3
+    std::string full_name;          // with its block and task, where others may have the core too
     isa::Memory memory;
-    // The core whose on-chip memory each space is, by index; -1 for GM and for what is out of reach.
-    std::array<int, isa::kSpaceCount> owner{};
+    // The actor whose on-chip memory each space is; none for GM and for what is out of reach.
+    std::array<ActorId, isa::kSpaceCount> owner{};
+
+    [[nodiscard]] bool reaches(isa::Space space) const {
+        return owner[isa::index_of(space)] != ActorId::None;
+    }
 };
 
 // An edge between pipes or cores. It is raised when all earlier work of its pipe is complete.
 struct Signal : Pooled<Signal> {
-    Signal(int from_core, const isa::Instruction& instruction, Clock known)
-        : core(from_core), pipe(instruction.pipe), site(instruction.site), clock(std::move(known)) {}
+    Signal(ActorId from, const isa::Instruction& instruction, Epoch at, Clock known)
+        : actor(from), pipe(instruction.pipe), site(instruction.site), epoch(at), clock(std::move(known)) {}
 
-    int core;
+    ActorId actor;
     isa::Pipe pipe;
     isa::SiteId site;
+    Epoch epoch;
     Clock clock;
-    mutable SignalTime time;
+    mutable std::shared_ptr<Attachment> attachment;  // the timing model's
 };
 using SignalPtr = boost::intrusive_ptr<const Signal>;
 
@@ -59,30 +72,36 @@ struct Step {
     Epoch epoch;
     const Clock& start;
     std::span<const SignalPtr> awaited;  // any opcode may wait: unit flags and polls do
-    const SignalPtr& raised;             // by the step's completion; may be null
+    const Signal* raised;                // by the step's completion; may be null
     bool skipped;                        // out of bounds: no data moves, but see DataPath::Plan
     bool uncomputed;                     // values are off, and this step goes without them
     bool is_last_issued;                 // its core has nothing else queued
+    bool looks_again;                    // a load that repeats as a poll's would; see LoadPolls
+    Memo* memo;                          // null unless the instruction is kept for its repeats
 };
 
 struct BlockedPipe {
     const CoreView* core;
-    // The head of the pipe. On S it may be a BarrierAll or a Poll.
+    // The head of the pipe. On S it may be a BarrierAll or a Poll, which also stands for a loop that polls.
     const isa::Instruction* waiting;
     std::vector<const isa::Instruction*> queued_behind;
+    ActorId writer = ActorId::None;  // of what a Poll waits for, if only it could go on
 };
+
+// A loop went on loading the same bytes until another core had written them. So its loads are no race with
+// that write.
+struct ConfirmedPoll : isa::Notice {};
 
 // Which issues and steps an observer is told of.
 struct Interest {
+    // Each takes in those after it, but for the last.
+    enum class Accesses : uint8_t { Any, ToGm, WritesToGm, None };
+
     std::vector<isa::Opcode> issues;
     std::vector<isa::Opcode> steps;
-    bool steps_with_accesses = false;
+    Accesses accesses = Accesses::None;  // steps of any opcode that make these
     bool all_issues = false, all_steps = false;
 };
-
-// They stand in for on_issue and on_step, on the repeats of one instruction by one core.
-using IssueShortcut = std::function<void(const CoreView&, const isa::Instruction&)>;
-using StepShortcut = std::function<void(const Step&)>;
 
 class Observer {
 public:
@@ -91,34 +110,28 @@ public:
     // Most steps are flags, which few observers need to see.
     [[nodiscard]] virtual Interest interest() const { return {.all_issues = true, .all_steps = true}; }
 
+    // Its dependencies have ended, and its first blocks are about to start.
+    virtual void on_task_start(TaskId /*id*/, const Task& /*task*/) {}
     // The view lives until on_core_gone.
     virtual void on_core_start(const CoreView& /*core*/) {}
     // In program order. Each issue leads to one step, unless the run stops first.
     virtual void on_issue(const CoreView& /*core*/, const isa::Instruction& /*instruction*/) {}
     virtual void on_step(const Step& /*step*/) {}
 
-    // Each is asked straight after its event, for an instruction that will come again with at most its GM
-    // addresses changed. An empty answer means that the repeats need no attention. Some repeats may still
-    // come the usual way, and skipped ones always do.
-    virtual IssueShortcut issue_shortcut(const CoreView& /*core*/, const isa::Instruction& /*instruction*/) {
-        return [this](const CoreView& core, const isa::Instruction& repeat) { on_issue(core, repeat); };
-    }
-    virtual StepShortcut step_shortcut(const Step& /*step*/) {
-        return [this](const Step& repeat) { on_step(repeat); };
-    }
-
     // Follows the step of the last set that the count needed.
     virtual void on_count(const CoreView& /*receiver*/, int /*counter*/, const Count& /*count*/) {}
     virtual void on_notice(const CoreView& /*core*/, isa::SiteId /*site*/, std::string_view /*mnemonic*/,
                            const isa::Notice& /*notice*/) {}
+    // Nothing could move while S waited on this full queue, so the next issue finds it twice as deep.
+    virtual void on_queue_deepened(const CoreView& /*core*/, isa::Pipe /*pipe*/) {}
     // The kernel function has returned and its pipes have run dry. `at_return` is what S knew.
     virtual void on_core_end(const CoreView& /*core*/, const Clock& /*at_return*/) {}
     // Follows for each core once its whole block has ended: until then its memories are in use.
     virtual void on_core_gone(const CoreView& /*core*/) {}
+    // Each of its blocks is gone.
+    virtual void on_task_end(TaskId /*id*/) {}
     // Nothing can move; the run ends.
     virtual void on_standstill(std::span<const BlockedPipe> /*blocked*/) {}
-    // Every block has ended.
-    virtual void on_launch_end() {}
 };
 
 }  // namespace aicsim::models

@@ -3,41 +3,38 @@
 #include "aicsim/device_options.hpp"
 
 namespace aicsim::models {
-namespace {
 
 using isa::Access;
 using isa::Instruction;
 using isa::Opcode;
 using isa::Pipe;
 
-size_t lock_of(const Instruction& instruction) {
-    return static_cast<size_t>(instruction.id) % BufferLock::kIds;
+constexpr uint64_t kLongestPollingLoop = 256;  // in steps
+
+Pipes::Pipes(const Surroundings& surroundings, const Clock::Background& background)
+    : run_(surroundings.run),
+      core_(surroundings.view),
+      flags_(surroundings.core.flags),
+      data_(run_, core_),
+      signals_(surroundings) {
+    for (size_t pipe = 0; pipe < pipes_.size(); ++pipe) {
+        pipes_[pipe].known = Clock(core_.actor, core_.block_actors, background);
+        pipes_[pipe].depth = run_.target.queue_depth(core_.kind, static_cast<Pipe>(pipe));
+    }
 }
 
-bool is_flush(const Instruction& instruction) {
-    return instruction.opcode == Opcode::FlushLine || instruction.opcode == Opcode::FlushCache;
-}
-
-}  // namespace
-
-// A loop that waits on GM reads, flushes and fences, but writes nothing there and signals nobody.
-bool Pipes::is_productive(const Instruction& instruction) {
-    if (instruction.signals_another_core()) return true;
-    return std::ranges::any_of(instruction.accesses, [](const Access& a) { return a.writes(); }) &&
-           std::ranges::count(instruction.accesses, Access::Kind::Poll, &Access::kind) == 0;
-}
-
-Pipes::Pipes(Fabric& fabric, const CoreView& core) : fabric_(fabric), core_(core), data_(fabric, core) {
-    for (State& pipe : pipes_) pipe.known = Clock(core);
+Decoded Pipes::decode(const Instruction& instruction) const {
+    Decoded decoded;
+    data_.decode(instruction, decoded);
+    decoded.has_signals =
+        signals_.concern(instruction) || (run_.may_poll && LoadPolls::watched_by(instruction) != nullptr);
+    return decoded;
 }
 
 Pipes::Ticket Pipes::ticket_for(const Instruction& instruction) {
-    Ticket ticket{.order = next_order_++, .scalar_epoch = state(Pipe::S).epoch};
-    if (instruction.opcode == Opcode::GetBuffer)
-        ticket.releases_before = locks_[lock_of(instruction)].releases_issued;
-    if (instruction.opcode == Opcode::ReleaseBuffer) ++locks_[lock_of(instruction)].releases_issued;
-    if (instruction.pipe != Pipe::S) ticket.scalar_knowledge = news_for(instruction.pipe);
-    return ticket;
+    const bool locks = instruction.opcode == Opcode::GetBuffer || instruction.opcode == Opcode::ReleaseBuffer;
+    return {next_order_++, state(Pipe::S).epoch, locks ? signals_.releases_before(instruction) : 0,
+            instruction.pipe != Pipe::S ? news_for(instruction.pipe) : nullptr};
 }
 
 // What S knows, unless the pipe has heard it.
@@ -49,31 +46,27 @@ std::shared_ptr<const Clock> Pipes::news_for(Pipe pipe) {
 
 bool Pipes::can_start(const Instruction& instruction, const Ticket& ticket) const {
     switch (instruction.opcode) {
+        case Opcode::SetFlag:
+            return true;
         case Opcode::WaitFlag:
             return !flags_[flag_of(instruction)].empty();
         case Opcode::BarrierAll:
-            return queued_ == pipes_[isa::index_of(Pipe::Dma)].queue.size();
-        case Opcode::CrossCoreWait:
-        case Opcode::IntraBlockWait:
-            return fabric_.counters.can_take(core_, instruction);
-        case Opcode::GetBuffer:
-            return locks_[lock_of(instruction)].releases_done >= ticket.releases_before;
+            return queued_ == state(Pipe::Dma).queue.size();
         case Opcode::Poll:
             return !data_.prepare({instruction.accesses.data(), instruction.accesses.size()}) ||
                    instruction.ready(core_.memory);
         default:
-            return instruction.unit_flag == isa::UnitFlag::Off || unit_flags_.allow(instruction);
+            return signals_.are_ready(instruction, ticket.releases_before);
     }
 }
 
-void Pipes::submit(Instruction& instruction, bool is_kept, Ticket& ticket) {
-    State& pipe = state(instruction.pipe);
-    if (pipe.queue.empty() && can_start(instruction, ticket)) {
-        run(instruction, ticket);
+void Pipes::submit(Instruction& instruction, Decoded& decoded, Ticket& ticket) {
+    if (state(instruction.pipe).queue.empty() && can_start(instruction, ticket)) {
+        run(instruction, decoded, ticket);
         drain();
-        return;
+    } else {
+        enqueue(instruction, decoded.memo != nullptr, ticket);
     }
-    enqueue(instruction, is_kept, ticket);
 }
 
 [[gnu::noinline]] void Pipes::enqueue(Instruction& instruction, bool is_kept, Ticket& ticket) {
@@ -86,68 +79,157 @@ void Pipes::submit(Instruction& instruction, bool is_kept, Ticket& ticket) {
     for (bool moved = true; moved && queued_ > 0;) {
         moved = false;
         for (State& pipe : pipes_) {
-            while (fabric_.running() && !pipe.queue.empty()) {
+            while (run_.running() && !pipe.queue.empty()) {
                 Queued& head = pipe.queue.front();
                 if (!can_start(head.instruction, head.ticket)) break;
-                run(head.instruction, head.ticket);
+                Decoded decoded = decode(head.instruction);
+                run(head.instruction, decoded, head.ticket);
                 pipe.queue.pop_front();
                 --queued_;
                 moved = true;
+                std::vector<isa::SiteId>& jammed = run_.outcome.jammed_queues;
+                const isa::SiteId site = std::exchange(pipe.jammed_at, 0);
+                if (site != 0 && std::ranges::count(jammed, site) == 0) jammed.push_back(site);
             }
         }
     }
 }
 
-void Pipes::run(Instruction& instruction, const Ticket& ticket) try {
+void Pipes::deepen(Pipe pipe, isa::SiteId site) {
+    state(pipe).depth *= 2;
+    if (state(pipe).jammed_at == 0) state(pipe).jammed_at = site;
+    run_.observers.tell(&Observer::on_queue_deepened, core_, pipe);
+}
+
+void Pipes::forget_jam() {
+    for (State& pipe : pipes_) pipe.jammed_at = 0;
+}
+
+void Pipes::run(Instruction& instruction, Decoded& decoded, const Ticket& ticket) try {
     const Pipe pipe = instruction.pipe;
+    State& own = state(pipe);
     learn_from_issue(pipe, ticket);
-    state(pipe).epoch += instruction.inner_barrier ? 2 : 1;
+    own.epoch += instruction.inner_barrier ? 2 : 1;
+    Step step{.core = core_,
+              .instruction = instruction,
+              .order = ticket.order,
+              .epoch = own.epoch,
+              .start = own.known,
+              .is_last_issued = queued_ == 0,
+              .memo = decoded.memo};
     if (instruction.opcode == Opcode::SetFlag || instruction.opcode == Opcode::WaitFlag) {
-        run_flag(instruction, ticket);
+        run_flag(instruction, decoded, step);
     } else {
-        run_other(instruction, ticket);
+        run_other(instruction, decoded, step);
     }
-    end_step(instruction);
+    const bool in_order = pipe == Pipe::S || (pipe == Pipe::V && run_.target.vector_pipe_is_ordered);
+    if (in_order || instruction.opcode == Opcode::Barrier) complete_through(pipe, own.epoch);
+    snapshot_is_stale_ |= pipe == Pipe::S && !step.awaited.empty();
+    ++run_.steps;
 } catch (const isa::Unsupported& unsupported) {
-    fabric_.stop(unsupported.what(), instruction.site);
+    run_.stop(StopCause::Unsupported, unsupported.what(), instruction.site);
+} catch (const Stop& stop) {
+    run_.stop(stop.cause, stop.what(), instruction.site);
 }
 
-void Pipes::end_step(const Instruction& instruction) {
-    const Pipe pipe = instruction.pipe;
-    const bool in_order = pipe == Pipe::S || (pipe == Pipe::V && fabric_.target.vector_pipe_is_ordered);
-    if (in_order || instruction.opcode == Opcode::Barrier) complete_through(pipe, state(pipe).epoch);
-    ++fabric_.steps;
-}
-
-void Pipes::run_flag(const Instruction& instruction, const Ticket& ticket) {
-    const State& own = state(instruction.pipe);
+void Pipes::run_flag(const Instruction& instruction, const Decoded& decoded, Step& step) {
     TokenQueue<SignalPtr>& flag = flags_[flag_of(instruction)];
-    const bool sets = instruction.opcode == Opcode::SetFlag;
-    const SignalPtr awaited = sets ? nullptr : flag.pop();
-    SignalPtr raised = sets ? make_signal(instruction, true) : nullptr;
-    if (!sets) learn(instruction.pipe, awaited->clock);
-    const Step step{core_, instruction, ticket.order, own.epoch, own.known, {&awaited, sets ? 0U : 1U},
-                    raised};
-    fabric_.audience.tell_step(step);
-    if (sets) flag.push(std::move(raised));
+    if (instruction.opcode == Opcode::SetFlag) {
+        SignalPtr raised = make_signal(instruction, true);
+        step.raised = raised.get();
+        run_.observers.tell_step(step, decoded.observers);
+        flag.push(std::move(raised));
+    } else {
+        const SignalPtr awaited = flag.pop();
+        state(instruction.pipe).known.join(awaited->clock);
+        step.awaited = {&awaited, 1};
+        run_.observers.tell_step(step, decoded.observers);
+    }
 }
 
-[[gnu::noinline, gnu::flatten]] void Pipes::run_other(Instruction& instruction, const Ticket& ticket) {
+void Pipes::run_other(Instruction& instruction, Decoded& decoded, Step& step) {
+    const DataPath::Plan plan = data_.plan(instruction, decoded);
+    step.skipped = !plan.is_in_bounds;
+    step.uncomputed = plan.runs && !plan.computes;
+    if (decoded.has_signals) {
+        run_with_signals(instruction, decoded, step, plan.computes);
+    } else {
+        run_.observers.tell_step(step, decoded.observers);
+        if (plan.computes && instruction.execute) data_.execute(instruction);
+        note_progress(instruction, decoded, false);
+    }
     State& own = state(instruction.pipe);
-    const DataPath::Plan plan = data_.plan(instruction);
-    const Signals awaited = acquire(instruction);
-    const SignalPtr raised = signal_for(instruction);
-    const Step step{core_,       instruction,        ticket.order,
-                    own.epoch,   own.known,          {awaited.data(), awaited.size()},
-                    raised,      !plan.is_in_bounds, plan.runs && !plan.computes,
-                    queued_ == 0};
-    fabric_.audience.tell_step(step);
-    if (plan.computes && instruction.execute) data_.execute(instruction);
-    release(instruction, raised);
-
     if (instruction.inner_barrier) complete_through(instruction.pipe, own.epoch - 1);
     if (!instruction.accesses.empty()) own.last_data_epoch = own.epoch;
-    if (is_productive(instruction)) ++fabric_.productive_steps;
+}
+
+[[gnu::noinline]] void Pipes::run_with_signals(const Instruction& instruction, const Decoded& decoded,
+                                               Step& step, bool computes) {
+    State& own = state(instruction.pipe);
+    if (instruction.opcode == Opcode::BarrierAll) drain_all_into_scalar();
+    Signals awaited = signals_.acquire(instruction, own.known);
+
+    const Access* watched =
+        run_.may_poll && computes && !step.skipped ? LoadPolls::watched_by(instruction) : nullptr;
+    LoadPolls::Verdict look;
+    if (watched != nullptr) {
+        look = load_polls_.look(instruction, core_.actor, own.known, run_.signal_writes);
+        note_look(instruction, *watched, look.looks_again && !look.acquires);
+        if (look.acquires) run_.signal_writes.collect(watched->region, awaited);
+        for (const SignalPtr& signal : awaited) own.known.join(signal->clock);
+    }
+
+    const PipeSignals::Need need = signals_.need_for_signal(instruction);
+    const bool covers_pipe = need == PipeSignals::Need::OfWholePipe ||
+                             own.known.covers(core_.actor, instruction.pipe, own.last_data_epoch);
+    const SignalPtr raised =
+        need != PipeSignals::Need::None ? make_signal(instruction, covers_pipe) : nullptr;
+    step.awaited = {awaited.data(), awaited.size()};
+    step.raised = raised.get();
+    step.looks_again = look.looks_again;
+    run_.observers.tell_step(step, decoded.observers);
+    signals_.release(instruction, raised, computes);
+
+    if (look.withheld) {
+        run_.signal_writes.without({watched->region, core_.actor, own.known, *look.withheld},
+                                   [&] { data_.execute(instruction); });
+    } else if (computes && instruction.execute) {
+        data_.execute(instruction);
+    }
+    // A dsb waits for the scalar unit's stores to UB, as a flag from S would.
+    if (instruction.opcode == Opcode::DataBarrier &&
+        (instruction.mode == DSB_ALL || instruction.mode == DSB_UB)) {
+        own.known.advance(kFencedScalar, own.epoch);
+        snapshot_is_stale_ = true;
+    }
+    note_progress(instruction, decoded, watched != nullptr || instruction.pipe == Pipe::S);
+}
+
+// A loop that waits on GM looks, flushes, fences and computes, but moves no other data and signals nobody.
+void Pipes::note_progress(const Instruction& instruction, const Decoded& decoded, bool is_look) {
+    const bool moves_on = decoded.writes_gm || instruction.signals_another_core() ||
+                          (decoded.reaches_gm && !is_look && instruction.pipe != Pipe::S);
+    if (moves_on) {
+        is_spinning_ = false;
+        if (!load_polls_.is_settled()) settle_polls();
+    } else if (instruction.pipe == Pipe::S && !decoded.reaches_gm && !decoded.writes &&
+               !instruction.accesses.empty()) {
+        load_polls_.note_scalar_read();
+    }
+    if (is_spinning_ && ++steps_since_look_ > kLongestPollingLoop) is_spinning_ = false;
+    if (moves_on || (decoded.writes && !is_spinning_)) ++run_.productive_steps;
+}
+
+void Pipes::note_look(const Instruction& read, const Access& watched, bool repeats) {
+    is_spinning_ = has_looked_again_ = repeats;
+    steps_since_look_ = 0;
+    if (repeats)
+        spin_ = {.opcode = Opcode::Poll, .mnemonic = read.mnemonic, .site = read.site, .accesses = {watched}};
+}
+
+void Pipes::settle_polls() {
+    for (const isa::SiteId site : load_polls_.settle())
+        run_.observers.tell(&Observer::on_notice, core_, site, std::string_view(), ConfirmedPoll{});
 }
 
 void Pipes::learn_from_issue(Pipe pipe, const Ticket& ticket) {
@@ -159,11 +241,6 @@ void Pipes::learn_from_issue(Pipe pipe, const Ticket& ticket) {
     own.known.advance(isa::index_of(Pipe::S), ticket.scalar_epoch);
 }
 
-void Pipes::learn(Pipe pipe, const Clock& clock) {
-    state(pipe).known.join(clock);
-    if (pipe == Pipe::S) snapshot_is_stale_ = true;
-}
-
 void Pipes::complete_through(Pipe pipe, Epoch epoch) {
     state(pipe).known.advance(isa::index_of(pipe), epoch);
 }
@@ -171,96 +248,20 @@ void Pipes::complete_through(Pipe pipe, Epoch epoch) {
 void Pipes::drain_all_into_scalar() {
     Clock& scalar = state(Pipe::S).known;
     for (size_t pipe = 1; pipe < isa::index_of(Pipe::Dma); ++pipe) {
-        learn(Pipe::S, pipes_[pipe].known);
+        scalar.join(pipes_[pipe].known);
         scalar.advance(pipe, pipes_[pipe].epoch);
     }
     // The barrier itself has already taken its epoch.
     scalar.advance(kFencedScalar, state(Pipe::S).epoch - 1);
-}
-
-Signals Pipes::acquire(const Instruction& instruction) {
-    Signals awaited;
-    switch (instruction.opcode) {
-        case Opcode::BarrierAll:
-            drain_all_into_scalar();
-            break;
-        case Opcode::CrossCoreWait:
-        case Opcode::IntraBlockWait: {
-            const auto count = fabric_.counters.take(core_, instruction);
-            learn(instruction.pipe, count->clock);
-            return {count->signals.begin(), count->signals.end()};
-        }
-        case Opcode::GetBuffer: {
-            // Two sections on one pipe are not ordered.
-            const SignalPtr& release = locks_[lock_of(instruction)].last_release;
-            if (release && release->pipe != instruction.pipe) awaited.push_back(release);
-            break;
-        }
-        default:
-            if (instruction.unit_flag != isa::UnitFlag::Off) unit_flags_.collect(instruction, awaited);
-            for (const Access& access : instruction.accesses) {
-                if (access.kind == Access::Kind::Poll) fabric_.publications.collect(access.region, awaited);
-            }
-    }
-    for (const SignalPtr& signal : awaited) learn(instruction.pipe, signal->clock);
-    return awaited;
-}
-
-bool Pipes::publishes(const Access& access) const {
-    return access.writes() && !access.cached && access.region.space() == isa::Space::Gm &&
-           fabric_.publishes() && access.region.bytes() <= Publications::kLargestSignal;
-}
-
-SignalPtr Pipes::signal_for(const Instruction& instruction) {
-    const Opcode opcode = instruction.opcode;
-    const State& own = state(instruction.pipe);
-    const bool drains = instruction.signals_another_core() || opcode == Opcode::ReleaseBuffer ||
-                        instruction.unit_flag == isa::UnitFlag::Final;
-    const bool wanted =
-        drains || (is_flush(instruction) && fabric_.publications.holds(core_.index, instruction)) ||
-        std::ranges::any_of(instruction.accesses, [this](const Access& a) { return publishes(a); });
-    if (!wanted) return nullptr;
-    // Seeing a store says nothing of earlier ones on its pipe that it may have overtaken.
-    return make_signal(instruction,
-                       drains || own.known.covers(core_.index, instruction.pipe, own.last_data_epoch));
+    snapshot_is_stale_ = true;
 }
 
 SignalPtr Pipes::make_signal(const Instruction& instruction, bool covers_pipe) {
     const State& own = state(instruction.pipe);
-    auto* signal = new Signal(core_.index, instruction, own.known);
+    auto* signal = new Signal(core_.actor, instruction, own.epoch, own.known);
     if (covers_pipe) signal->clock.advance(isa::index_of(instruction.pipe), own.epoch);
     if (instruction.pipe == Pipe::S) signal->clock.advance(kFencedScalar, own.epoch);
     return signal;
-}
-
-void Pipes::release(const Instruction& instruction, const SignalPtr& signal) {
-    switch (instruction.opcode) {
-        case Opcode::CrossCoreSet:
-        case Opcode::IntraBlockSet:
-            return fabric_.counters.set(core_, instruction, signal);
-        case Opcode::ReleaseBuffer:
-            ++locks_[lock_of(instruction)].releases_done;
-            locks_[lock_of(instruction)].last_release = signal;
-            return;
-        case Opcode::DataBarrier:
-            // It waits for the scalar unit's stores to UB, as a flag from S would.
-            if (instruction.mode != DSB_ALL && instruction.mode != DSB_UB) return;
-            state(Pipe::S).known.advance(kFencedScalar, state(Pipe::S).epoch);
-            snapshot_is_stale_ = true;
-            return;
-        case Opcode::FlushLine:
-        case Opcode::FlushCache:
-            if (signal) fabric_.publications.flush(core_.index, instruction, signal);
-            return;
-        default:
-            if (instruction.unit_flag == isa::UnitFlag::Final) unit_flags_.flip(instruction, signal);
-            for (const Access& access : instruction.accesses) {
-                if (publishes(access)) fabric_.publications.publish(access, signal);
-                if (access.cached && access.writes() && fabric_.publishes()) {
-                    fabric_.publications.hold(core_.index, access.region);
-                }
-            }
-    }
 }
 
 void Pipes::list_blocked(std::vector<BlockedPipe>& blocked) const {

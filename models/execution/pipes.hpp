@@ -1,9 +1,10 @@
-// The pipes of one core: when each instruction may start, and what it is ordered after.
+// The pipes of one actor: when each instruction may start, and what it is ordered after.
 #pragma once
 
 #include <list>
 
 #include "models/execution/data_path.hpp"
+#include "models/execution/pipe_signals.hpp"
 
 namespace aicsim::models {
 
@@ -17,24 +18,36 @@ public:
         std::shared_ptr<const Clock> scalar_knowledge;
     };
 
-    Pipes(Fabric& fabric, const CoreView& core);
+    Pipes(const Surroundings& surroundings, const Clock::Background& background);
 
+    [[nodiscard]] Decoded decode(const isa::Instruction& instruction) const;
     Ticket ticket_for(const isa::Instruction& instruction);
     [[nodiscard]] bool can_start(const isa::Instruction& instruction, const Ticket& ticket) const;
-    // Takes an instruction that can start.
-    void run(isa::Instruction& instruction, const Ticket& ticket);
-    // Runs or queues an instruction for a pipe other than S. The queue takes a copy of one that `is_kept`.
-    void submit(isa::Instruction& instruction, bool is_kept, Ticket& ticket);
-    // Issues and runs an instruction at once, or else does nothing and returns false.
-    bool run_repeat(Repeat& repeat);
+    // Takes an instruction that can start. This is the one definition of a step.
+    void run(isa::Instruction& instruction, Decoded& decoded, const Ticket& ticket);
+    // Runs or queues an instruction for a pipe other than S. The queue takes a copy of one that has a memo.
+    void submit(isa::Instruction& instruction, Decoded& decoded, Ticket& ticket);
     // Runs the queued instructions that can start.
     void drain() {
         if (queued_ > 0) run_queued();
     }
 
     [[nodiscard]] size_t queued() const { return queued_; }
+    [[nodiscard]] bool is_full(isa::Pipe pipe) const { return state(pipe).queue.size() >= state(pipe).depth; }
+    [[nodiscard]] size_t depth(isa::Pipe pipe) const { return state(pipe).depth; }
+    // If the pipe then gets going, S had jammed it at `site`.
+    void deepen(isa::Pipe pipe, isa::SiteId site);
+    void forget_jam();
+
     [[nodiscard]] const Clock& scalar_knowledge() const { return pipes_[0].known; }
     void list_blocked(std::vector<BlockedPipe>& blocked) const;
+
+    // The read with which the actor keeps looking at the same bytes of GM, as a Poll; null if it does not.
+    [[nodiscard]] const isa::Instruction* spin() const { return is_spinning_ ? &spin_ : nullptr; }
+    void note_look(const isa::Instruction& read, const isa::Access& watched, bool repeats);
+    // True once for each look that repeats.
+    bool take_repeated_look() { return std::exchange(has_looked_again_, false); }
+    void settle_polls();
 
 private:
     struct Queued {
@@ -43,6 +56,8 @@ private:
     };
     struct State {
         std::list<Queued> queue;
+        size_t depth = 0;
+        isa::SiteId jammed_at = 0;
         Clock known;  // what has finished before the pipe's next instruction starts
         Epoch epoch = 0;
         Epoch last_data_epoch = 0;
@@ -50,37 +65,34 @@ private:
     };
 
     State& state(isa::Pipe pipe) { return pipes_[isa::index_of(pipe)]; }
+    [[nodiscard]] const State& state(isa::Pipe pipe) const { return pipes_[isa::index_of(pipe)]; }
     void enqueue(isa::Instruction& instruction, bool is_kept, Ticket& ticket);
     void run_queued();
-    void run_flag(const isa::Instruction& instruction, const Ticket& ticket);
-    void run_other(isa::Instruction& instruction, const Ticket& ticket);
-    void end_step(const isa::Instruction& instruction);
-    static bool is_productive(const isa::Instruction& instruction);
-    void classify(Repeat& repeat) const;
-    void catch_up(isa::Pipe pipe);
+    void run_flag(const isa::Instruction& instruction, const Decoded& decoded, Step& step);
+    void run_other(isa::Instruction& instruction, Decoded& decoded, Step& step);
+    void run_with_signals(const isa::Instruction& instruction, const Decoded& decoded, Step& step,
+                          bool computes);
+    void note_progress(const isa::Instruction& instruction, const Decoded& decoded, bool is_look);
     std::shared_ptr<const Clock> news_for(isa::Pipe pipe);
     void learn_from_issue(isa::Pipe pipe, const Ticket& ticket);
-    void learn(isa::Pipe pipe, const Clock& clock);
     void complete_through(isa::Pipe pipe, Epoch epoch);
     void drain_all_into_scalar();
-    Signals acquire(const isa::Instruction& instruction);
-    [[nodiscard]] bool publishes(const isa::Access& access) const;
-    SignalPtr signal_for(const isa::Instruction& instruction);
     SignalPtr make_signal(const isa::Instruction& instruction, bool covers_pipe);
-    void release(const isa::Instruction& instruction, const SignalPtr& signal);
 
-    Fabric& fabric_;
+    RunState& run_;
     const CoreView& core_;
+    EventFlags& flags_;
     DataPath data_;
     std::array<State, isa::kPipeCount> pipes_;
     size_t queued_ = 0;
     uint64_t next_order_ = 0;
     std::shared_ptr<const Clock> scalar_snapshot_;
     bool snapshot_is_stale_ = false;
-
-    EventFlags flags_;
-    std::array<BufferLock, BufferLock::kIds> locks_;
-    UnitFlags unit_flags_;
+    uint64_t steps_since_look_ = 0;
+    bool is_spinning_ = false, has_looked_again_ = false;
+    PipeSignals signals_;
+    LoadPolls load_polls_;
+    isa::Instruction spin_;
 };
 
 }  // namespace aicsim::models

@@ -1,21 +1,21 @@
-// Tells the reads with which a kernel waits for another core from ordinary reads.
+// Tells the scalar reads with which a kernel waits for another core from ordinary reads.
 #pragma once
 
-#include "isa/call.hpp"
-#include "models/execution/publications.hpp"
+#include "models/execution/signal_writes.hpp"
 
 namespace aicsim::models {
 
 class PollDetector {
 public:
-    // A read straight after a dcci of its line is a poll even without `volatile`, once it repeats or sees
-    // another core's signal. True if the instruction repeats a poll with nothing done in between.
-    bool inspect(isa::Instruction& instruction, const Publications& publications);
-    // So is a small load into UB that has been announced as one.
-    void hear(const isa::Notice& notice);
-
-    [[nodiscard]] bool expects_load() const { return load_is_announced_; }
-    [[nodiscard]] isa::SiteId spinning_at() const { return spinning_at_; }
+    // For an instruction on S. A read straight after a dcci of its line is a poll even without `volatile`,
+    // once it repeats or sees another core's signal. True if it repeats a poll with nothing done in between.
+    bool inspect(isa::Instruction& instruction, const SignalWrites& writes);
+    // The core has done something other than to look.
+    void note_work() {
+        recent_.clear();
+        flushed_line_.reset();
+        flushed_all_ = false;
+    }
 
 private:
     struct Read {
@@ -24,14 +24,11 @@ private:
         bool operator==(const Read&) const = default;
     };
 
-    bool inspect_load(isa::Instruction& load);
     bool note(const Read& read);
 
     boost::container::small_vector<Read, 8> recent_;
     std::optional<uint64_t> flushed_line_;
     bool flushed_all_ = false;
-    bool load_is_announced_ = false;
-    isa::SiteId spinning_at_ = 0;
 };
 
 }  // namespace aicsim::models

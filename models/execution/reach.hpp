@@ -12,7 +12,7 @@ inline bool can_touch(const CoreView& core, const Target& target, const GlobalMe
     if (region.empty()) return true;
     if (region.space() == isa::Space::Gm) return gm.holds(region);
     const size_t space = isa::index_of(region.space());
-    return core.owner[space] >= 0 && region.end() <= target.capacity[space];
+    return core.reaches(region.space()) && region.end() <= target.capacity[space];
 }
 
 }  // namespace aicsim::models

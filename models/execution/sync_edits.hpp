@@ -33,7 +33,7 @@ public:
     virtual ~SyncAdditions() = default;
 
     // What the core issues before its call or access at `site`. Site zero is the kernel's return.
-    virtual std::vector<isa::Instruction> before(int core, isa::SiteId site) = 0;
+    virtual std::vector<isa::Instruction> before(isa::ActorId actor, isa::SiteId site) = 0;
 };
 
 }  // namespace aicsim::models

@@ -42,6 +42,10 @@ public:
         return token;
     }
 
+    void clear() {
+        while (!empty()) pop();
+    }
+
 private:
     Token& pass(Token*& place) {
         Token& token = *place++;

@@ -11,9 +11,12 @@ using isa::Access;
 using isa::Space;
 using Span = boost::icl::right_open_interval<uint64_t>;
 
+constexpr uint64_t kAddressesOfAnActor = uint64_t{1} << 31U;
+
 // On-chip memories get addresses above those of the host, so that one set holds them all.
-uint64_t base_of(int core, Space space) {
-    return uint64_t{1} << 63U | static_cast<uint64_t>(core) << 40U | uint64_t{isa::index_of(space)} << 32U;
+uint64_t base_of(ActorId actor, Space space) {
+    return uint64_t{1} << 63U | static_cast<uint32_t>(actor) * kAddressesOfAnActor |
+           uint64_t{isa::index_of(space)} << 27U;
 }
 
 uint64_t base_of(const CoreView& core, Space space) {
@@ -48,7 +51,7 @@ public:
         }
     }
 
-    [[gnu::noinline]] Set& all() {
+    Set& all() {
         const Span latest = std::exchange(latest_, {});
         if (!boost::icl::contains(set_, latest)) set_.add(latest);
         return set_;
@@ -72,7 +75,7 @@ bool Uncomputed::is_worth_computing(const isa::Instruction& instruction) {
     });
 }
 
-[[gnu::noinline]] void Uncomputed::refuse(const isa::Instruction& instruction) {
+void Uncomputed::refuse(const isa::Instruction& instruction) {
     throw isa::Unsupported(fmt::format("`{}` needs a value that --values off skipped: run with --values on",
                                        instruction.mnemonic));
 }
@@ -84,7 +87,7 @@ bool Uncomputed::feeds(const CoreView& core, const isa::Instruction& instruction
     });
 }
 
-[[gnu::noinline]] bool Uncomputed::admit(const CoreView& core, const isa::Instruction& instruction) {
+bool Uncomputed::admit(const CoreView& core, const isa::Instruction& instruction) {
     if (!is_worth_computing(instruction) || feeds(core, instruction)) {
         if (answers_the_kernel(instruction)) refuse(instruction);
         skip(core, instruction);
@@ -110,7 +113,8 @@ void Uncomputed::skip(const CoreView& core, const isa::Instruction& instruction)
 }
 
 void Uncomputed::forget(const CoreView& core) {
-    bytes_->all().subtract(Span(base_of(core.index, Space::Gm), base_of(core.index + 1, Space::Gm)));
+    const uint64_t first = base_of(core.actor, Space::Gm);
+    bytes_->all().subtract(Span(first, first + kAddressesOfAnActor));
 }
 
 }  // namespace aicsim::models

@@ -7,8 +7,8 @@
 #include <map>
 #include <memory>
 
+#include "models/timing/moment.hpp"
 #include "models/timing/profile.hpp"
-#include "models/timing/signal_time.hpp"
 
 namespace aicsim::models {
 

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "models/timing/signal_time.hpp"
+#include "models/timing/moment.hpp"
 
 namespace aicsim::models {
 

@@ -1,24 +1,15 @@
 #include "models/timing/pipe_unit.hpp"
 
-#include "models/prefetch.hpp"
+#include "models/timing/shared_memory.hpp"
 
 namespace aicsim::models {
 
-namespace {
+constexpr uint64_t kChunkBytes = 16384;
 
-void prefetch_next(const TokenQueue<Job>& jobs) {
-    if (jobs.size() < 3) return;
-    prefetch(&jobs[2], sizeof(Job));
-    prefetch(jobs[1].awaited.empty() ? jobs[1].raised.get() : jobs[1].awaited.front().get(), sizeof(Signal));
-}
-
-}  // namespace
-
-PipeUnit::PipeUnit(Replay& replay, Seat& seat, isa::Pipe pipe, Unit& scalar, int depth)
-    : Unit(replay, seat, pipe),
+PipeUnit::PipeUnit(const sc_core::sc_module_name& name, CoreParts& core, isa::Pipe pipe, Unit& scalar)
+    : Unit(name, core, pipe),
       scalar_(scalar),
-      prefetches_(replay.recorder.seats().size() > 1),
-      queue_(static_cast<size_t>(depth)) {}
+      queue_(core.replay.chip.target.queue_depth(core.agenda.kind, pipe)) {}
 
 void PipeUnit::accept(const Moment& issued, uint64_t cycles_later) {
     if (replay_.timeline != nullptr) gauge().enter(issued.cycle + cycles_later);
@@ -30,7 +21,8 @@ void PipeUnit::accept(const Moment& issued, uint64_t cycles_later) {
 
 [[gnu::noinline]] QueueGauge& PipeUnit::gauge() {
     if (!gauge_)
-        gauge_.emplace(Counter(*replay_.timeline, seat_.name, std::string(isa::name(pipe())) + " queue"));
+        gauge_.emplace(
+            Counter(*replay_.timeline, core_.agenda.name, std::string(isa::name(pipe())) + " queue"));
     return *gauge_;
 }
 
@@ -38,25 +30,18 @@ void PipeUnit::finish_trace() {
     if (gauge_) gauge_->finish();
 }
 
-std::optional<uint64_t> PipeUnit::starved_of() const {
-    const TokenQueue<Job>& jobs = stream().jobs[isa::index_of(pipe())];
-    if (!is_idle() || jobs.empty()) return std::nullopt;
-    return jobs.front().serial;
-}
-
 [[gnu::flatten]] Unit::Next PipeUnit::proceed(uint64_t now) {
     if (is_idle()) return kWhenWoken;
-    TokenQueue<Job>& jobs = stream().jobs[isa::index_of(pipe())];
+    TokenQueue<Job>& jobs = backlog().jobs[isa::index_of(pipe())];
     do {
         Job* job = replay_.recorder.next_job(jobs);
-        if (prefetches_) prefetch_next(jobs);
         if (job == nullptr || (!has_started_ && !start(*job))) return kWhenWoken;
         if (job->gm) {
             has_started_ = true;
             if (const uint64_t next = transfer(*job, now); next > now) return next;
             has_started_ = false;
         }
-        finish(*job, now);
+        finish(*job);
         jobs.drop();
     } while (queue_.size() > 0);
     scalar_.wake();
@@ -65,49 +50,75 @@ std::optional<uint64_t> PipeUnit::starved_of() const {
 
 // If it fails, the cursor has moved only as far as it will in any case.
 bool PipeUnit::start(const Job& job) {
+    const Operation& operation = *job.operation;
     if (queue_.front().cycle >= cursor_.cycle) cursor_.set(queue_.front());
-    if (job.opcode == isa::Opcode::Barrier) delay_until(cursor_, done());
-    if (!await_signals(job, cursor_)) return false;
-    if (job.price.factor) change_factor(job, cursor_);
+    if (operation.opcode == isa::Opcode::Barrier) delay_until(cursor_, done());
+    if (!await(job, cursor_)) return false;
+    if (operation.opcode == isa::Opcode::Data) delay_start(operation, cursor_);
     if (gauge_) gauge_->leave(cursor_.cycle);
     queue_.pop(cursor_);
     if (queue_.free_places() == 1) scalar_.wake();
-    if (job.opcode == isa::Opcode::Data) replay_.path.begin(cursor_, activity(Activity::Kind::Work, job));
+    if (operation.opcode == isa::Opcode::Data)
+        replay_.path.begin(cursor_, activity(Activity::Kind::Work, operation));
     return true;
-}
-
-void PipeUnit::change_factor(const Job& job, Moment& start) {
-    if (std::exchange(factor_, job.price.factor) == job.price.factor || done().cycle <= start.cycle) return;
-    occupied_ += done().cycle - start.cycle;
-    start.set(done());
 }
 
 // Returns a later cycle if it must go on then.
 [[gnu::noinline, gnu::flatten]] uint64_t PipeUnit::transfer(const Job& job, uint64_t now) {
     if (!flight_) {
         if (cursor_.cycle > now) return cursor_.cycle;
-        flight_ = replay_.memory.begin(*job.gm, job.price, cursor_.cycle);
+        uint64_t bytes = 0;
+        for (const GmTransfer::Access& access : job.gm->accesses) bytes += access.region.bytes();
+        flight_ = {real(cursor_.cycle), isa::divide_up(bytes, kChunkBytes), 0, bytes};
+        details().share = 1 / real(flight_->chunks);
+        details().latency = 0;
     }
-    const L1Bank* bank = job.l1_bank && pipe() == isa::Pipe::Mte2 ? &seat_.l1[*job.l1_bank] : nullptr;
-    while (flight_->chunks > 0) {
+    while (flight_->moved < flight_->chunks) {
         if (const auto cycle = static_cast<uint64_t>(flight_->cycle); cycle > now) return cycle;
-        replay_.memory.move_chunk(*flight_, bank);
+        move_chunk(job);
     }
     return now;
 }
 
-void PipeUnit::finish(Job& job, uint64_t now) {
-    uint64_t occupancy = job.price.occupancy;
+void PipeUnit::move_chunk(const Job& job) {
+    AccessDetails& chunk = details();
+    const GmTransfer::Access& first = job.gm->accesses.front();
+    const double begin = chunk.begin = flight_->cycle;
+    chunk.first_chunk_of = flight_->moved == 0 ? job.gm.get() : nullptr;
+    const uint64_t offset = flight_->moved++ * kChunkBytes;
+    const double served = transport(bus_address(isa::Space::Gm, first.region.begin() + offset),
+                                    std::min(kChunkBytes, flight_->bytes - offset), first.writes);
+
+    const Lookup& lookup = chunk.lookup;
+    const Costs::Memory& costs = replay_.costs.memory;
+    const double streaming = job.operation->price.occupancy + real(lookup.partial_bursts) * costs.burst;
+    // A core has only so many misses outstanding.
+    const double miss = core_.agenda.kind == isa::CoreKind::Cube ? costs.cube_miss : costs.vector_miss;
+    const double cycles = std::max(streaming, real(lookup.misses) * miss) * chunk.share;
+    const double moved = std::max(served, begin + cycles);
+    flight_->cycle = std::max(moved, use_memories(*job.operation, begin, cycles));
+    replay_.l1_conflict_cycles += flight_->cycle - moved;
+    if (!replay_.gm_gauge) return;
+    replay_.gm_gauge->add(begin, flight_->cycle, real(lookup.bytes) * chunk.share);
+    replay_.hbm_gauge->add(begin, flight_->cycle, real(lookup.hbm_bytes()) * chunk.share);
+}
+
+void PipeUnit::finish(Job& job) {
+    const Price& price = job.operation->price;
+    uint64_t occupancy = price.occupancy;
     uint64_t latency = 0;
     if (flight_) {
-        occupancy = whole_cycles(flight_->cycle - static_cast<double>(cursor_.cycle));
-        latency = flight_->latency;
+        occupancy = whole_cycles(flight_->cycle - real(cursor_.cycle));
+        latency = details().latency;
+        details().lookup.bytes = 0;
         flight_.reset();
+        job.gm.reset();
+    } else if (!job.operation->uses.empty()) {
+        const double end = use_memories(*job.operation, real(cursor_.cycle), price.occupancy);
+        occupancy = std::max(occupancy, static_cast<uint64_t>(end) - cursor_.cycle);
     }
-    if (job.l1_bank && pipe() == isa::Pipe::Mte1)
-        seat_.l1[*job.l1_bank].add_read(cursor_.cycle, cursor_.cycle + occupancy, now);
     occupied_ += occupancy;
-    retire(job, cursor_, std::max<uint64_t>(occupancy + job.price.drain, job.price.minimum) + latency);
+    retire(job, cursor_, std::max<uint64_t>(occupancy + price.drain, price.minimum) + latency);
     cursor_.cycle += occupancy;
 }
 

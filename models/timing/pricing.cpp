@@ -92,7 +92,7 @@ bool is_bound_by_reads(isa::VectorOp op) {
 struct Pricer {
     const Costs& costs;
     const isa::Instruction& instruction;
-    Demand& demand;
+    Load& load;
 
     Price operator()(const isa::ScalarWork& work) const {
         const double access = instruction.accesses.empty() ? 0 : costs.scalar.access;
@@ -128,7 +128,7 @@ struct Pricer {
         if (!is_bound_by_reads(pass.op)) return conflicting;
         const double apart = conflicting / costs.vector.bank_conflict_slowdown;
         const Sources sources = sources_of(instruction, costs.vector);
-        if (sources == Sources::SameBanks) demand.bank_conflict_cycles += whole_cycles(conflicting - apart);
+        if (sources == Sources::SameBanks) load.bank_conflict_cycles += whole_cycles(conflicting - apart);
         return sources == Sources::Apart ? apart : conflicting;
     }
 
@@ -157,15 +157,15 @@ struct Pricer {
         const double padded = static_cast<double>(isa::round_up(work.m, kFractalRows)) *
                               isa::round_up(work.n, kFractalRows) * isa::round_up(work.k, fractal_depth);
         const uint64_t macs = uint64_t{work.m} * work.k * work.n;
-        demand.cube_flops += 2 * macs;
-        demand.cube_cycles_at_peak += static_cast<double>(macs) / rate;
+        load.cube_flops += 2 * macs;
+        load.cube_cycles_at_peak += static_cast<double>(macs) / rate;
         return {whole_cycles(std::max(1.0, padded / rate + cube.setup)), whole_cycles(cube.drain)};
     }
 };
 
 [[gnu::noinline, gnu::flatten]] Price price_of_work(const Costs& costs, const isa::Instruction& instruction,
-                                                    Demand& demand) {
-    return std::visit(Pricer{costs, instruction, demand}, instruction.work);
+                                                    Load& load) {
+    return std::visit(Pricer{costs, instruction, load}, instruction.work);
 }
 
 struct IssueCounter {
@@ -189,11 +189,11 @@ uint32_t issue_cycles(const Costs& costs, const isa::Instruction& instruction) {
     return whole_cycles(costs.scalar.issue * std::visit(IssueCounter{}, instruction.work));
 }
 
-Price price_of(const Costs& costs, const isa::Instruction& instruction, Demand& demand) {
+Price price_of(const Costs& costs, const isa::Instruction& instruction, Load& load) {
     switch (instruction.opcode) {
         case Opcode::Data:
         case Opcode::Poll:
-            return price_of_work(costs, instruction, demand);
+            return price_of_work(costs, instruction, load);
         case Opcode::Barrier:
         case Opcode::BarrierAll:
         case Opcode::DataBarrier:

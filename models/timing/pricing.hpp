@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "isa/instruction.hpp"
-#include "models/timing/costs.hpp"
+#include "models/costs.hpp"
 #include "models/timing/profile.hpp"
 
 namespace aicsim::models {
@@ -23,7 +23,7 @@ uint32_t whole_cycles(double cycles);
 // How long S takes to hand the instruction to another pipe.
 uint32_t issue_cycles(const Costs& costs, const isa::Instruction& instruction);
 
-// Leaves out the caches and the bandwidth that cores share. Adds the instruction's work to `demand`.
-Price price_of(const Costs& costs, const isa::Instruction& instruction, Demand& demand);
+// Leaves out the caches and the bandwidth that cores share. Adds the instruction's work to `load`.
+Price price_of(const Costs& costs, const isa::Instruction& instruction, Load& load);
 
 }  // namespace aicsim::models

@@ -46,6 +46,17 @@ struct Traffic {
     uint64_t lines_read = 0, lines_hit = 0;
     uint64_t bursts = 0, unaligned_bursts = 0;
     double l1_conflict_cycles = 0;  // that loads lost to MTE1, on all cores
+
+    void add(const Traffic& other) {
+        read += other.read;
+        written += other.written;
+        hbm += other.hbm;
+        lines_read += other.lines_read;
+        lines_hit += other.lines_hit;
+        bursts += other.bursts;
+        unaligned_bursts += other.unaligned_bursts;
+        l1_conflict_cycles += other.l1_conflict_cycles;
+    }
 };
 
 // The part of the demand that adds up.

@@ -1,109 +1,82 @@
-// Turns the machine's steps into priced jobs, and runs the machine no further ahead than the replay needs.
+// Turns the executor's steps into priced jobs, and runs the executor no further ahead than the replay needs.
 #pragma once
 
 #include <deque>
 #include <list>
 #include <unordered_map>
 
-#include "models/execution/machine.hpp"
+#include "models/chip.hpp"
+#include "models/execution/system.hpp"
 #include "models/execution/token_queue.hpp"
-#include "models/timing/memory_system.hpp"
+#include "models/timing/job.hpp"
+#include "models/timing/line_cache.hpp"
 
 namespace aicsim::models {
-
-// What is the same each time that an instruction is repeated.
-struct Task {
-    std::string_view mnemonic;
-    isa::SiteId site = 0;
-    Price price;
-    isa::Opcode opcode = isa::Opcode::Data;
-    bool hidden = false;
-    bool by_unit_flags = false;      // it can trail the step that it awaits, fractal by fractal
-    std::optional<uint8_t> l1_bank;  // that MTE1 reads or MTE2 writes
-};
-
-struct Job : Task {
-    uint64_t serial = 0;  // in the order of the machine's steps, from 1
-    SignalPtr raised;
-    boost::intrusive_ptr<GmTransfer> gm;
-    boost::container::small_vector<SignalPtr, 1> awaited;
-
-    // Readies it for the next step that takes its place.
-    void release() {
-        raised.reset();
-        gm.reset();
-        awaited.clear();
-    }
-};
 
 struct Issue {
     isa::SiteId site;
     uint32_t cycles;
     isa::Pipe pipe;
+    uint8_t doublings;  // that the pipe's queue has had
 };
 
-// What one core has yet to replay of one block.
-struct Stream {
-    Stream(int core_index, uint64_t cache_lines) : index(core_index), scalar_cache(cache_lines, false) {}
+// What is yet to be replayed of one actor.
+struct Backlog {
+    Backlog(const CoreView& core, uint64_t cache_lines);
 
-    int index;
+    ActorId actor;
+    TaskId task;
+    bool follows_own_task;
+    int place;  // among the task's cores of its kind
     bool ended = false;
     TokenQueue<Issue> issues;
     std::array<TokenQueue<Job>, isa::kPipeCount> jobs;
+    std::array<uint8_t, isa::kPipeCount> doublings{};
     LineCache scalar_cache;
 };
 
-// A physical core, on which blocks take turns.
-struct Seat {
-    std::string name;
+// The actors that take turns on one physical core.
+struct CoreAgenda {
+    std::string name;  // empty until the first has come
     isa::CoreKind kind = isa::CoreKind::Vector;
-    int place = 0;  // among the cores of its kind
-    std::list<Stream> streams;
-    L1Banks l1;
+    std::list<Backlog> backlogs;
 };
 
 class Recorder : public Observer {
 public:
-    Recorder(Machine& machine, const Chip& chip);
+    Recorder(System& system, const Chip& chip);
 
-    // Each runs the machine until it can answer. Null means that there will be none. An answer lasts until
-    // the machine runs again.
-    const Issue* next_issue(Stream& stream);
+    [[nodiscard]] System& system() const { return system_; }
+    CoreAgenda& agenda(int device, isa::CoreKind kind, int physical);
+
+    // Each runs the executor until it can answer. Null means that there will be none. An answer lasts until
+    // the executor runs again.
+    const Issue* next_issue(Backlog& backlog);
     Job* next_job(TokenQueue<Job>& jobs);
-    Stream* next_stream(Seat& seat);
+    Backlog* next_backlog(CoreAgenda& agenda);
 
-    void run_out();
-
-    // Cube cores first. Empty if the machine starts no core.
-    std::deque<Seat>& seats();
-    [[nodiscard]] const Demand& demand() const { return demand_; }
+    [[nodiscard]] const Load& load() const { return load_; }
 
     void on_core_start(const CoreView& core) override;
     void on_issue(const CoreView& core, const isa::Instruction& instruction) override;
     void on_step(const Step& step) override;
-    IssueShortcut issue_shortcut(const CoreView& core, const isa::Instruction& instruction) override;
-    StepShortcut step_shortcut(const Step& step) override;
+    void on_queue_deepened(const CoreView& core, isa::Pipe pipe) override;
     void on_core_end(const CoreView& core, const Clock& at_return) override;
 
 private:
     bool advance();
-    void lay_out_seats(const isa::CoreInfo& core);
-    Stream& stream_of(const CoreView& core);
-    Task task_of(const Step& step, Demand& demand) const;
-    Job& add_job(TokenQueue<Job>& jobs, const Task& task, const Step& step);
-    void add_cache_misses(const isa::Instruction& instruction, Stream& stream, Job& job) const;
-    [[nodiscard]] uint8_t l1_bank_of(const isa::Region& region) const;
+    Backlog& backlog_of(const CoreView& core);
+    boost::intrusive_ptr<Operation> operation_of(const Step& step, Backlog& backlog) const;
+    void use_scalar_cache(const isa::Instruction& instruction, Backlog& backlog, Price& price) const;
 
-    Machine& machine_;
+    System& system_;
     const Chip& chip_;
-    bool running_ = true;
-    std::deque<Seat> seats_;
-    size_t cube_seats_ = 0;
-    int64_t unstarted_ = 0;
-    std::unordered_map<int, Stream*> open_streams_;
-    Stream* last_stream_ = nullptr;
+    uint32_t sync_issue_cycles_;
+    std::map<std::tuple<int, isa::CoreKind, int>, CoreAgenda> agendas_;
+    std::unordered_map<ActorId, Backlog*> open_backlogs_;
+    Backlog* last_backlog_ = nullptr;
     uint64_t steps_ = 0;
-    Demand demand_;
+    Load load_;
 };
 
 }  // namespace aicsim::models

@@ -12,44 +12,63 @@ PackedActivity launching() {
     return {0, Activity::Kind::Launch, isa::CoreKind::Vector, Pipe::S, {}};
 }
 
-}  // namespace
-
-ScalarUnit::ScalarUnit(Replay& replay, Seat& seat, uint64_t first_cycle) : Unit(replay, seat, Pipe::S) {
-    replay.path.begin(cursor_, launching());
-    cursor_.cycle = first_cycle;
+int clusters_of(const Task& task, const Target& target) {
+    const int places = std::min(task.blocks, target.places(task.kind));
+    return task.kind == isa::LaunchKind::Vector ? isa::divide_up(places, 2) : places;
 }
+
+}  // namespace
 
 [[gnu::flatten]] Unit::Next ScalarUnit::proceed(uint64_t now) {
     while (cursor_.cycle <= now + kQuantum) {
-        if (!in_block_) {
-            if (replay_.recorder.next_stream(seat_) == nullptr) return kWhenWoken;
-            if (std::exchange(has_run_, true)) {
-                replay_.path.begin(cursor_, launching());
-                cursor_.cycle += whole_cycles(replay_.costs.launch.block_switch);
-            }
-            in_block_ = true;
-        }
-        const Issue* next = replay_.recorder.next_issue(stream());
+        if (!in_block_ && !enter_block()) return kWhenWoken;
+        const Issue* next = replay_.recorder.next_issue(backlog());
         if (next == nullptr) {
             if (!leave_block()) return kWhenWoken;
             continue;
         }
         if (!(next->pipe == Pipe::S ? execute() : issue(*next))) return kWhenWoken;
-        stream().issues.drop();
+        backlog().issues.drop();
     }
     return cursor_.cycle;
 }
 
+[[gnu::noinline]] bool ScalarUnit::enter_block() {
+    const Backlog* next = replay_.recorder.next_backlog(core_.agenda);
+    if (next == nullptr) return false;
+    const System& system = replay_.recorder.system();
+    const Costs::Launch& costs = replay_.costs.launch;
+    double cycles = costs.block_switch;
+    if (next->follows_own_task) {
+        for (const auto& flag : core_.flags) {
+            if (flag) flag->sets.clear();
+        }
+    } else {
+        for (const TaskId dependency : system.dependencies(next->task)) {
+            const TaskTime& earlier = replay_.time_of(dependency);
+            if (earlier.actors_left > 0) {
+                sleep_until(earlier.ended);
+                return false;
+            }
+            delay_until(cursor_, earlier.end);
+        }
+        cycles = costs.first_cycle(clusters_of(system.task(next->task), replay_.chip.target), next->place);
+    }
+    replay_.path.begin(cursor_, launching());
+    cursor_.cycle += whole_cycles(cycles);
+    return in_block_ = true;
+}
+
 bool ScalarUnit::issue(const Issue& issue) {
     PipeUnit& pipe = *pipes_[isa::index_of(issue.pipe)];
-    const Moment* place = pipe.free_place();
+    const Moment* place = pipe.free_place(issue.doublings);
     if (place == nullptr) return false;
     if (place->cycle > cursor_.cycle) {
-        stall({issue.site, 0, Stall::Cause::FullQueue, seat_.kind, Pipe::S, issue.pipe}, cursor_.cycle,
+        stall({issue.site, 0, Stall::Cause::FullQueue, core_.agenda.kind, Pipe::S, issue.pipe}, cursor_.cycle,
               place->cycle);
         cursor_.set(*place);
     }
-    replay_.path.begin(cursor_, {0, Activity::Kind::Issue, seat_.kind, Pipe::S, {}});
+    replay_.path.begin(cursor_, {0, Activity::Kind::Issue, core_.agenda.kind, Pipe::S, {}});
     // The pipe can start on the first of several machine instructions while S issues the others.
     pipe.accept(cursor_, std::min(issue.cycles, replay_.issue_cycles));
     cursor_.cycle += issue.cycles;
@@ -59,19 +78,24 @@ bool ScalarUnit::issue(const Issue& issue) {
 }
 
 [[gnu::noinline, gnu::flatten]] bool ScalarUnit::execute() {
-    TokenQueue<Job>& jobs = stream().jobs[isa::index_of(Pipe::S)];
+    TokenQueue<Job>& jobs = backlog().jobs[isa::index_of(Pipe::S)];
     Job* job = replay_.recorder.next_job(jobs);
     if (job == nullptr) return false;
+    const Operation& operation = *job->operation;
     Moment start = cursor_;
     Pipe last = Pipe::S;
-    if (job->opcode == isa::Opcode::BarrierAll && !drain(start, last, false)) return false;
+    if (operation.opcode == isa::Opcode::BarrierAll && !drain(start, last, false)) return false;
     const uint64_t drained = start.cycle;
-    if (!await_signals(*job, start)) return false;
-    stall({job->site, 0, Stall::Cause::Barrier, seat_.kind, Pipe::S, last}, cursor_.cycle, drained);
-    const auto kind = job->opcode == isa::Opcode::Data ? Activity::Kind::Work : Activity::Kind::Sync;
-    replay_.path.begin(start, activity(kind, *job));
-    occupied_ += job->price.occupancy;
-    retire(*job, start, std::max(job->price.occupancy + job->price.drain, job->price.minimum));
+    if (!await(*job, start)) return false;
+    stall({operation.site, 0, Stall::Cause::Barrier, core_.agenda.kind, Pipe::S, last}, cursor_.cycle,
+          drained);
+    const auto kind = operation.opcode == isa::Opcode::Data ? Activity::Kind::Work : Activity::Kind::Sync;
+    replay_.path.begin(start, activity(kind, operation));
+    const Price& price = operation.price;
+    const double end = use_memories(operation, static_cast<double>(start.cycle), price.occupancy);
+    const uint64_t occupancy = std::max<uint64_t>(price.occupancy, static_cast<uint64_t>(end) - start.cycle);
+    occupied_ += occupancy;
+    retire(*job, start, std::max<uint64_t>(occupancy + price.drain, price.minimum));
     jobs.drop();
     cursor_.set(done());
     return true;
@@ -80,9 +104,12 @@ bool ScalarUnit::issue(const Issue& issue) {
 [[gnu::noinline]] bool ScalarUnit::leave_block() {
     Pipe last = Pipe::S;
     Moment drained = cursor_;
-    if (!stream().ended || !drain(drained, last, true)) return false;
+    if (!backlog().ended || !drain(drained, last, true)) return false;
     cursor_ = drained;
-    seat_.streams.pop_front();
+    TaskTime& task = replay_.time_of(backlog().task);
+    delay_until(task.end, cursor_);
+    if (--task.actors_left == 0) task.ended.notify();
+    core_.agenda.backlogs.pop_front();
     in_block_ = false;
     return true;
 }
@@ -97,19 +124,6 @@ bool ScalarUnit::drain(Moment& moment, Pipe& last, bool with_dma) const {
         }
     }
     return true;
-}
-
-std::optional<ScalarUnit::Jam> ScalarUnit::jam() const {
-    if (!in_block_ || stream().issues.empty()) return std::nullopt;
-    const Issue& next = stream().issues.front();
-    if (next.pipe == Pipe::S) return std::nullopt;
-    const TokenQueue<Job>& own = stream().jobs[isa::index_of(Pipe::S)];
-    uint64_t earliest = own.empty() ? UINT64_MAX : own.front().serial;
-    for (const PipeUnit* pipe : pipes_) {
-        if (pipe != nullptr) earliest = std::min(earliest, pipe->starved_of().value_or(UINT64_MAX));
-    }
-    if (earliest == UINT64_MAX) return std::nullopt;
-    return Jam{earliest, next.site, pipes_[isa::index_of(next.pipe)]};
 }
 
 Moment ScalarUnit::end() const {

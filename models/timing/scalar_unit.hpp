@@ -7,23 +7,15 @@ namespace aicsim::models {
 
 class ScalarUnit : public Unit {
 public:
-    // S waits on a full queue while a step that could move is still to be issued.
-    struct Jam {
-        uint64_t serial;  // of that step
-        isa::SiteId site;
-        PipeUnit* pipe;
-    };
-
-    ScalarUnit(Replay& replay, Seat& seat, uint64_t first_cycle);
+    ScalarUnit(const sc_core::sc_module_name& name, CoreParts& core) : Unit(name, core, isa::Pipe::S) {}
 
     void attach(PipeUnit& pipe) { pipes_[isa::index_of(pipe.pipe())] = &pipe; }
 
-    // For when nothing moves any more.
-    [[nodiscard]] std::optional<Jam> jam() const;
     [[nodiscard]] Moment end() const;
 
 private:
     Next proceed(uint64_t now) override;
+    bool enter_block();
     bool issue(const Issue& issue);
     bool execute();
     bool leave_block();
@@ -33,7 +25,6 @@ private:
     std::array<PipeUnit*, isa::kPipeCount> pipes_{};
     Moment cursor_;
     bool in_block_ = false;
-    bool has_run_ = false;
 };
 
 }  // namespace aicsim::models

@@ -1,4 +1,4 @@
-// Time: a SystemC model of the pipes that replays the machine's steps as they come.
+// Time: a SystemC model of the pipes that replays the executor's steps as they come.
 #pragma once
 
 #include <array>
@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "models/chip.hpp"
-#include "models/execution/machine.hpp"
+#include "models/execution/system.hpp"
 
 namespace aicsim::models {
 
@@ -31,8 +31,7 @@ struct Timing {
     uint64_t cycles = 0;
     double microseconds = 0;
     std::vector<CoreTime> cores;
-    // Sites at which S waited on a full queue that could never empty, so that the bound had to be lifted.
-    std::vector<isa::SiteId> jammed_queues;
+    std::vector<isa::SiteId> jammed_queues;  // see Outcome
     std::shared_ptr<const Profile> profile;
 };
 
@@ -74,7 +73,7 @@ public:
     virtual void add_critical(const Stretch& /*stretch*/) {}
 };
 
-// Advances the machine to its end. `timeline` may be null.
-Timing run_timed(Machine& machine, const Chip& chip, Timeline* timeline);
+// Advances the system to its end. `timeline` may be null.
+Timing run_timed(System& system, const Chip& chip, Timeline* timeline);
 
 }  // namespace aicsim::models

@@ -1,44 +1,21 @@
-// What the scalar unit and the pipes have in common: they wait for signals, retire steps in order and raise
-// signals. A unit works out its times ahead of the simulation's clock, and waits for that clock only before
-// it touches what cores share.
+// What the scalar unit and the pipes have in common: they wait for flags and signals, reach memories through
+// a socket, retire steps in order and raise signals. A unit works out its times ahead of the simulation's
+// clock, and waits for that clock only before it touches what cores share.
 #pragma once
 
-#include <functional>
-#include <utility>
-
-#include "models/timing/critical_path.hpp"
-#include "models/timing/recorder.hpp"
-#include "models/timing/timing.hpp"
+#include "models/timing/replay.hpp"
+#include "models/timing/transaction.hpp"
 
 namespace aicsim::models {
 
-// What all units of a launch share.
-struct Replay {
-    const Costs& costs;
-    Recorder& recorder;
-    MemorySystem& memory;
-    Timeline* timeline;
-    CriticalPath path;
-    uint32_t issue_cycles = whole_cycles(costs.scalar.issue);
-    uint32_t flag_cycles = whole_cycles(costs.sync.flag);
-    uint32_t cross_core_cycles = whole_cycles(costs.sync.cross_core);
-    std::map<Stall, uint64_t> stalls;
-};
-
-class Unit {
+class Unit : public sc_core::sc_module, private NoBackwardPath {
 public:
-    // The cycle at which to run again.
-    using Next = uint64_t;
-    static constexpr Next kWhenWoken = UINT64_MAX;
+    SC_HAS_PROCESS(Unit);
+    Unit(const sc_core::sc_module_name& name, CoreParts& core, isa::Pipe pipe);
+    ~Unit() override;
 
-    Unit(Replay& replay, Seat& seat, isa::Pipe pipe) : replay_(replay), seat_(seat), pipe_(pipe) {}
-    virtual ~Unit() = default;
-    Unit(const Unit&) = delete;
-    Unit& operator=(const Unit&) = delete;
-
-    Next run(uint64_t now);
+    // For a unit that waits on a queue, or on a signal that is no flag.
     void wake();
-    void on_wake(std::function<void()> alarm) { alarm_ = std::move(alarm); }
 
     [[nodiscard]] isa::Pipe pipe() const { return pipe_; }
     [[nodiscard]] const PipeTime& time() const { return time_; }
@@ -46,36 +23,65 @@ public:
     // When all that it has started is complete.
     [[nodiscard]] const Moment& done() const { return done_; }
 
-protected:
-    virtual Next proceed(uint64_t now) = 0;
+    InitiatorSocket bus{"bus"};
 
-    // Delays `start` until the job's signals have arrived. False if one is not raised yet; that will wake it.
-    bool await_signals(const Job& job, Moment& start);
+protected:
+    // The cycle at which to run again.
+    using Next = uint64_t;
+    static constexpr Next kWhenWoken = UINT64_MAX;
+
+    virtual Next proceed(uint64_t now) = 0;
+    // How long before the end of the step that it awaits the job may start.
+    [[nodiscard]] virtual uint64_t overlap(const Operation& /*operation*/,
+                                           const TimedSignal& /*signal*/) const {
+        return 0;
+    }
+
+    // Makes kWhenWoken mean this event.
+    void sleep_until(const sc_core::sc_event& event) { awaited_event_ = &event; }
+    // Delays `start` until the job's flag or signals have arrived. False if one is not raised yet.
+    bool await(const Job& job, Moment& start);
     // Books the idle time from `ready` to `start`.
     void stall(const Stall& cause, uint64_t ready, uint64_t start);
     // Completes the job. The caller drops it.
     void retire(Job& job, const Moment& start, uint64_t cycles);
 
-    [[nodiscard]] PackedActivity activity(Activity::Kind kind, const Job& job) const {
-        return {job.site, kind, seat_.kind, pipe_, job.mnemonic};
-    }
-    [[nodiscard]] Stream& stream() const { return seat_.streams.front(); }
+    // Sends a transaction that begins at `details().begin`, and gives its end.
+    double transport(uint64_t address, uint64_t bytes, bool writes);
+    // One for each on-chip memory of the operation. Gives their end, which is no earlier than `begin`.
+    double use_memories(const Operation& operation, double begin, double cycles);
+    AccessDetails& details() { return details_; }
 
+    [[nodiscard]] PackedActivity activity(Activity::Kind kind, const Operation& operation) const {
+        return {operation.site, kind, core_.agenda.kind, pipe_, operation.mnemonic};
+    }
+    [[nodiscard]] Backlog& backlog() const { return core_.agenda.backlogs.front(); }
+
+    CoreParts& core_;
     Replay& replay_;
-    Seat& seat_;
     PipeTime time_;
     uint64_t occupied_ = 0;
 
 private:
+    void step();
+    bool await_flag(const Operation& wait, Moment& start);
+    bool await_signals(const Job& job, Moment& start);
+    void start_after(const Token& token, uint64_t sent, const Stall& cause, const Operation& wait,
+                     Moment& start);
+    void raise(const Job& job, uint64_t begin);
     uint64_t& total_of(const Stall& cause);
     void report(const Job& job, uint64_t begin) const;
 
     isa::Pipe pipe_;
     Moment done_;
     uint64_t stalled_before_next_ = 0;
+    uint64_t awaited_set_ = 0;  // the slice of the set that the latest wait took
     std::array<std::pair<Stall, uint64_t*>, 8> recent_stalls_{};
     bool asleep_ = false;
-    std::function<void()> alarm_;
+    sc_core::sc_event woken_;
+    const sc_core::sc_event* awaited_event_ = nullptr;
+    AccessDetails details_;
+    tlm::tlm_generic_payload payload_;
 };
 
 }  // namespace aicsim::models

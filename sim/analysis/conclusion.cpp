@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "models/timing/costs.hpp"
+#include "models/costs.hpp"
 #include "models/timing/profile.hpp"
 #include "sim/analysis/explain_time.hpp"
 

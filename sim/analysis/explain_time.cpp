@@ -4,9 +4,9 @@
 #include <cmath>
 #include <utility>
 
-#include "models/timing/costs.hpp"
+#include "models/costs.hpp"
 #include "models/timing/profile.hpp"
-#include "sim/analysis/wrappers.hpp"
+#include "sim/analysis/flag_wrappers.hpp"
 
 namespace aicsim::sim {
 namespace {

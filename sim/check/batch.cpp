@@ -14,9 +14,9 @@
 namespace aicsim::sim {
 namespace {
 
-std::vector<KernelResult> check_task(const Task& task, const ResultCache& cache) {
+std::vector<KernelResult> check_assignment(const Assignment& assignment, const ResultCache& cache) {
     const MutedOutput muted;
-    return cache.check(task);
+    return cache.check(assignment);
 }
 
 // What follows a deadlock cannot run, and the deadlock says so itself.
@@ -39,50 +39,51 @@ void require_coverage(KernelResult& result, int percent) {
 std::vector<size_t> wait_for_news(const std::map<size_t, Worker>& workers) {
     std::vector<pollfd> pipes;
     pipes.reserve(workers.size());
-    for (const auto& [task, worker] : workers) pipes.push_back({worker.descriptor(), POLLIN, 0});
+    for (const auto& [assignment, worker] : workers) pipes.push_back({worker.descriptor(), POLLIN, 0});
     if (poll(pipes.data(), pipes.size(), -1) < 0 && errno != EINTR) {
         throw std::system_error(errno, std::generic_category(), "cannot wait for the workers");
     }
     std::vector<size_t> ready;
     auto pipe = pipes.begin();
-    for (const auto& [task, worker] : workers) {
-        if ((pipe++)->revents != 0) ready.push_back(task);
+    for (const auto& [assignment, worker] : workers) {
+        if ((pipe++)->revents != 0) ready.push_back(assignment);
     }
     return ready;
 }
 
 }  // namespace
 
-void check_all(const std::vector<Task>& tasks, int jobs, const TaskDone& done) {
+void check_all(const std::vector<Assignment>& assignments, int jobs, const AssignmentDone& done) {
     ResultCache cache;
     std::map<size_t, Worker> workers;
     std::map<size_t, std::vector<KernelResult>> early;  // whose turn has not come
     size_t turn = 0;
-    const auto end_task = [&](size_t task, std::vector<KernelResult> results) {
+    const auto end_task = [&](size_t assignment, std::vector<KernelResult> results) {
         for (KernelResult& result : results)
-            require_coverage(result, tasks[task].settings.min_coverage.value_or(kDefaultMinCoverage));
-        early[task] = std::move(results);
+            require_coverage(result,
+                             assignments[assignment].settings.min_coverage.value_or(kDefaultMinCoverage));
+        early[assignment] = std::move(results);
         for (; early.contains(turn); ++turn) done(turn, std::move(early.extract(turn).mapped()));
     };
-    for (size_t next = 0; next < tasks.size() || !workers.empty();) {
-        for (; next < tasks.size() && std::ssize(workers) < jobs; ++next) {
-            const Task& task = tasks[next];
-            if (auto recalled = cache.recall(task)) {
+    for (size_t next = 0; next < assignments.size() || !workers.empty();) {
+        for (; next < assignments.size() && std::ssize(workers) < jobs; ++next) {
+            const Assignment& assignment = assignments[next];
+            if (auto recalled = cache.recall(assignment)) {
                 end_task(next, std::move(*recalled));
                 continue;
             }
             // Once here, and not again in each worker.
-            if (tasks.size() > 1) list_repository_of(task.settings.file);
+            if (assignments.size() > 1) list_repository_of(assignment.settings.file);
             workers.try_emplace(
-                next, [&] { return check_task(task, cache); }, blank_result(task.settings),
-                task.settings.limits);
+                next, [&] { return check_assignment(assignment, cache); }, blank_result(assignment.settings),
+                assignment.settings.limits);
         }
         if (workers.empty()) break;
-        for (const size_t task : wait_for_news(workers)) {
-            if (workers.at(task).receive()) continue;
-            std::vector<KernelResult> results = workers.at(task).finish();
-            workers.erase(task);
-            end_task(task, std::move(results));
+        for (const size_t assignment : wait_for_news(workers)) {
+            if (workers.at(assignment).receive()) continue;
+            std::vector<KernelResult> results = workers.at(assignment).finish();
+            workers.erase(assignment);
+            end_task(assignment, std::move(results));
         }
     }
 }

@@ -7,10 +7,10 @@
 
 namespace aicsim::sim {
 
-// Called for each task in turn, by its number, as soon as it and those before it have ended. A file that is
-// no kernel has no results.
-using TaskDone = std::function<void(size_t, std::vector<KernelResult>)>;
+// Called for each assignment in turn, by its number, as soon as it and those before it have ended. A file
+// that is no kernel has no results.
+using AssignmentDone = std::function<void(size_t, std::vector<KernelResult>)>;
 
-void check_all(const std::vector<Task>& tasks, int jobs, const TaskDone& done);
+void check_all(const std::vector<Assignment>& assignments, int jobs, const AssignmentDone& done);
 
 }  // namespace aicsim::sim

@@ -10,7 +10,7 @@
 #include "sim/check/shared_entries.hpp"
 #include "sim/compile/cache_folder.hpp"
 #include "sim/compile/repository.hpp"
-#include "sim/compile/tokens.hpp"
+#include "sim/text/tokens.hpp"
 
 namespace aicsim::sim {
 namespace {
@@ -50,8 +50,9 @@ void walk(const fs::path& folder, const Exclusion& is_excluded, std::set<std::st
 }
 
 // Each file says whether it was named.
-std::vector<Task> tasks_for(const std::map<std::string, bool>& files, SettingsResolver& resolver) {
-    std::vector<Task> tasks;
+std::vector<Assignment> assignments_for(const std::map<std::string, bool>& files,
+                                        SettingsResolver& resolver) {
+    std::vector<Assignment> assignments;
     std::set<std::tuple<std::set<std::string>, isa::Arch, std::string>> launches;
     std::set<std::string> partners;
     for (const auto& [file, is_named] : files) {
@@ -62,18 +63,19 @@ std::vector<Task> tasks_for(const std::map<std::string, bool>& files, SettingsRe
                 partners.insert(canonical_name(settings.partner));
             }
             if (launches.emplace(halves, *settings.arch, settings.entry).second)
-                tasks.push_back({std::move(settings), is_named});
+                assignments.push_back({std::move(settings), is_named});
         }
     }
-    std::erase_if(tasks, [&](const Task& task) {
-        return task.settings.partner.empty() && partners.contains(canonical_name(task.settings.file));
+    std::erase_if(assignments, [&](const Assignment& assignment) {
+        return assignment.settings.partner.empty() &&
+               partners.contains(canonical_name(assignment.settings.file));
     });
-    return tasks;
+    return assignments;
 }
 
 }  // namespace
 
-std::vector<Task> discover(const std::vector<std::string>& paths, SettingsResolver& resolver) {
+std::vector<Assignment> discover(const std::vector<std::string>& paths, SettingsResolver& resolver) {
     std::map<std::string, bool> files;
     std::set<std::string> found;
     for (const std::string& path : paths) {
@@ -91,14 +93,14 @@ std::vector<Task> discover(const std::vector<std::string>& paths, SettingsResolv
         if (!files.contains(file)) headers.push_back(file);
     }
 
-    std::vector<Task> tasks = tasks_for(files, resolver);
-    const SharedEntries shared(tasks, headers);
+    std::vector<Assignment> assignments = assignments_for(files, resolver);
+    const SharedEntries shared(assignments, headers);
     if (!shared.unclaimed_headers().empty()) {
         for (const std::string& header : shared.unclaimed_headers()) files.emplace(header, false);
-        tasks = tasks_for(files, resolver);
+        assignments = assignments_for(files, resolver);
     }
-    shared.merge_includers(tasks);
-    return tasks;
+    shared.merge_includers(assignments);
+    return assignments;
 }
 
 // A section that served none of the files in hand may be for others, which this check does not cover.
@@ -123,9 +125,10 @@ std::vector<std::string> idle_sections(const SettingsResolver& resolver) {
     return warnings;
 }
 
-std::vector<Task> share_of(std::vector<Task> tasks, const Shard& shard) {
-    std::vector<Task> share;
-    for (size_t i = shard.index - 1; i < tasks.size(); i += shard.count) share.push_back(std::move(tasks[i]));
+std::vector<Assignment> share_of(std::vector<Assignment> assignments, const Shard& shard) {
+    std::vector<Assignment> share;
+    for (size_t i = shard.index - 1; i < assignments.size(); i += shard.count)
+        share.push_back(std::move(assignments[i]));
     return share;
 }
 

@@ -5,8 +5,9 @@
 #include <algorithm>
 #include <set>
 
-#include "sim/analysis/advice.hpp"
+#include "sim/advice/advice.hpp"
 #include "sim/explore/search.hpp"
+#include "sim/explore/slot_use.hpp"
 #include "sim/explore/verdict.hpp"
 #include "sim/fix/proposals.hpp"
 #include "sim/fix/verification.hpp"
@@ -94,7 +95,7 @@ std::vector<KernelResult> check_file(const KernelFile& file) {
         const Worker::Job job = [&] {
             start_watchdog(file.settings.limits);
             const KernelFile wrapped = wrappers.applied_to(file, entry);
-            return std::vector{check_entry(Kernel(wrapped, entry), entries.size() > 1)};
+            return std::vector{check_entry(with_slots_as_used(Kernel(wrapped, entry)), entries.size() > 1)};
         };
         const KernelResult blank = file.blank_result(entry);
         results.push_back(

@@ -19,9 +19,8 @@ namespace {
 
 // These depend on the machine and its load, so the next run may do better.
 bool is_passing_trouble(const KernelResult& result) {
-    const auto begins = [&](std::string_view start) { return result.obstacle->reason.starts_with(start); };
-    return result.obstacle && (begins("time limit") || begins("memory limit") ||
-                               begins("the run was killed") || begins("cannot "));
+    return result.stopped_for(StopCause::TimeLimit) || result.stopped_for(StopCause::MemoryLimit) ||
+           result.stopped_for(StopCause::HostTrouble);
 }
 
 // A file holds the hash of the rest, so that one which was damaged is made again; then the results as JSON,
@@ -55,7 +54,7 @@ void store(const std::string& path, const std::vector<KernelResult>& results, co
 ResultCache::ResultCache() {
     try {
         // Worked out once here, and inherited by every worker.
-        for (const isa::Arch arch : {isa::Arch::A2A3, isa::Arch::A5}) models::load_chip(arch);
+        for (const isa::Arch arch : isa::kArchs) models::load_chip(arch);
         const std::string library = hash_of_file(own_library());
         simulator_ = library + own_headers_hash() + host_compiler().identity;
         if (!library.empty()) shelf_ = cache_shelf("results");
@@ -94,25 +93,25 @@ std::string ResultCache::path_for(const KernelFile& file) const {
     return shelf_ + content_hash(key);
 }
 
-std::string ResultCache::path_for(const Task& task) const {
+std::string ResultCache::path_for(const Assignment& assignment) const {
     std::error_code ignored;
-    std::string key = key_of(task.settings) + (task.is_named ? "named" : "found");
+    std::string key = key_of(assignment.settings) + (assignment.is_named ? "named" : "found");
     key += std::filesystem::current_path(ignored).native() + '\0';
-    for (const std::string& file : {task.settings.file, task.settings.partner})
+    for (const std::string& file : {assignment.settings.file, assignment.settings.partner})
         key += file + '\0' + std::filesystem::canonical(file, ignored).native() + '\0';
     return shelf_ + content_hash(key);
 }
 
-std::optional<std::vector<KernelResult>> ResultCache::recall(const Task& task) {
-    const std::optional<Kept> entry = shelf_.empty() ? std::nullopt : load(path_for(task));
+std::optional<std::vector<KernelResult>> ResultCache::recall(const Assignment& assignment) {
+    const std::optional<Kept> entry = shelf_.empty() ? std::nullopt : load(path_for(assignment));
     if (!entry || !files_.still_holds(entry->log)) return std::nullopt;
     return report_from_json(entry->results).kernels;
 }
 
-std::vector<KernelResult> ResultCache::check(const Task& task) const {
+std::vector<KernelResult> ResultCache::check(const Assignment& assignment) const {
     const auto compile_and_check = [&] {
-        const auto file =
-            task.is_named ? KernelFile::compile(task.settings) : KernelFile::compile_if_kernel(task.settings);
+        const auto file = assignment.is_named ? KernelFile::compile(assignment.settings)
+                                              : KernelFile::compile_if_kernel(assignment.settings);
         if (!file) return std::vector<KernelResult>();
         std::vector<KernelResult> results = check(*file);
         for (const Settings& other : file->on_other_target) {
@@ -122,9 +121,9 @@ std::vector<KernelResult> ResultCache::check(const Task& task) const {
         return results;
     };
     if (shelf_.empty()) return compile_and_check();
-    const std::string path = path_for(task);
+    const std::string path = path_for(assignment);
     const FileLog log;
-    std::vector<KernelResult> results = attempt(compile_and_check, blank_result(task.settings));
+    std::vector<KernelResult> results = attempt(compile_and_check, blank_result(assignment.settings));
     if (const auto text = log.text()) store(path, results, *text);
     return results;
 }

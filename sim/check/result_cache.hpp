@@ -11,19 +11,20 @@ class ResultCache {
 public:
     ResultCache();
 
-    // The task's last results, if no file that they rest on has changed. It is quick, and runs no kernel
-    // code.
-    [[nodiscard]] std::optional<std::vector<KernelResult>> recall(const Task& task);
+    // The assignment's last results, if no file that they rest on has changed. It is quick, and runs no
+    // kernel code.
+    [[nodiscard]] std::optional<std::vector<KernelResult>> recall(const Assignment& assignment);
 
-    // For a worker. Compiles the task's file, and checks it unless that very code has been checked before.
-    [[nodiscard]] std::vector<KernelResult> check(const Task& task) const;
+    // For a worker. Compiles the assignment's file, and checks it unless that very code has been checked
+    // before.
+    [[nodiscard]] std::vector<KernelResult> check(const Assignment& assignment) const;
 
 private:
     [[nodiscard]] std::vector<KernelResult> check(const KernelFile& file) const;
     const std::string& hash_of_input(const std::string& path) const;
     [[nodiscard]] std::string key_of(const Settings& settings) const;
     [[nodiscard]] std::string path_for(const KernelFile& file) const;
-    [[nodiscard]] std::string path_for(const Task& task) const;
+    [[nodiscard]] std::string path_for(const Assignment& assignment) const;
 
     std::string shelf_;      // empty if there is no cache
     std::string simulator_;  // the hash of this library, its headers and the compiler

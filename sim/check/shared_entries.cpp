@@ -42,8 +42,8 @@ bool configures_its_includes(const SourceFile& file) {
     return false;
 }
 
-// The same for two tasks only if they compile the same entries with the same settings. Empty if that cannot
-// be told.
+// The same for two assignments only if they compile the same entries with the same settings. Empty if that
+// cannot be told.
 std::string build_of(const Settings& settings) {
     const CompileRequest request = request_for(settings, settings.file);
     const SourceFacts facts = inspect_source(request);
@@ -86,7 +86,8 @@ std::string canonical_name(const std::string& path) {
     return error ? path : real.string();
 }
 
-SharedEntries::SharedEntries(const std::vector<Task>& tasks, const std::vector<std::string>& headers) {
+SharedEntries::SharedEntries(const std::vector<Assignment>& assignments,
+                             const std::vector<std::string>& headers) {
     std::multimap<std::string, std::string> users;  // of each name, the files that include it
     std::vector<std::string> with_entries;
     const auto scan = [&](const std::string& path, bool may_define) {
@@ -96,10 +97,10 @@ SharedEntries::SharedEntries(const std::vector<Task>& tasks, const std::vector<s
     };
     for (const std::string& header : headers) scan(header, true);
     unclaimed_ = with_entries;
-    for (const Task& task : tasks) scan(task.settings.file, false);
-    for (const Task& task : tasks) {
-        if (users.contains(fs::path(task.settings.file).filename()))
-            with_entries.push_back(task.settings.file);
+    for (const Assignment& assignment : assignments) scan(assignment.settings.file, false);
+    for (const Assignment& assignment : assignments) {
+        if (users.contains(fs::path(assignment.settings.file).filename()))
+            with_entries.push_back(assignment.settings.file);
     }
     for (size_t next = 0; next < with_entries.size(); ++next) {
         for (auto [user, end] = users.equal_range(fs::path(with_entries[next]).filename()); user != end;
@@ -107,36 +108,37 @@ SharedEntries::SharedEntries(const std::vector<Task>& tasks, const std::vector<s
             if (includers_.insert(user->second).second) with_entries.push_back(user->second);
         }
     }
-    for (const Task& task : tasks) {
-        if (!includers_.contains(task.settings.file)) continue;
+    for (const Assignment& assignment : assignments) {
+        if (!includers_.contains(assignment.settings.file)) continue;
         try {
             for (const SourceFile& file :
-                 read_source_tree(request_for(task.settings, task.settings.file), Pass::Either).files)
+                 read_source_tree(request_for(assignment.settings, assignment.settings.file), Pass::Either)
+                     .files)
                 included_.insert(canonical_name(file.path));
         } catch (const CompileError&) {
             // Its own check says why it cannot be read.
-            includers_.erase(task.settings.file);
+            includers_.erase(assignment.settings.file);
         }
     }
     std::erase_if(unclaimed_,
                   [&](const std::string& header) { return included_.contains(canonical_name(header)); });
 }
 
-void SharedEntries::merge_includers(std::vector<Task>& tasks) const {
-    std::map<std::string, std::vector<Task*>> by_build;
-    for (Task& task : tasks) {
-        const std::string& file = task.settings.file;
+void SharedEntries::merge_includers(std::vector<Assignment>& assignments) const {
+    std::map<std::string, std::vector<Assignment*>> by_build;
+    for (Assignment& assignment : assignments) {
+        const std::string& file = assignment.settings.file;
         if (includers_.empty() || !included_.contains(canonical_name(file))) continue;
-        const std::string build = build_of(task.settings);
+        const std::string build = build_of(assignment.settings);
         if (build.empty()) continue;
-        std::vector<Task*>& same = by_build[build];
-        same.insert(build.starts_with(canonical_name(file) + '\0') ? same.begin() : same.end(), &task);
+        std::vector<Assignment*>& same = by_build[build];
+        same.insert(build.starts_with(canonical_name(file) + '\0') ? same.begin() : same.end(), &assignment);
     }
     for (const auto& [build, same] : by_build) {
-        for (Task* other : std::span(same).subspan(1))
+        for (Assignment* other : std::span(same).subspan(1))
             same.front()->settings.includers.push_back(std::exchange(other->settings.file, {}));
     }
-    std::erase_if(tasks, [](const Task& task) { return task.settings.file.empty(); });
+    std::erase_if(assignments, [](const Assignment& assignment) { return assignment.settings.file.empty(); });
 }
 
 }  // namespace aicsim::sim

@@ -10,14 +10,14 @@ namespace aicsim::sim {
 class SharedEntries {
 public:
     // Reads the files, and follows the includes of those that may lead to another's entry.
-    SharedEntries(const std::vector<Task>& tasks, const std::vector<std::string>& headers);
+    SharedEntries(const std::vector<Assignment>& assignments, const std::vector<std::string>& headers);
 
-    // The headers that define an entry and that no task's file includes.
+    // The headers that define an entry and that no assignment's file includes.
     [[nodiscard]] const std::vector<std::string>& unclaimed_headers() const { return unclaimed_; }
 
-    // Of the tasks that would compile the same entries in the same way, keeps one, and makes the others its
-    // `includers`. The file that defines the entries is preferred, since a fix can be made there.
-    void merge_includers(std::vector<Task>& tasks) const;
+    // Of the assignments that would compile the same entries in the same way, keeps one, and makes the others
+    // its `includers`. The file that defines the entries is preferred, since a fix can be made there.
+    void merge_includers(std::vector<Assignment>& assignments) const;
 
 private:
     std::set<std::string> includers_;  // files that may include an entry

@@ -26,23 +26,17 @@ class AddressChecker : public Checker {
 public:
     using Checker::Checker;
 
-    [[nodiscard]] models::Interest interest() const override { return {.steps_with_accesses = true}; }
+    [[nodiscard]] models::Interest interest() const override {
+        return {.accesses = models::Interest::Accesses::Any};
+    }
 
     void on_step(const Step& step) override {
         for (const Access& access : step.instruction.accesses) {
-            if (access.region.empty()) continue;
-            if (!is_aligned(access)) report_misaligned(step, access);
+            if (!is_aligned(access) && !access.region.empty()) report_misaligned(step, access);
             if (step.skipped && !models::can_touch(step.core, context_.target, context_.gm, access.region)) {
                 report_unreachable(step, access);
             }
         }
-    }
-
-    models::StepShortcut step_shortcut(const Step& step) override {
-        const bool stays_aligned = std::ranges::all_of(step.instruction.accesses, [](const Access& access) {
-            return access.region.space() == Space::Gm ? access.alignment == 1 : is_aligned(access);
-        });
-        return stays_aligned ? nullptr : Checker::step_shortcut(step);
     }
 
 private:
@@ -88,7 +82,7 @@ private:
 
     [[gnu::cold]] void report_unreachable(const Step& step, const Access& access) {
         const Space space = access.region.space();
-        const bool exists = space == Space::Gm || step.core.owner[isa::index_of(space)] >= 0;
+        const bool exists = space == Space::Gm || step.core.reaches(space);
         const std::string_view rule = exists ? isa::rule::kOutOfBounds : isa::rule::kInvalidInstruction;
         context_.log.add(
             {rule, step.instruction.site, access.assigned_at, access.operand}, [&](Finding& finding) {

@@ -13,7 +13,7 @@ Copy::Times times_after(const Copy::Times& at, const Copy::Times& pace, uint64_t
 }
 
 bool are_alike(const Copy& a, const Copy& b) {
-    return a.stored == b.stored && a.core == b.core && a.held == b.held && a.outdated == b.outdated &&
+    return a.stored == b.stored && a.actor == b.actor && a.held == b.held && a.outdated == b.outdated &&
            (a.at.flushed == Copy::kNever) == (b.at.flushed == Copy::kNever) &&
            (a.at.fenced == Copy::kNever) == (b.at.fenced == Copy::kNever) && a.loaded_by == b.loaded_by &&
            a.outdated_by == b.outdated_by && a.stored_by == b.stored_by && a.polled_by == b.polled_by;

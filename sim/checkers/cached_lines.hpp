@@ -18,7 +18,7 @@ struct Copy {
         bool operator==(const Times&) const = default;
     };
 
-    int core = 0;
+    isa::ActorId actor{};
     bool held = false;
     Mention loaded_by;
     // The bytes that changed in GM while the line was held.

@@ -5,17 +5,19 @@
 
 #include <set>
 
-#include "models/execution/machine.hpp"
+#include "models/execution/per_actor.hpp"
+#include "models/execution/system.hpp"
 #include "sim/checkers/citations.hpp"
 #include "sim/checkers/finding_log.hpp"
 #include "sim/checkers/library_order.hpp"
 
 namespace aicsim::sim {
 
+using models::PerActor;
+
 struct CheckContext {
     const models::Target& target;
     const models::GlobalMemory& gm;
-    bool runtime_drains;
     Citations cite;
     KernelResult& result;
     FindingLog log;
@@ -48,28 +50,6 @@ struct CheckerRegistration {
             return std::make_unique<Kind>(context);
         });
     }
-};
-
-// What a checker keeps for each core that is running.
-template <class State>
-class PerCore {
-public:
-    State& operator[](int core) {
-        const auto index = static_cast<size_t>(core);
-        return index < states_.size() && states_[index] ? *states_[index] : add(index);
-    }
-    void erase(int core) {
-        if (static_cast<size_t>(core) < states_.size()) states_[static_cast<size_t>(core)].reset();
-    }
-
-private:
-    [[gnu::noinline]] State& add(size_t index) {
-        if (index >= states_.size()) states_.resize(index + 1);
-        states_[index] = std::make_unique<State>();
-        return *states_[index];
-    }
-
-    std::vector<std::unique_ptr<State>> states_;
 };
 
 }  // namespace aicsim::sim

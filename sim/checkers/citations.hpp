@@ -1,27 +1,13 @@
 // The words in which findings name lines, operands, bytes and flags.
 #pragma once
 
-#include "isa/instruction.hpp"
 #include "models/global_memory.hpp"
+#include "sim/history/mention.hpp"
 #include "sim/source_map.hpp"
 
 namespace aicsim::sim {
 
 using isa::name;
-
-// An instruction, for as long as a checker wants to remember it.
-struct Mention {
-    Mention() = default;
-    Mention(isa::SiteId at, std::string_view called) : site(at), mnemonic(called) {}
-    Mention(const isa::Instruction& instruction)  // NOLINT(google-explicit-constructor)
-        : site(instruction.site), hidden(instruction.hidden), mnemonic(instruction.mnemonic) {}
-
-    bool operator==(const Mention&) const = default;
-
-    isa::SiteId site = 0;
-    bool hidden = false;
-    std::string_view mnemonic;
-};
 
 class Citations {
 public:

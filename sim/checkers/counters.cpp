@@ -63,7 +63,7 @@ public:
         const Instruction& instruction = step.instruction;
         if (instruction.waits_on_another_core()) {
             Counter& counter =
-                counters_[step.core.index][static_cast<size_t>(models::counter_of(step.core, instruction))];
+                counters_[step.core.actor][static_cast<size_t>(models::counter_of(step.core, instruction))];
             if (counter.taken++ >= counter.compared) counter.waits.push({instruction.pipe, step.epoch});
         } else if (instruction.signals_another_core()) {
             latest_set_ = instruction;
@@ -71,8 +71,8 @@ public:
             const bool has_audience =
                 instruction.mode != models::kCubeAndVectors || step.core.launch == isa::LaunchKind::Mixed;
             if (instruction.opcode == Opcode::CrossCoreSet && has_audience) {
-                unmatched_.emplace(step.raised.get(),
-                                   Unmatched{sets_++, instruction, instruction.id, step.core.name});
+                unmatched_.emplace(step.raised, Unmatched{sets_++, step.core.task, instruction,
+                                                          instruction.id, step.core.name});
             }
         }
     }
@@ -81,22 +81,23 @@ public:
         if (!unmatched_.empty()) {
             for (const models::SignalPtr& signal : count.signals) unmatched_.erase(signal.get());
         }
-        Counter& counter = counters_[receiver.index][static_cast<size_t>(number)];
+        Counter& counter = counters_[receiver.actor][static_cast<size_t>(number)];
         counter.last_set = latest_set_;
         if (counter.raised++ < kCounterTop) return;
         ++counter.compared;
         if (!counter.waits.empty()) {
             const Counter::Wait wait = counter.waits.pop();
-            if (count.clock.covers(receiver.index, wait.pipe, wait.epoch)) return;
+            if (count.clock.covers(receiver.actor, wait.pipe, wait.epoch)) return;
         }
         report_overflow(receiver, number);
     }
 
     void on_core_gone(const CoreView& core) override {
-        const auto& counters = counters_[core.index];
+        const auto& counters = counters_[core.actor];
         for (size_t number = 0; number < counters.size(); ++number) {
             const Counter& counter = counters[number];
-            if (counter.raised == counter.taken) continue;
+            // It may have taken what an earlier task left.
+            if (counter.raised <= counter.taken) continue;
             report_leak(
                 counter.last_set, static_cast<int>(number),
                 fmt::format("{} of {} is still at {} when the kernel ends",
@@ -104,23 +105,27 @@ public:
                             counter.raised - counter.taken),
                 fmt::format("it was raised {} times and waited for {} times", counter.raised, counter.taken));
         }
-        counters_.erase(core.index);
+        counters_.erase(core.actor);
     }
 
-    void on_launch_end() override {
+    void on_task_end(models::TaskId task) override {
         std::map<uint64_t, const Unmatched*> in_order;
-        for (const auto& [signal, set] : unmatched_) in_order[set.number] = &set;
+        for (const auto& [signal, set] : unmatched_) {
+            if (set.task == task) in_order[set.number] = &set;
+        }
         for (const auto& [number, set] : in_order) {
             report_leak(set->instruction, static_cast<int>(set->id & (isa::kCrossCoreIds - 1)),
                         fmt::format("{} sets cross-core flag {}, but the other cores of its group never do",
                                     set->core, set->id),
                         "the counter rises only once every core of the group has set it");
         }
+        std::erase_if(unmatched_, [&](const auto& entry) { return entry.second.task == task; });
     }
 
 private:
     struct Unmatched {
         uint64_t number;
+        models::TaskId task;
         Mention instruction;
         int64_t id;
         std::string core;
@@ -147,7 +152,7 @@ private:
         });
     }
 
-    PerCore<std::array<Counter, models::kCounters>> counters_;
+    PerActor<std::array<Counter, models::kCounters>> counters_;
     Mention latest_set_;
     std::map<const models::Signal*, Unmatched> unmatched_;
     uint64_t sets_ = 0;

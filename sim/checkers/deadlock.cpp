@@ -28,6 +28,8 @@ std::string name_wait(const Instruction& wait) {
             return fmt::format("cross-core flag {}", wait.id);
         case Opcode::IntraBlockWait:
             return fmt::format("intra-block flag {}", wait.id);
+        case Opcode::Poll:
+            return "a value in GM";
         case Opcode::GetBuffer:
             return fmt::format("buffer id {}", wait.id);
         default:
@@ -47,24 +49,17 @@ public:
     void on_step(const models::Step& step) override {
         const Instruction& set = step.instruction;
         if (set.opcode == Opcode::SetFlag) {
-            History& history = flags_[step.core.index][models::flag_of(set)];
+            History& history = flags_[step.core.actor][models::flag_of(set)];
             history = {history.sets + 1, set};
         } else if (set.signals_another_core()) {
-            History& history = counters_[{set.id % isa::kCrossCoreIds, step.core.block}][step.core.name];
+            History& history =
+                counters_[{set.id % isa::kCrossCoreIds, step.core.block_actors.first}][step.core.name];
             history = {history.sets + 1, set};
             signals_own_kind_ |= set.opcode == Opcode::CrossCoreSet && set.mode == 0;
         }
     }
 
-    models::StepShortcut step_shortcut(const models::Step& step) override {
-        if (step.instruction.opcode != Opcode::SetFlag) return Checker::step_shortcut(step);
-        return
-            [&history = flags_[step.core.index][models::flag_of(step.instruction)]](const models::Step& set) {
-                history = {history.sets + 1, set.instruction};
-            };
-    }
-
-    void on_core_gone(const models::CoreView& core) override { flags_.erase(core.index); }
+    void on_core_gone(const models::CoreView& core) override { flags_.erase(core.actor); }
 
     void on_standstill(std::span<const BlockedPipe> blocked) override {
         const WaitAnalysis analysis = analyse_waits(blocked);
@@ -83,7 +78,10 @@ public:
             for (const BlockedPipe& pipe : blocked) cite_wait(pipe, finding);
             if (analysis.knot.size() > 1) finding.notes.push_back(name_cycle(blocked, analysis));
             recount_sets(root, finding);
-            finding.fix = analysis.releasers[analysis.knot.front()].empty()
+            finding.fix = root.waiting->opcode == Opcode::Poll
+                              ? "the value is written only after this wait has ended: write each signal "
+                                "before waiting for another's"
+                          : analysis.releasers[analysis.knot.front()].empty()
                               ? "make the sets and the waits equal in number on every path; a loop's first "
                                 "wait needs a set before the loop"
                               : "move one of the sets ahead of the wait that holds it back";
@@ -146,15 +144,15 @@ private:
                 cite_once(history.last, fmt::format("last set by {} here", sender), finding);
         };
         if (wait.opcode == Opcode::WaitFlag)
-            recount(name(wait.peer), flags_[root.core->index][models::flag_of(wait)]);
+            recount(name(wait.peer), flags_[root.core->actor][models::flag_of(wait)]);
         if (!wait.waits_on_another_core()) return;
-        const auto& senders = counters_[{wait.id % isa::kCrossCoreIds, root.core->block}];
+        const auto& senders = counters_[{wait.id % isa::kCrossCoreIds, root.core->block_actors.first}];
         if (senders.empty()) finding.notes.emplace_back("no core of this block has set it");
         for (const auto& [sender, history] : senders) recount(sender, history);
-        const int seats = context_.target.seats(root.core->launch);
-        if (signals_own_kind_ && root.core->blocks > seats) {
+        const int places = context_.target.places(root.core->launch);
+        if (signals_own_kind_ && root.core->blocks > places) {
             finding.notes.push_back(fmt::format(
-                "only {} of the {} blocks run at once, so they cannot all meet", seats, root.core->blocks));
+                "only {} of the {} blocks run at once, so they cannot all meet", places, root.core->blocks));
         }
     }
 
@@ -167,9 +165,9 @@ private:
                 context_.cite.at(*root.waiting, fmt::format("waits for {}", name_wait(*root.waiting)))};
     }
 
-    PerCore<std::array<History, models::kFlagCount>> flags_;
+    PerActor<std::array<History, models::kFlagCount>> flags_;
     // By id and block, then by sender.
-    std::map<std::pair<int64_t, int>, std::map<std::string, History>> counters_;
+    std::map<std::pair<int64_t, isa::ActorId>, std::map<std::string, History>> counters_;
     bool signals_own_kind_ = false;
 };
 

@@ -51,22 +51,15 @@ public:
         if (!concerns_dma(instruction)) track(core, instruction, pool_of(core, instruction));
     }
 
-    models::IssueShortcut issue_shortcut(const CoreView& core, const Instruction& instruction) override {
-        if (concerns_dma(instruction)) return nullptr;
-        return [this, &pool = pool_of(core, instruction)](const CoreView& on, const Instruction& repeat) {
-            track(on, repeat, pool);
-        };
-    }
-
     void on_core_end(const CoreView& core, const models::Clock& /*at_return*/) override {
-        const Pools& pools = pools_[core.index];
+        const Pools& pools = pools_[core.actor];
         for (size_t pair = 0; pair < pools.size(); ++pair) {
             for (size_t id = 0; id < kEventIds && pools[pair].held > 0; ++id) {
                 const Flag& flag = pools[pair].flags[id];
                 if (flag.raised > 0) report_leak(core, pair * kEventIds + id, flag);
             }
         }
-        pools_.erase(core.index);
+        pools_.erase(core.actor);
     }
 
     void finish() override {
@@ -79,7 +72,7 @@ public:
 
 private:
     Pool& pool_of(const CoreView& core, const Instruction& instruction) {
-        return pools_[core.index][models::flag_of(instruction) / kEventIds];
+        return pools_[core.actor][models::flag_of(instruction) / kEventIds];
     }
 
     void track(const CoreView& core, const Instruction& instruction, Pool& pool) {
@@ -191,7 +184,7 @@ private:
             });
     }
 
-    PerCore<Pools> pools_;
+    PerActor<Pools> pools_;
     std::array<int, isa::kPipeCount * isa::kPipeCount> peaks_{};
 };
 

@@ -20,7 +20,7 @@ std::string tile_count(uint64_t count) {
 // The waits at which the cores of a block stand.
 class Standstill {
 public:
-    Standstill(std::span<const BlockedPipe> blocked, const std::set<int>& ended)
+    Standstill(std::span<const BlockedPipe> blocked, const std::set<isa::ActorId>& ended)
         : blocked_(blocked), ended_(ended) {}
 
     [[nodiscard]] const Instruction* wait_of(const FifoParty& party, std::optional<int> flag = {}) const {
@@ -37,13 +37,13 @@ public:
     // It will push or pop no more.
     [[nodiscard]] bool is_done(const FifoParty& party) const {
         const Instruction* wait = wait_of(party);
-        return ended_.contains(party.core->index) ||
+        return ended_.contains(party.core->actor) ||
                (party.closed && wait != nullptr && wait->mnemonic == "~TPipe");
     }
 
 private:
     std::span<const BlockedPipe> blocked_;
-    const std::set<int>& ended_;
+    const std::set<isa::ActorId>& ended_;
 };
 
 class FifoChecker : public Checker {
@@ -52,24 +52,24 @@ public:
 
     [[nodiscard]] models::Interest interest() const override { return {}; }
 
-    void on_core_start(const CoreView& core) override { ledgers_[core.block].add_core(core); }
+    void on_core_start(const CoreView& core) override { ledgers_[core.block_actors.first].add_core(core); }
     void on_core_end(const CoreView& core, const models::Clock& /*at_return*/) override {
-        ended_.insert(core.index);
+        ended_.insert(core.actor);
     }
 
     void on_notice(const CoreView& core, isa::SiteId site, std::string_view mnemonic,
                    const isa::Notice& notice) override {
         const auto* event = dynamic_cast<const isa::FifoNotice*>(&notice);
         if (event == nullptr) return;
-        const FifoParty& party = ledgers_[core.block].record(core, {site, mnemonic}, *event);
+        const FifoParty& party = ledgers_[core.block_actors.first].record(core, {site, mnemonic}, *event);
         if (event->step == isa::FifoNotice::Step::StagePastMemory)
             report_local_ring(party, {site, mnemonic}, event->bytes);
     }
 
     // The first core to go is the last moment at which all of its block are there.
     void on_core_gone(const CoreView& core) override {
-        ended_.erase(core.index);
-        auto ledger = ledgers_.extract(core.block);
+        ended_.erase(core.actor);
+        auto ledger = ledgers_.extract(core.block_actors.first);
         if (!ledger) return;
         for (const FifoLink& link : ledger.mapped().links()) {
             compare_rings(link);
@@ -173,7 +173,7 @@ private:
             finding.notes.push_back(
                 fmt::format("the first tile without a match is number {}, in slot {} of {}", first,
                             first % std::max(ahead.shape.slots, 1U), ahead.shape.slots));
-            if (first == 0 && link.lane == 1 && behind.core->arch == isa::Arch::A2A3) {
+            if (first == 0 && link.lane == 1 && !behind.core->target().has_intra_block_flags) {
                 finding.notes.emplace_back("on a2a3 both vector cores must take part, even without a split");
             }
             finding.fix = "give both ends the same trip count on every path";
@@ -238,8 +238,8 @@ private:
         });
     }
 
-    std::map<int, FifoLedger> ledgers_;  // by block
-    std::set<int> ended_;
+    std::map<isa::ActorId, FifoLedger> ledgers_;  // by the first actor of each block
+    std::set<isa::ActorId> ended_;
 };
 
 const CheckerRegistration<FifoChecker> kRegistered;

@@ -5,7 +5,7 @@ namespace {
 
 using FifoStep = isa::FifoNotice::Step;
 
-size_t seat_of(const isa::CoreInfo& core) {
+size_t place_in_block(const isa::CoreInfo& core) {
     return core.kind == isa::CoreKind::Cube ? 0 : 1 + static_cast<size_t>(core.subblock);
 }
 
@@ -15,7 +15,8 @@ void count_tile(FifoParty& party, const Mention& call) {
         ++party.tiles.at(static_cast<size_t>(core.subblock));
     } else {
         ++party.tiles[0];
-        if (core.arch == isa::Arch::A2A3 || party.end.last_split != pto::TILE_NO_SPLIT) ++party.tiles[1];
+        if (!core.target().has_intra_block_flags || party.end.last_split != pto::TILE_NO_SPLIT)
+            ++party.tiles[1];
     }
     party.last_transfer = call;
     const FifoParty::Ring ring{party.shape.slots, party.shape.slot_bytes, party.declaration()};
@@ -25,13 +26,13 @@ void count_tile(FifoParty& party, const Mention& call) {
 }  // namespace
 
 void FifoLedger::add_core(const models::CoreView& core) {
-    cores_.at(seat_of(core)) = &core;
+    cores_.at(place_in_block(core)) = &core;
 }
 
 const FifoParty& FifoLedger::record(const models::CoreView& core, const Mention& call,
                                     const isa::FifoNotice& notice) {
     const bool from_cube = notice.produces == (core.kind == isa::CoreKind::Cube);
-    FifoParty& party = channels_[{notice.ready_flag, from_cube}].at(seat_of(core));
+    FifoParty& party = channels_[{notice.ready_flag, from_cube}].at(place_in_block(core));
     party.core = &core;
     party.end = *notice.end;
     party.shape = *notice.end->shape;
@@ -66,7 +67,7 @@ std::vector<FifoLink> FifoLedger::links() {
     if (std::ranges::find(cores_, nullptr) != cores_.end()) return links;
     for (auto& [key, parties] : channels_) {
         const auto [ready_flag, from_cube] = key;
-        for (size_t seat = 0; seat < kSeats; ++seat) parties.at(seat).core = cores_.at(seat);
+        for (size_t place = 0; place < kCores; ++place) parties.at(place).core = cores_.at(place);
         for (size_t lane = 0; lane < 2; ++lane) {
             links.push_back({ready_flag, lane, parties.at(from_cube ? 0 : 1 + lane),
                              parties.at(from_cube ? 1 + lane : 0)});

@@ -54,10 +54,10 @@ public:
 
 private:
     // The cube core, then the vector cores.
-    static constexpr size_t kSeats = 3;
-    using Parties = std::array<FifoParty, kSeats>;
+    static constexpr size_t kCores = 3;
+    using Parties = std::array<FifoParty, kCores>;
 
-    std::array<const models::CoreView*, kSeats> cores_{};
+    std::array<const models::CoreView*, kCores> cores_{};
     // By the flag, and whether the cube core produces.
     std::map<std::pair<int, bool>, Parties> channels_;
 };

@@ -13,39 +13,36 @@ public:
     using Checker::Checker;
 
     [[nodiscard]] models::Interest interest() const override {
-        return {.all_steps = context_.target.arch == isa::Arch::A5};
+        return {.all_steps = isa::architecture_of(context_.target.arch).pipes_open_with_credits};
     }
 
     void on_notice(const models::CoreView& core, isa::SiteId site, std::string_view /*mnemonic*/,
                    const isa::Notice& notice) override {
         const auto* event = dynamic_cast<const isa::FifoNotice*>(&notice);
-        if (event == nullptr || event->step != isa::FifoNotice::Step::Open || core.arch != isa::Arch::A5)
+        if (event == nullptr || event->step != isa::FifoNotice::Step::Open ||
+            !core.target().pipes_open_with_credits)
             return;
         declarations_.insert(site);
-        if (event->produces) known_.try_emplace(core.index);
+        if (event->produces) known_.try_emplace(core.actor);
     }
 
     void on_step(const models::Step& step) override {
         const isa::Instruction& wait = step.instruction;
         if (!can_push(wait.pipe)) return;
-        const auto known = known_.find(step.core.index);
+        const auto known = known_.find(step.core.actor);
         if (known == known_.end()) return;
         if (wait.opcode == isa::Opcode::IntraBlockWait &&
             (wait.mnemonic == "TPUSH" || wait.mnemonic == "TALLOC")) {
             const models::Signal& credit = *step.awaited.front();
-            const models::Epoch freed = credit.clock.of(credit.core).at(isa::index_of(credit.pipe));
+            const models::Epoch freed = credit.clock.of(credit.actor).at(isa::index_of(credit.pipe));
             if (!declarations_.contains(credit.site) &&
-                !known->second.covers(credit.core, credit.pipe, freed))
+                !known->second.covers(credit.actor, credit.pipe, freed))
                 report(wait);
         }
         known->second = step.start;
     }
 
-    models::StepShortcut step_shortcut(const models::Step& step) override {
-        return can_push(step.instruction.pipe) ? Checker::step_shortcut(step) : nullptr;
-    }
-
-    void on_core_gone(const models::CoreView& core) override { known_.erase(core.index); }
+    void on_core_gone(const models::CoreView& core) override { known_.erase(core.actor); }
 
 private:
     static bool can_push(isa::Pipe pipe) { return pipe == isa::Pipe::Fix || pipe == isa::Pipe::Mte3; }
@@ -67,7 +64,7 @@ private:
     }
 
     std::set<isa::SiteId> declarations_;
-    std::map<int, models::Clock> known_;  // to the pushing pipe of each core that produces
+    std::map<isa::ActorId, models::Clock> known_;  // to the pushing pipe of each core that produces
 };
 
 const CheckerRegistration<FifoOverrunChecker> kRegistered;

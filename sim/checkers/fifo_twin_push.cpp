@@ -17,7 +17,7 @@ public:
                    const isa::Notice& notice) override {
         const auto* event = dynamic_cast<const isa::FifoNotice*>(&notice);
         if (event != nullptr && event->step == isa::FifoNotice::Step::SendReady && mnemonic == "TPUSH" &&
-            core.arch == isa::Arch::A2A3 && core.subblock == 1 &&
+            !core.target().has_intra_block_flags && core.subblock == 1 &&
             event->end->last_split == pto::TILE_NO_SPLIT) {
             sites_.insert(site);
         }

@@ -13,20 +13,22 @@ using Place = std::tuple<std::vector<SourceLine>, std::string, FindingIdentity>;
 Place place_of(const Finding& finding) {
     const std::span<const Location> leading = leading_locations(finding);
     std::vector<SourceLine> lines(leading.begin(), leading.end());
-    // In a loop, two lines race both ways round.
-    if (finding.rule == isa::rule::kRace || finding.rule == isa::rule::kCrossCoreRace)
-        std::ranges::sort(lines);
-    // One line may break these rules in several ways, each with its own remedy.
-    const bool has_kinds =
-        finding.rule == isa::rule::kInvalidInstruction || finding.rule == isa::rule::kFifoProtocol;
-    return {lines, finding.rule + (has_kinds ? finding.message : ""), FindingIdentity(finding)};
+    if (finding.traits().is_symmetric) std::ranges::sort(lines);
+    return {lines, finding.rule + (finding.traits().has_kinds ? finding.message : ""),
+            FindingIdentity(finding)};
 }
 
 }  // namespace
 
+void FindingLog::withdraw(const Key& key) {
+    const auto known = by_key_.find(key);
+    if (known != by_key_.end() && known->second != nullptr) known->second->count = 0;
+}
+
 std::vector<Finding> FindingLog::take() {
     std::map<Place, Finding> folded;
     for (Finding& finding : findings_) {
+        if (finding.count == 0) continue;
         const auto [kept, is_new] = folded.try_emplace(place_of(finding));
         if (is_new || finding.severity < kept->second.severity) {
             kept->second = std::move(finding);

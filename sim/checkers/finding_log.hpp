@@ -30,6 +30,9 @@ public:
         }
     }
 
+    // For a finding that has proved to be none.
+    void withdraw(const Key& key);
+
     // For texts that can be written only when the run is over.
     std::deque<Finding>& findings() { return findings_; }
     [[nodiscard]] bool overflowed() const { return by_key_.size() > findings_.size(); }

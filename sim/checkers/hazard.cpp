@@ -1,6 +1,6 @@
 #include "sim/checkers/hazard.hpp"
 
-#include "models/execution/publications.hpp"
+#include "models/execution/signal_writes.hpp"
 
 namespace aicsim::sim {
 namespace {
@@ -12,8 +12,8 @@ using Role = isa::Access::Role;
 constexpr uint32_t kFractalSide = 16;
 
 bool is_signal_for(const Touch& poll, const Touch& write) {
-    return poll.access.kind == Kind::Poll && poll.access.core != write.access.core &&
-           write.cell.region.bytes() <= models::Publications::kLargestSignal;
+    return poll.access.kind == Kind::Poll && poll.access.actor != write.access.actor &&
+           write.cell.region.bytes() <= models::SignalWrites::kLargest;
 }
 
 bool is_harmless(const Touch& a, const Touch& b) {
@@ -24,7 +24,7 @@ bool is_harmless(const Touch& a, const Touch& b) {
 }
 
 Hazard judge_after_scalar(const Touch& first, const Touch& second, const models::Step& step) {
-    const bool fenced = step.start.of(first.access.core)[models::kFencedScalar] >= first.access.epoch;
+    const bool fenced = step.start.of(first.access.actor)[models::kFencedScalar] >= first.access.epoch;
     // Whether a scalar store has reached GM is the cache checker's question.
     if (fenced || !first.cell.written || second.access.pipe == Pipe::S ||
         first.cell.region.space() == isa::Space::Gm) {
@@ -70,10 +70,10 @@ Hazard judge(const models::Target& target, const Touch& first, const Touch& seco
              const isa::Access& access) {
     if (is_harmless(first, second)) return Hazard::None;
     const PastAccess& past = first.access;
-    if (step.start.covers(past.core, past.pipe, past.epoch)) {
+    if (step.start.covers(past.actor, past.pipe, past.epoch)) {
         return past.pipe == Pipe::S ? judge_after_scalar(first, second, step) : Hazard::None;
     }
-    if (past.core != second.access.core || past.pipe != second.access.pipe) return Hazard::Unordered;
+    if (past.actor != second.access.actor || past.pipe != second.access.pipe) return Hazard::Unordered;
     if (access.starts_after_barrier && step.instruction.inner_barrier) return Hazard::None;
     if (past.pipe == Pipe::V) return judge_vector_chain(target, first, second, step.instruction);
     if (past.pipe == Pipe::M) return judge_matmul_chain(target, step.instruction);

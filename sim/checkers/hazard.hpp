@@ -3,7 +3,7 @@
 
 #include "models/execution/observer.hpp"
 #include "models/target.hpp"
-#include "sim/checkers/shadow.hpp"
+#include "sim/history/access_history.hpp"
 
 namespace aicsim::sim {
 
@@ -21,16 +21,6 @@ enum class Hazard : uint8_t {
 };
 
 isa::Severity severity_of(Hazard hazard);
-
-inline uint64_t repeats_of(const isa::Instruction& instruction) {
-    const auto* work = std::get_if<isa::VectorWork>(&instruction.work);
-    return work != nullptr ? work->repeats() : 0;
-}
-
-struct Touch {
-    const Footprint& cell;
-    const PastAccess& access;
-};
 
 // `step` makes the second access; the first has already taken effect.
 Hazard judge(const models::Target& target, const Touch& first, const Touch& second, const models::Step& step,

@@ -21,7 +21,6 @@ public:
     [[nodiscard]] models::Interest interest() const override { return {.all_issues = true}; }
 
     void on_issue(const CoreView& core, const Instruction& instruction) override {
-        was_legal_ = true;
         check_pipe(core, instruction, instruction.pipe);
         switch (instruction.opcode) {
             case Opcode::SetFlag:
@@ -44,13 +43,7 @@ public:
         }
     }
 
-    models::IssueShortcut issue_shortcut(const CoreView& core, const Instruction& instruction) override {
-        const bool locks =
-            instruction.opcode == Opcode::GetBuffer || instruction.opcode == Opcode::ReleaseBuffer;
-        return was_legal_ && !locks ? nullptr : Checker::issue_shortcut(core, instruction);
-    }
-
-    void on_core_gone(const CoreView& core) override { locks_held_.erase(core.index); }
+    void on_core_gone(const CoreView& core) override { locks_held_.erase(core.actor); }
 
     void on_notice(const CoreView& core, isa::SiteId site, std::string_view mnemonic,
                    const isa::Notice& notice) override {
@@ -77,15 +70,14 @@ private:
         return static_cast<int64_t>(hash);
     }
 
-    [[gnu::cold]] void report(const Instruction& instruction, std::string message, std::string fix,
+    [[gnu::cold]] void report(const Instruction& instruction, std::string_view message, std::string_view fix,
                               Severity severity = Severity::Error) {
-        was_legal_ = false;
         context_.log.add({isa::rule::kInvalidInstruction, instruction.site, 0, variant_of(message)},
                          [&](Finding& finding) {
                              finding.severity = severity;
-                             finding.message = std::move(message);
+                             finding.message = message;
                              finding.locations = {context_.cite.at(instruction, "")};
-                             finding.fix = std::move(fix);
+                             finding.fix = fix;
                          });
     }
 
@@ -111,8 +103,8 @@ private:
                           fmt::format("use pipe_barrier(PIPE_{})", name(low)), Severity::Warning);
         }
         check_pipe(core, instruction, instruction.peer);
-        if (core.kind == isa::CoreKind::Cube && core.arch == isa::Arch::A2A3 && low == Pipe::M &&
-            high == Pipe::Mte3) {
+        if (low == Pipe::M && high == Pipe::Mte3 && core.kind == isa::CoreKind::Cube &&
+            core.target().l1_reaches_gm) {
             report(instruction, "there is no flag between M and MTE3",
                    "results leave L0C through FIX; name that pipe");
         }
@@ -123,7 +115,7 @@ private:
             return report(instruction, fmt::format("there is no buffer id {}", instruction.id),
                           "use an id from 0 to 27");
         }
-        auto held = locks_held_[core.index][static_cast<size_t>(instruction.id)];
+        auto held = locks_held_[core.actor][static_cast<size_t>(instruction.id)];
         const bool gets = instruction.opcode == Opcode::GetBuffer;
         if (held == gets) {
             report(instruction,
@@ -134,8 +126,7 @@ private:
         held = gets;
     }
 
-    PerCore<std::bitset<models::BufferLock::kIds>> locks_held_;
-    bool was_legal_ = true;  // the latest issue
+    PerActor<std::bitset<models::BufferLock::kIds>> locks_held_;
 };
 
 const CheckerRegistration<LegalityChecker> kRegistered;

@@ -6,7 +6,7 @@ namespace aicsim::sim {
 namespace {
 
 bool are_on_one_vector_pipe(const Touch& first, const Touch& second) {
-    return first.access.core == second.access.core && first.access.pipe == isa::Pipe::V &&
+    return first.access.actor == second.access.actor && first.access.pipe == isa::Pipe::V &&
            second.access.pipe == isa::Pipe::V;
 }
 
@@ -58,10 +58,8 @@ bool LibraryOrder::is_one_call(const Touch& first, const Touch& second) {
 }
 
 // Without a split both vector cores of a block store the whole slot.
-bool LibraryOrder::is_twin_push(const Touch& first, const Touch& second, const isa::CoreInfo& core) {
-    const bool are_twins = core.launch == isa::LaunchKind::Mixed && core.kind == isa::CoreKind::Vector &&
-                           first.access.core == core.index + (core.subblock == 0 ? 1 : -1);
-    return are_twins && first.cell.written && second.cell.written &&
+bool LibraryOrder::is_twin_push(const Touch& first, const Touch& second, const models::CoreView& core) {
+    return first.access.actor == core.twin && first.cell.written && second.cell.written &&
            first.cell.region == second.cell.region && calls_.of(second.access.instruction).pushes &&
            is_one_call(first, second);
 }

@@ -27,7 +27,7 @@ public:
 
 private:
     bool is_one_call(const Touch& first, const Touch& second);
-    bool is_twin_push(const Touch& first, const Touch& second, const isa::CoreInfo& core);
+    bool is_twin_push(const Touch& first, const Touch& second, const models::CoreView& core);
 
     LibraryCalls calls_;
     std::vector<isa::Region> early_reads_;

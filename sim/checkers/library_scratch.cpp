@@ -2,12 +2,6 @@
 
 namespace aicsim::sim {
 
-bool LibraryScratch::may_concern(const isa::Instruction& instruction) {
-    return instruction.pipe == isa::Pipe::V &&
-           std::ranges::any_of(instruction.accesses,
-                               [](const isa::Access& a) { return a.region.begin() == kLibraryScratchStart; });
-}
-
 std::optional<isa::Region> LibraryScratch::revealed_by(const models::Step& step) {
     const isa::Instruction& instruction = step.instruction;
     if (instruction.pipe != isa::Pipe::V) return std::nullopt;
@@ -19,10 +13,10 @@ std::optional<isa::Region> LibraryScratch::revealed_by(const models::Step& step)
             continue;
         }
         if (access.region.begin() == kLibraryScratchStart)
-            latest_[step.core.index] = {instruction, access.region};
+            latest_[step.core.actor] = {instruction, access.region};
         return std::nullopt;
     }
-    const auto latest = reads ? latest_.find(step.core.index) : latest_.end();
+    const auto latest = reads ? latest_.find(step.core.actor) : latest_.end();
     if (latest == latest_.end()) return std::nullopt;
     const Write& write = latest->second;
     const bool is_next_step =

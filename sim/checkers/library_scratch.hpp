@@ -16,7 +16,6 @@ class LibraryScratch {
 public:
     explicit LibraryScratch(LibraryCalls& calls) : calls_(calls) {}
 
-    static bool may_concern(const isa::Instruction& instruction);
     // The bytes that this step shows to be scratch.
     std::optional<isa::Region> revealed_by(const models::Step& step);
 
@@ -27,7 +26,7 @@ private:
     };
 
     LibraryCalls& calls_;
-    std::map<int, Write> latest_;  // by core
+    std::map<isa::ActorId, Write> latest_;
 };
 
 }  // namespace aicsim::sim

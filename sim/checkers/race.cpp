@@ -2,11 +2,9 @@
 #include <fmt/core.h>
 
 #include "models/execution/flags.hpp"
-#include "models/execution/reach.hpp"
+#include "models/execution/signal_writes.hpp"
 #include "sim/checkers/checker.hpp"
 #include "sim/checkers/race_wording.hpp"
-#include "sim/checkers/specks.hpp"
-#include "sim/checkers/trails.hpp"
 
 namespace aicsim::sim {
 namespace {
@@ -21,41 +19,30 @@ public:
     using Checker::Checker;
 
     [[nodiscard]] models::Interest interest() const override {
-        return {.issues = {isa::Opcode::SetFlag}, .steps_with_accesses = true};
+        return {.issues = {isa::Opcode::SetFlag}, .accesses = models::Interest::Accesses::Any};
     }
 
     void on_core_start(const CoreView& core) override {
-        const bool shares_core = core.blocks > context_.target.seats(core.launch);
-        names_.resize(std::max(names_.size(), static_cast<size_t>(core.index) + 1));
-        repeats_run_.resize(names_.size());
-        names_[static_cast<size_t>(core.index)] =
-            shares_core ? fmt::format("{} (block {})", core.name, core.block) : core.name;
-        alone_ = core.blocks == 1 && core.launch != isa::LaunchKind::Mixed;
+        names_[core.actor] = core.full_name;
+        history_.begin(core);
     }
 
-    void on_core_gone(const CoreView& core) override {
-        on_chip_.erase(core.index);
-        trails_.forget(core.index);
-    }
+    void on_core_gone(const CoreView& core) override { history_.end(core); }
 
     void on_issue(const CoreView& /*core*/, const isa::Instruction& instruction) override {
         flags_used_[models::flag_of(instruction)] = true;
     }
 
-    models::IssueShortcut issue_shortcut(const CoreView& /*core*/, const isa::Instruction& /*set*/) override {
-        return nullptr;
+    void on_step(const Step& step) override {
+        reported_.clear();
+        history_.add(step);
     }
 
-    [[gnu::flatten]] void on_step(const Step& step) override {
-        touched_.clear();
-        for (const Access& access : step.instruction.accesses) locate(step, access);
-        take(step, touched_, vector_repeats(step.instruction));
-    }
-
-    models::StepShortcut step_shortcut(const Step& step) override {
-        if (step.instruction.pipe == Pipe::S) return Checker::step_shortcut(step);
-        return [this, touched = touched_, repeats = vector_repeats(step.instruction)](
-                   const Step& repeat) mutable { take(repeat, touched, repeats); };
+    void on_notice(const CoreView& /*core*/, isa::SiteId site, std::string_view /*mnemonic*/,
+                   const isa::Notice& notice) override {
+        if (dynamic_cast<const models::ConfirmedPoll*>(&notice) == nullptr) return;
+        polls_.insert(site);
+        for (const FindingLog::Key& key : std::exchange(unless_polls_[site], {})) context_.log.withdraw(key);
     }
 
     void finish() override {
@@ -66,182 +53,11 @@ public:
     }
 
 private:
-    // An access is remembered only after its whole instruction, which does not race with itself.
-    struct Touched {
-        const Access* access = nullptr;
-        PastAccess summary;
-        Shadow::Cell* cell = nullptr;
-        Trails::Walker* walker = nullptr;
-        bool is_in_gm = false;
-        bool is_speck = false;
-        bool ends_early = false;  // before the instruction's inner barrier
-    };
-
-    static uint64_t vector_repeats(const isa::Instruction& instruction) {
-        return instruction.pipe == Pipe::V ? repeats_of(instruction) : 0;
-    }
-
-    // What stays the same when the instruction is repeated.
-    void locate(const Step& step, const Access& access) {
-        const isa::Region& region = access.region;
-        if (region.empty() || (access.role == Access::Role::Padding && !access.writes())) return;
-        if (step.skipped && !models::can_touch(step.core, context_.target, context_.gm, region)) return;
-
-        Touched& now = touched_.emplace_back();
-        now.access = &access;
-        now.ends_early = step.instruction.inner_barrier && access.ends_before_barrier;
-        now.is_in_gm = region.space() == isa::Space::Gm;
-        summarise(step, access, now.summary);
-        if (now.is_in_gm && matters_later(step) &&
-            step.instruction.accesses.size() <= kMostAccessesOnTrails) {
-            const auto index = static_cast<size_t>(&access - step.instruction.accesses.data());
-            now.walker = &trails_.walker(step.core.index, step.instruction.site, index, region);
-        }
-    }
-
-    // On a lone core with nothing queued, all that follows is ordered after a scalar access to GM.
-    [[nodiscard]] bool matters_later(const Step& step) const {
-        return !(alone_ && step.is_last_issued && step.instruction.pipe == Pipe::S);
-    }
-
-    [[gnu::flatten]] void take(const Step& step, std::span<Touched> touched, uint64_t repeats) {
-        reported_.clear();
-        const uint64_t repeats_run = step.instruction.pipe == Pipe::V
-                                         ? repeats_run_[static_cast<size_t>(step.core.index)] += repeats
-                                         : 0;
-        for (Touched& now : touched) {
-            now.summary.order = step.order;
-            now.summary.epoch = step.epoch - (now.ends_early ? 1 : 0);
-            now.summary.repeats_run = repeats_run;
-            now.is_in_gm ? check_gm(step, now) : check_on_chip(step, now);
-        }
-        for (const Touched& now : touched) {
-            if (now.cell != nullptr) now.cell->remember(now.summary);
-            if (now.is_speck) specks_.remember(now.access->region, now.access->writes(), now.summary);
-            if (now.walker != nullptr) trails_.record(*now.walker, *now.access, now.summary);
-        }
-    }
-
-    void check_on_chip(const Step& step, Touched& now) {
-        if (now.cell == nullptr) now.cell = &cell_of(step.core, *now.access);
-        for (const Shadow::Cell* other : now.cell->conflicts)
-            compare(*other, {*now.cell, now.summary}, step, *now.access);
-    }
-
-    [[gnu::noinline, gnu::flatten]] void check_gm(const Step& step, Touched& now) {
-        const Access& access = *now.access;
-        const Footprint footprint{access.region, access.writes()};
-        const Touch second{footprint, now.summary};
-        const bool needs_record =
-            matters_later(step) && (now.walker == nullptr || !now.walker->takes(access.region, now.summary));
-        now.cell = needs_record ? gm_cell_for(footprint) : nullptr;
-        now.is_speck = needs_record && now.cell == nullptr;
-        if (now.cell != nullptr) {
-            for (const Shadow::Cell* other : now.cell->conflicts) compare(*other, second, step, access);
-        } else {
-            for (const Shadow::Cell* other : gm_.conflicts_of(access.region, footprint.written))
-                compare(*other, second, step, access);
-        }
-        for (const Recollection& member : trails_.conflicts_of(access.region, footprint.written, step.start))
-            weigh({member.footprint, member.access}, second, step, access);
-        if (specks_.empty()) return;
-        for (const Recollection& speck : specks_.conflicts_of(footprint, step.start))
-            weigh({speck.footprint, speck.access}, second, step, access);
-    }
-
-    // Null if a speck will do.
-    [[gnu::noinline]] Shadow::Cell* gm_cell_for(const Footprint& footprint) {
-        if (Shadow::Cell* known = gm_.find(footprint.region, footprint.written)) return known;
-        if (gm_.size() >= kCellsBeforeSpecks && specks_.has_room_for(footprint)) return nullptr;
-        return &gm_.cell(footprint.region, footprint.written);
-    }
-
-    void summarise(const Step& step, const Access& access, PastAccess& past) const {
-        const isa::Instruction& instruction = step.instruction;
-        past = {.instruction = instruction,
-                .core = step.core.index,
-                .pipe = instruction.pipe,
-                .kind = access.kind,
-                .role = access.role,
-                .operand = access.operand};
-        if (instruction.pipe != Pipe::V) {
-            past.stays_on_chip = access.writes() && !instruction.reaches_gm();
-            return;
-        }
-        const isa::Region& region = access.region;
-        const uint64_t length = region.run_count() * isa::divide_up(region.run_bytes(), isa::kRepeatBytes);
-        // A narrowing instruction takes several repeats to fill 256 bytes, but a reduction's result is short.
-        past.streams = repeats_of(instruction) >= context_.target.streaming_repeats &&
-                       length * kWidestRatio >= context_.target.streaming_repeats;
-        past.rewritten = past.streams && std::ranges::any_of(instruction.accesses, [&](const Access& other) {
-                             return other.writes() != access.writes() && other.region == region;
-                         });
-    }
-
-    [[gnu::noinline, gnu::flatten]] Shadow::Cell& cell_of(const CoreView& core, const Access& access) {
-        const isa::Space space = access.region.space();
-        const isa::Space own = space == isa::Space::SecondUb ? isa::Space::Ub : space;
-        return on_chip_[core.owner[isa::index_of(space)]][isa::index_of(own)].cell(access.region,
-                                                                                   access.writes());
-    }
-
-    void compare(const Shadow::Cell& cell, const Touch& second, const Step& step, const Access& access) {
-        if (cell.is_all_atomic && access.kind == Access::Kind::Atomic) return;
-        const models::Clock::Lanes& known = step.start.of(step.core.index);
-        const auto epoch_known = [&](const PastAccess& past) {
-            return past.core != step.core.index
-                       ? 0
-                       : known[past.pipe == Pipe::S ? models::kFencedScalar : isa::index_of(past.pipe)];
-        };
-        size_t first = 0;
-        if (cell.accesses.size() > kFewAccesses && !cell.is_one_cores) {
-            first = compare_earlier_blocks(cell, second, step, access);
-        } else if (cell.accesses.size() > kFewAccesses) {
-            // Once a pipe's access is over and done with, so are those before it.
-            first = cell.accesses.size();
-            for (unsigned pipes = cell.pipes; first > 0 && pipes != 0;) {
-                const PastAccess& past = cell.accesses[--first];
-                if (epoch_known(past) > past.epoch) pipes &= ~(1U << isa::index_of(past.pipe));
-            }
-        }
-        for (; first < cell.accesses.size(); ++first) {
-            const PastAccess& past = cell.accesses[first];
-            if (epoch_known(past) < past.epoch) weigh({cell, past}, second, step, access);
-        }
-    }
-
-    // Takes the accesses that were made before this block began, and returns their number. Thousands of
-    // blocks may race on one cell, but one of each sort tells all.
-    [[gnu::noinline]] size_t compare_earlier_blocks(const Shadow::Cell& cell, const Touch& second,
-                                                    const Step& step, const Access& access) {
-        const int cores = isa::cores_per_block(step.core.launch);
-        const int seats = context_.target.seats(step.core.launch);
-        const auto had_this_seat = [&](const PastAccess& past) {
-            const int blocks_ago = step.core.block - past.core / cores;
-            return blocks_ago > 0 && blocks_ago % seats == 0;
-        };
-        size_t count = step.core.block < seats ? 0 : cell.accesses.size();
-        while (count > 0 && !had_this_seat(cell.accesses[count - 1])) --count;
-
-        boost::container::small_vector<const PastAccess*, 4> unordered;
-        for (size_t i = 0; i < count && unordered.size() < cell.most_sorts; ++i) {
-            const PastAccess& past = cell.accesses[i];
-            if (step.start.covers(past.core, past.pipe, past.epoch) ||
-                std::ranges::any_of(unordered,
-                                    [&](const PastAccess* other) { return other->is_sort_of(past); }))
-                continue;
-            unordered.push_back(&past);
-            weigh({cell, past}, second, step, access);
-        }
-        return count;
-    }
-
-    [[gnu::noinline]] void weigh(const Touch& first, const Touch& second, const Step& step,
-                                 const Access& access) {
+    void weigh(const Touch& first, const Touch& second, const Step& step, const Access& access) {
         Hazard hazard = judge(context_.target, first, second, step, access);
         if (hazard != Hazard::None) hazard = context_.library.review(hazard, first, second, step);
         if (hazard == Hazard::None) return;
-        const bool one_core = first.access.core == step.core.index;
+        const bool one_core = first.access.actor == step.core.actor;
         if (one_core ? first.access.order > step.order : !first.cell.written) {
             report(hazard, second, first, step);
         } else {
@@ -252,27 +68,32 @@ private:
     // Between cores neither comes first. A read is taken to be meant for the write that it races with, unless
     // an earlier write has already given it those bytes: then the later one was meant to wait for the read.
     bool has_had_its_bytes(const Touch& read, const Touch& write, const Step& step) {
-        const bool reads_now = read.access.core == step.core.index;
+        const bool reads_now = read.access.actor == step.core.actor;
         if (reads_now && write.access.is_repeat)
-            return step.start.covers(write.access.core, write.access.pipe, 1);
-        const auto supplies = [&](const PastAccess& past) {
-            return past.core != read.access.core && &past != &write.access &&
-                   (!reads_now || step.start.covers(past.core, past.pipe, past.epoch));
-        };
-        const bool is_in_gm = read.cell.region.space() == isa::Space::Gm;
-        const Shadow::Cell* own =
-            is_in_gm ? gm_.find(write.cell.region, true) : static_cast<const Shadow::Cell*>(&write.cell);
-        return own != nullptr && std::ranges::any_of(own->conflicts, [&](const Shadow::Cell* cell) {
-                   return cell->written && cell->region.overlaps(read.cell.region) &&
-                          std::ranges::any_of(cell->accesses, supplies);
-               });
+            return step.start.covers(write.access.actor, write.access.pipe, 1);
+        return history_.has_other_write(write, read.cell.region, [&](const PastAccess& past) {
+            return past.actor != read.access.actor &&
+                   (!reads_now || step.start.covers(past.actor, past.pipe, past.epoch));
+        });
+    }
+
+    // Whether it would be no race if the read proved to be a poll's.
+    static bool may_be_poll(const Touch& read, const Touch& write) {
+        return !read.cell.written && read.access.pipe == Pipe::Mte2 &&
+               read.access.actor != write.access.actor &&
+               write.cell.region.bytes() <= models::SignalWrites::kLargest;
     }
 
     void report(Hazard hazard, const Touch& first, const Touch& second, const Step& step) {
-        const bool one_core = first.access.core == second.access.core;
+        const bool one_core = first.access.actor == second.access.actor;
         const auto [low, high] = std::minmax(first.access.instruction.site, second.access.instruction.site);
         const FindingLog::Key key{one_core ? isa::rule::kRace : isa::rule::kCrossCoreRace, low, high,
                                   static_cast<int64_t>(severity_of(hazard))};
+        for (const auto& [read, write] : {std::tie(first, second), std::tie(second, first)}) {
+            if (!may_be_poll(read, write)) continue;
+            if (polls_.contains(read.access.instruction.site)) return;
+            unless_polls_[read.access.instruction.site].insert(key);
+        }
         if (!first.cell.written) context_.racy_reads.insert(first.access.instruction.site);
         if (!second.cell.written && !one_core) context_.racy_reads.insert(second.access.instruction.site);
         if (std::ranges::find(reported_, key) != reported_.end()) return;
@@ -282,8 +103,7 @@ private:
                 !one_core && !second.cell.written && has_had_its_bytes(second, first, step);
             const Touch& earlier = is_turned ? second : first;
             const Touch& later = is_turned ? first : second;
-            describe({hazard, earlier, later, names_[static_cast<size_t>(earlier.access.core)],
-                      names_[static_cast<size_t>(later.access.core)]},
+            describe({hazard, earlier, later, names_[earlier.access.actor], names_[later.access.actor]},
                      context_.cite, finding);
         });
     }
@@ -300,23 +120,12 @@ private:
         }
     }
 
-    static constexpr uint64_t kWidestRatio = 4;
-    static constexpr size_t kFewAccesses = 3;
-    static constexpr size_t kCellsBeforeSpecks = 4096;
-    // An instruction with more is a gather or a scatter, which keeps no pace.
-    static constexpr size_t kMostAccessesOnTrails = 16;
-
-    Shadow gm_;
-    Trails trails_;
-    Specks specks_;
-    PerCore<std::array<Shadow, isa::kSpaceCount>> on_chip_;
-    std::vector<std::string> names_;
-    std::vector<uint64_t> repeats_run_;
+    AccessHistory history_{context_.target, context_.gm, std::bind_front(&RaceChecker::weigh, this)};
+    PerActor<std::string> names_;
     std::array<bool, models::kFlagCount> flags_used_{};
-    bool alone_ = false;
-    // Of the current step.
-    std::vector<Touched> touched_;
-    std::vector<FindingLog::Key> reported_;
+    std::set<isa::SiteId> polls_;
+    std::map<isa::SiteId, std::set<FindingLog::Key>> unless_polls_;  // by the site of the load
+    std::vector<FindingLog::Key> reported_;                          // of the current step
 };
 
 const CheckerRegistration<RaceChecker> kRegistered;

@@ -19,7 +19,7 @@ std::string headline(const Race& race, const Citations& cite) {
     const std::string_view unfinished = !race.first.cell.written ? "has read it"
                                         : overwrites             ? "has finished writing it"
                                                                  : "has written it";
-    const bool one_core = race.first.access.core == race.second.access.core;
+    const bool one_core = race.first.access.actor == race.second.access.actor;
     const auto actor = [&](const Touch& touch, std::string_view core) {
         const std::string instruction = Citations::instruction(touch.access.instruction);
         return one_core ? instruction : fmt::format("{} on {}", instruction, core);
@@ -157,7 +157,7 @@ void describe(const Race& race, const Citations& cite, Finding& finding) {
     finding.pipes = {race.first.access.pipe, race.second.access.pipe};
     finding.relied_on = habit(race.hazard);
     finding.depends_on_data = race.first.cell.region.space() == isa::Space::Gm;
-    if (race.first.access.core == race.second.access.core) {
+    if (race.first.access.actor == race.second.access.actor) {
         describe_within_core(race, finding);
     } else {
         describe_between_cores(race, finding);

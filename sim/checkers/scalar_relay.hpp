@@ -18,7 +18,7 @@ public:
         uint64_t count = 0;
     };
     // By core and call.
-    using Loads = std::map<std::pair<int, size_t>, Load>;
+    using Loads = std::map<std::pair<isa::ActorId, size_t>, Load>;
 
     explicit ScalarRelay(LibraryCalls& calls) : calls_(calls) {}
 
@@ -27,7 +27,7 @@ public:
         const size_t call = calls_.of(load.instruction).function;
         if (call == 0) return false;
         const Load first{taint, load.instruction, load.order, load.core.name};
-        ++held_.try_emplace({load.core.index, call}, first).first->second.count;
+        ++held_.try_emplace({load.core.actor, call}, first).first->second.count;
         return true;
     }
 
@@ -39,7 +39,7 @@ public:
             std::ranges::none_of(step.instruction.accesses, &isa::Access::writes)) {
             return 0;
         }
-        const auto load = held_.find({step.core.index, calls_.of(step.instruction).function});
+        const auto load = held_.find({step.core.actor, calls_.of(step.instruction).function});
         if (load == held_.end() || load->second.order > step.order) return 0;
         return held_.extract(load).mapped().taint;
     }

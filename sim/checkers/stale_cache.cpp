@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 
 #include "aicsim/device_options.hpp"
-#include "models/execution/publications.hpp"
+#include "models/execution/signal_writes.hpp"
 #include "sim/checkers/cached_lines.hpp"
 #include "sim/checkers/checker.hpp"
 
@@ -25,7 +25,7 @@ public:
 
     [[nodiscard]] models::Interest interest() const override {
         return {.steps = {Opcode::FlushLine, Opcode::FlushCache, Opcode::DataBarrier, Opcode::BarrierAll},
-                .steps_with_accesses = true};
+                .accesses = models::Interest::Accesses::ToGm};
     }
 
     void on_step(const Step& step) override {
@@ -41,46 +41,38 @@ public:
             case Opcode::BarrierAll:
                 return fence(step);
             default:
-                if (step.skipped) return;
+                if (step.skipped || (lines_.empty() && instruction.pipe != isa::Pipe::S)) return;
                 for (const Access& access : instruction.accesses) {
                     if (access.region.space() == isa::Space::Gm) visit(step, access);
                 }
         }
     }
 
-    models::StepShortcut step_shortcut(const Step& step) override {
-        if (step.instruction.opcode != Opcode::Data) return Checker::step_shortcut(step);
-        if (!step.instruction.reaches_gm()) return nullptr;
-        return [this](const Step& repeat) {
-            if (repeat.instruction.pipe == isa::Pipe::S || !lines_.empty()) on_step(repeat);
-        };
-    }
-
     void on_core_end(const models::CoreView& core, const models::Clock& /*at_return*/) override {
-        lines_.visit(std::move(caches_[core.index].held), [&](uint64_t first, CachedLines::Stretch& stretch) {
-            Copy* copy = find(stretch.copies, core.index);
+        lines_.visit(std::move(caches_[core.actor].held), [&](uint64_t first, CachedLines::Stretch& stretch) {
+            Copy* copy = find(stretch.copies, core.actor);
             if (copy == nullptr || !std::exchange(copy->held, false)) return;
             for (uint64_t i = 0; copy->dirty() && copy->polled_by.site != 0 && i < stretch.count; ++i)
                 report_unflushed(copy->polled_by, *copy, first + i * stretch.pitch);
             if (copy->stored == 0)
                 stretch.copies.erase(stretch.copies.begin() + (copy - stretch.copies.data()));
         });
-        caches_.erase(core.index);
+        caches_.erase(core.actor);
     }
 
 private:
-    static Copy* find(Copies& copies, int core) {
-        const auto found = std::ranges::find(copies, core, &Copy::core);
+    static Copy* find(Copies& copies, isa::ActorId actor) {
+        const auto found = std::ranges::find(copies, actor, &Copy::actor);
         return found == copies.end() ? nullptr : &*found;
     }
 
     void flush(const Step& step, uint64_t address) {
         if (lines_.next_known(address) == address && release(step, lines_.open(address)))
-            lines_.mark(caches_[step.core.index].unfenced, address);
+            lines_.mark(caches_[step.core.actor].unfenced, address);
     }
 
     void flush_all(const Step& step) {
-        Cache& cache = caches_[step.core.index];
+        Cache& cache = caches_[step.core.actor];
         lines_.visit(std::exchange(cache.held, {}), [&](uint64_t first, CachedLines::Stretch& stretch) {
             if (!release(step, stretch.copies)) return;
             for (uint64_t i = 0; i < stretch.count; ++i)
@@ -90,7 +82,7 @@ private:
 
     // Returns whether the core writes its copy back.
     static bool release(const Step& step, Copies& copies) {
-        Copy* copy = find(copies, step.core.index);
+        Copy* copy = find(copies, step.core.actor);
         if (copy == nullptr || !std::exchange(copy->held, false)) return false;
         copy->outdated = 0;
         if (!copy->dirty()) return false;
@@ -102,9 +94,9 @@ private:
     void fence(const Step& step) {
         if (lines_.empty()) return;
         lines_.visit(
-            std::exchange(caches_[step.core.index].unfenced, {}),
+            std::exchange(caches_[step.core.actor].unfenced, {}),
             [&](uint64_t /*first*/, CachedLines::Stretch& stretch) {
-                Copy* copy = find(stretch.copies, step.core.index);
+                Copy* copy = find(stretch.copies, step.core.actor);
                 if (copy == nullptr || copy->at.flushed == Copy::kNever || copy->at.fenced != Copy::kNever)
                     return;
                 copy->at.fenced = step.epoch;
@@ -140,13 +132,13 @@ private:
     void use_cached(const Step& step, const Access& access, uint64_t address, uint64_t mask) {
         Copies& line = lines_.open(address);
         for (Copy& other : line) {
-            if (other.core != step.core.index) meet(step, access, other, address, mask);
+            if (other.actor != step.core.actor) meet(step, access, other, address, mask);
         }
-        Copy* own = find(line, step.core.index);
-        if (own == nullptr) own = &line.emplace_back(Copy{step.core.index});
+        Copy* own = find(line, step.core.actor);
+        if (own == nullptr) own = &line.emplace_back(Copy{step.core.actor});
         if (!std::exchange(own->held, true)) {
             own->loaded_by = step.instruction;
-            lines_.mark(caches_[step.core.index].held, address);
+            lines_.mark(caches_[step.core.actor].held, address);
         }
         if ((own->outdated & (access.writes() ? ~mask : mask)) != 0)
             report_outdated(step, access, *own, address);
@@ -159,7 +151,9 @@ private:
 
     // An access that does not go through this copy of the line.
     void meet(const Step& step, const Access& access, Copy& copy, uint64_t address, uint64_t mask) {
-        const Epoch seen = step.start.of(copy.core)[isa::index_of(isa::Pipe::S)];
+        const Epoch seen = step.start.of(copy.actor)[isa::index_of(isa::Pipe::S)];
+        // A runtime flushes the cache as a task ends.
+        if (seen == models::Clock::kEnded) return;
         if (access.writes()) {
             // Stores to the same bytes with no order at all are the race checker's.
             const bool races = (copy.stored & mask) != 0 && seen < copy.at.stored;
@@ -171,7 +165,7 @@ private:
             }
             if (seen >= copy.at.flushed) copy.stored &= ~mask;
         } else if ((copy.stored & mask) != 0) {
-            if (access.kind == Access::Kind::Poll && copy.core != step.core.index) {
+            if ((access.kind == Access::Kind::Poll || step.looks_again) && copy.actor != step.core.actor) {
                 copy.polled_by = step.instruction;
             } else if (seen >= copy.at.stored && seen < copy.at.flushed) {
                 report_unflushed(step.instruction, copy, address);
@@ -232,7 +226,7 @@ private:
     void report_shared_line(const Step& step, const Copy& copy, uint64_t line) {
         report(3, step.instruction, copy.stored_by, line,
                [&](Finding& finding, const auto& actor, const auto& buffer) {
-                   const bool own = copy.core == step.core.index;
+                   const bool own = copy.actor == step.core.actor;
                    finding.message =
                        fmt::format("{} writes a 64-byte line of {} that {} may write back over it", actor,
                                    buffer, own ? "the scalar cache" : "another core");
@@ -246,7 +240,7 @@ private:
     }
 
     CachedLines lines_;
-    PerCore<Cache> caches_;
+    PerActor<Cache> caches_;
 };
 
 const CheckerRegistration<StaleCacheChecker> kRegistered;

@@ -12,32 +12,29 @@ class UnfinishedStoreChecker : public Checker {
 public:
     using Checker::Checker;
 
-    [[nodiscard]] models::Interest interest() const override { return {.steps_with_accesses = true}; }
+    [[nodiscard]] models::Interest interest() const override {
+        return {.accesses = models::Interest::Accesses::WritesToGm};
+    }
 
     void on_step(const models::Step& step) override {
         const Pipe pipe = step.instruction.pipe;
-        if (is_awaited(pipe)) return;
+        if (is_awaited(step.core, pipe)) return;
         for (const isa::Access& access : step.instruction.accesses) {
             if (!access.writes() || access.region.space() != isa::Space::Gm || access.region.empty())
                 continue;
-            last_stores_[step.core.index][isa::index_of(pipe)] = {step.instruction, access.region,
+            last_stores_[step.core.actor][isa::index_of(pipe)] = {step.instruction, access.region,
                                                                   step.epoch};
         }
     }
 
-    models::StepShortcut step_shortcut(const models::Step& step) override {
-        const bool is_safe = is_awaited(step.instruction.pipe) || !step.instruction.reaches_gm();
-        return is_safe ? nullptr : Checker::step_shortcut(step);
-    }
-
     void on_core_end(const models::CoreView& core, const models::Clock& at_return) override {
-        const auto& stores = last_stores_[core.index];
+        const auto& stores = last_stores_[core.actor];
         for (size_t pipe = 0; pipe < stores.size(); ++pipe) {
-            if (!at_return.covers(core.index, static_cast<Pipe>(pipe), stores[pipe].epoch)) {
+            if (!at_return.covers(core.actor, static_cast<Pipe>(pipe), stores[pipe].epoch)) {
                 report(core, static_cast<Pipe>(pipe), stores[pipe]);
             }
         }
-        last_stores_.erase(core.index);
+        last_stores_.erase(core.actor);
     }
 
 private:
@@ -48,8 +45,8 @@ private:
     };
 
     // No runtime waits for the asynchronous engine.
-    [[nodiscard]] bool is_awaited(Pipe pipe) const {
-        return pipe == Pipe::S || (context_.runtime_drains && pipe != Pipe::Dma);
+    static bool is_awaited(const models::CoreView& core, Pipe pipe) {
+        return pipe == Pipe::S || (core.is_drained && pipe != Pipe::Dma);
     }
 
     void report(const models::CoreView& core, Pipe pipe, const Store& store) {
@@ -70,7 +67,7 @@ private:
         });
     }
 
-    PerCore<std::array<Store, isa::kPipeCount>> last_stores_;
+    PerActor<std::array<Store, isa::kPipeCount>> last_stores_;
 };
 
 const CheckerRegistration<UnfinishedStoreChecker> kRegistered;

@@ -26,47 +26,13 @@ class UninitializedChecker : public Checker, private isa::DefinednessByStretches
 public:
     using Checker::Checker;
 
-    [[nodiscard]] models::Interest interest() const override { return {.steps_with_accesses = true}; }
-
-    [[gnu::noinline]] void on_step(const Step& step) override {
-        const isa::Instruction& instruction = step.instruction;
-        if (instruction.accesses.empty()) return;
-        step_ = &step;
-        marks_.clear();
-        if (!escaped_.empty()) escaped_.clear();
-        undefined_gm_bytes_ = 0;
-        for (const Access& access : instruction.accesses) {
-            if (access.region.begin() % access.alignment != 0)
-                excuse(step.core, access.region, access.alignment);
-        }
-        if (const Taint taint = step.skipped ? 0 : first_undefined_input(); taint != 0) propagate(taint);
-        if (const Taint taint = relay_.take(step); taint != 0) mark_results(taint);
-        early_reads_.clear();
-        if (undefined_gm_bytes_ > 0 && undefined_gm_bytes_ < bytes_stored()) {
-            for (const Taint taint : escaped_) escapes_[taint].beside_defined_data = true;
-        }
-        for (const Access& access : instruction.accesses) {
-            if (access.writes() && access.role != Access::Role::Data) write(access, spoiled_by(access.role));
-        }
-        for (const Access& access : instruction.accesses) {
-            if (access.writes() && access.role == Access::Role::Data) write(access, 0);
-        }
-        for (const Mark& mark : marks_) map_of(mark.space)->fill(mark.address, mark.bytes, mark.taint);
-        taintings_ += marks_.size();
-        if (const auto used = scratch_.revealed_by(step))
-            write({*used}, spoiled_by(Access::Role::HiddenScratch));
+    [[nodiscard]] models::Interest interest() const override {
+        return {.accesses = models::Interest::Accesses::Any};
     }
 
-    // A step on defined bytes alone changes nothing, and they stay so until some other step taints.
-    models::StepShortcut step_shortcut(const Step& step) override {
-        const bool can_taint = std::ranges::any_of(step.instruction.accesses, [](const Access& access) {
-            return access.writes() && access.role != Access::Role::Data;
-        });
-        if (can_taint || LibraryScratch::may_concern(step.instruction)) return Checker::step_shortcut(step);
-        return [this, defined_at = uint64_t{0}](const Step& repeat) mutable {
-            if (defined_at != taintings_ && is_all_defined(repeat)) defined_at = taintings_;
-            if (defined_at != taintings_ || !early_reads_.empty() || !relay_.held().empty()) on_step(repeat);
-        };
+    void on_step(const Step& step) override {
+        step_ = &step;
+        if (concerns_undefined_bytes(step)) follow(step);
     }
 
     void on_notice(const models::CoreView& core, isa::SiteId /*site*/, std::string_view /*mnemonic*/,
@@ -79,7 +45,7 @@ public:
     // What has not been written may be what the deadlock holds back.
     void on_standstill(std::span<const models::BlockedPipe> /*blocked*/) override { is_stuck_ = true; }
 
-    void on_core_gone(const models::CoreView& core) override { maps_.erase(core.index); }
+    void on_core_gone(const models::CoreView& core) override { maps_.erase(core.actor); }
 
     void finish() override {
         for (const auto& [call, load] : relay_.held())
@@ -114,19 +80,48 @@ private:
     TaintMap* map_of(Space space) { return map_of(step_->core, space); }
 
     TaintMap* map_of(const models::CoreView& core, Space space) {
-        const int owner = core.owner[isa::index_of(space)];
-        if (owner < 0) return nullptr;
+        const isa::ActorId owner = core.owner[isa::index_of(space)];
+        if (owner == isa::ActorId::None) return nullptr;
         TaintMap& map = maps_[owner][isa::index_of(space == Space::SecondUb ? Space::Ub : space)];
         if (!map.is_reserved()) map.reserve(context_.target.capacity[isa::index_of(space)]);
         return &map;
     }
 
-    [[gnu::noinline]] bool is_all_defined(const Step& step) {
-        step_ = &step;
-        return std::ranges::all_of(step.instruction.accesses, [this](const Access& access) {
-            const TaintMap* map = access.role == Access::Role::Data ? map_of(access.region.space()) : nullptr;
-            return map == nullptr || map->is_surely_defined(access.region.begin(), access.region.end());
+    bool concerns_undefined_bytes(const Step& step) {
+        if (!early_reads_.empty() || !relay_.held().empty()) return true;
+        return std::ranges::any_of(step.instruction.accesses, [this](const Access& access) {
+            const isa::Region& region = access.region;
+            if (region.space() == Space::Gm) return false;
+            if (access.role != Access::Role::Data || region.begin() == kLibraryScratchStart) return true;
+            const TaintMap* map = map_of(region.space());
+            return map != nullptr && !map->is_surely_defined(region.begin(), region.end());
         });
+    }
+
+    [[gnu::noinline]] void follow(const Step& step) {
+        const isa::Instruction& instruction = step.instruction;
+        marks_.clear();
+        if (!escaped_.empty()) escaped_.clear();
+        undefined_gm_bytes_ = 0;
+        for (const Access& access : instruction.accesses) {
+            if (access.region.begin() % access.alignment != 0)
+                excuse(step.core, access.region, access.alignment);
+        }
+        if (const Taint taint = step.skipped ? 0 : first_undefined_input(); taint != 0) propagate(taint);
+        if (const Taint taint = relay_.take(step); taint != 0) mark_results(taint);
+        early_reads_.clear();
+        if (undefined_gm_bytes_ > 0 && undefined_gm_bytes_ < bytes_stored()) {
+            for (const Taint taint : escaped_) escapes_[taint].beside_defined_data = true;
+        }
+        for (const Access& access : instruction.accesses) {
+            if (access.writes() && access.role != Access::Role::Data) write(access, spoiled_by(access.role));
+        }
+        for (const Access& access : instruction.accesses) {
+            if (access.writes() && access.role == Access::Role::Data) write(access, 0);
+        }
+        for (const Mark& mark : marks_) map_of(mark.space)->fill(mark.address, mark.bytes, mark.taint);
+        if (const auto used = scratch_.revealed_by(step))
+            write({*used}, spoiled_by(Access::Role::HiddenScratch));
     }
 
     [[nodiscard]] uint64_t bytes_stored() const {
@@ -187,7 +182,6 @@ private:
         TaintMap* map = map_of(access.region.space());
         if (map == nullptr || (step_->skipped && access.region.run_count() > kMostRunsWhenSkipped)) return;
         if (taint == 0 && map->is_surely_defined(access.region.begin(), access.region.end())) return;
-        if (taint != 0) ++taintings_;
         access.region.for_each_run(
             [&](uint64_t address, uint64_t bytes) { map->fill(address, bytes, taint); });
     }
@@ -286,12 +280,11 @@ private:
     static constexpr uint64_t kEffortPerLookup = 10;
     static constexpr uint64_t kMostRunsWhenSkipped = 1 << 20;
 
-    PerCore<std::array<TaintMap, isa::kSpaceCount>> maps_;
+    PerActor<std::array<TaintMap, isa::kSpaceCount>> maps_;
     std::vector<TaintOrigin> origins_ = std::vector<TaintOrigin>(TaintMap::kNeverWritten + 1);
     std::map<std::tuple<Taint, isa::SiteId, int>, Taint> interned_;
     std::map<Taint, TaintEscape> escapes_;
     bool is_stuck_ = false;
-    uint64_t taintings_ = 1;  // rises whenever bytes may have become undefined
     LibraryScratch scratch_{context_.library.calls()};
     ScalarRelay relay_{context_.library.calls()};
     // Of the current step.

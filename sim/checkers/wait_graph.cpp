@@ -16,7 +16,7 @@ using models::BlockedPipe;
 bool releases(const BlockedPipe& waiter, const BlockedPipe& holder, const Instruction& candidate) {
     const Instruction& wait = *waiter.waiting;
     const bool same_core = waiter.core == holder.core;
-    const bool same_block = waiter.core->block == holder.core->block;
+    const bool same_block = waiter.core->block_actors.holds(holder.core->actor);
     const bool same_id = (candidate.id - wait.id) % isa::kCrossCoreIds == 0;
     switch (wait.opcode) {
         case Opcode::WaitFlag:
@@ -42,9 +42,11 @@ std::vector<size_t> releasers_of(const BlockedPipe& waiter, std::span<const Bloc
         const BlockedPipe& other = blocked[i];
         const bool same_core = other.core == waiter.core;
         const bool drained = waiter.waiting->opcode == Opcode::BarrierAll && same_core && &other != &waiter;
-        if (drained || queued_release(waiter, other) != nullptr) queued.push_back(i);
-        const bool partner = !same_core && (other.core->block == waiter.core->block ||
-                                            waiter.core->launch != isa::LaunchKind::Mixed);
+        const bool writes = other.core->actor == waiter.writer && other.waiting->pipe == Pipe::S;
+        if (drained || writes || queued_release(waiter, other) != nullptr) queued.push_back(i);
+        const bool partner = !same_core && other.core->task == waiter.core->task &&
+                             (waiter.core->block_actors.holds(other.core->actor) ||
+                              waiter.core->launch != isa::LaunchKind::Mixed);
         if (other.waiting->pipe == Pipe::S && &other != &waiter && waiter.waiting->waits_on_another_core() &&
             partner) {
             yet_to_issue.push_back(i);

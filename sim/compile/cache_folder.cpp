@@ -45,8 +45,8 @@ std::string made(const fs::path& folder) {
     fs::create_directories(folder, error);
     const fs::path absolute = error ? folder : fs::canonical(folder, error);
     if (!error) return absolute;
-    throw CompileError({fmt::format("cannot make the cache folder {}: {}; set AICSIM_CACHE to another",
-                                    folder.string(), error.message())});
+    throw host_trouble(fmt::format("cannot make the cache folder {}: {}; set AICSIM_CACHE to another",
+                                   folder.string(), error.message()));
 }
 
 struct CachedFile {

@@ -1,5 +1,7 @@
 #include "sim/compile/compile.hpp"
 
+#include <algorithm>
+
 #include "sim/compile/cache_folder.hpp"
 #include "sim/compile/files.hpp"
 #include "sim/compile/simpler_checkout.hpp"
@@ -9,9 +11,22 @@
 namespace aicsim::sim {
 namespace {
 
+// It errs towards yes.
+bool may_have_wide_types(const SourceTree& tree) {
+    const auto names_one = [](const SourceFile& file) {
+        return file.origin == Origin::Author &&
+               std::ranges::any_of(
+                   std::array{"vector_size", "vector_type", "mmintrin.h", "x86intrin.h", "arm_neon.h",
+                              "/simd>", "long double", "BitInt"},
+                   [&](const char* word) { return file.text.find(word) != std::string::npos; });
+    };
+    return std::ranges::any_of(tree.files, names_one);
+}
+
 CompiledKernel compile_tree(const CompileRequest& request, const SourceTree& tree, isa::CoreKind kind) {
     const Staging staging(tree, pass_of(kind));
-    const Words flags = kernel_flags(tree.mentions("__global__"));
+    Words flags = kernel_flags(tree.mentions("__global__"));
+    if (may_have_wide_types(tree)) append(flags, wide_access_flags());
     CompiledKernel compiled =
         Translation{request, pass_of(kind), tree, staging, flags, {"aicsim/device.hpp"}}.shared_object();
     compiled.kind = kind;

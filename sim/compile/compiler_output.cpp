@@ -7,7 +7,7 @@
 
 #include "sim/compile/cache_folder.hpp"
 #include "sim/compile/own_headers.hpp"
-#include "sim/source/source_text.hpp"
+#include "sim/text/source_text.hpp"
 
 namespace aicsim::sim {
 namespace {

@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "sim/compile/tokens.hpp"
+#include "sim/text/tokens.hpp"
 
 namespace aicsim::sim {
 

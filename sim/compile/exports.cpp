@@ -1,6 +1,6 @@
 #include "sim/compile/exports.hpp"
 
-#include "sim/source/object_file.hpp"
+#include "sim/compile/object_file.hpp"
 
 namespace aicsim::sim {
 

@@ -22,7 +22,7 @@ namespace {
 using File = std::unique_ptr<FILE, int (*)(FILE*)>;
 
 [[noreturn]] void fail_to_write(const std::string& path) {
-    throw CompileError({fmt::format("cannot write {}: {}", path, std::strerror(errno))});
+    throw host_trouble(fmt::format("cannot write {}: {}", path, std::strerror(errno)));
 }
 
 std::map<std::string, std::string>& substitutes() {

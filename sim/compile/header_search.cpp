@@ -7,7 +7,7 @@
 
 #include "sim/compile/files.hpp"
 #include "sim/compile/repository.hpp"
-#include "sim/compile/tokens.hpp"
+#include "sim/text/tokens.hpp"
 
 namespace aicsim::sim {
 namespace {
@@ -73,7 +73,7 @@ Words folders_for_header(const CompileRequest& request, const std::string& name)
     const fs::path kernel = fs::absolute(request.file).lexically_normal();
     const fs::path root = repository_of(kernel);
     Paths folders = folders_holding(root, name);
-    const fs::path other_target = isa::name(request.arch == isa::Arch::A5 ? isa::Arch::A2A3 : isa::Arch::A5);
+    const fs::path other_target = isa::name(isa::next_arch(request.arch));
     prefer(folders, [&](const fs::path& folder) {
         const fs::path inside = folder.lexically_relative(root);
         return std::count(inside.begin(), inside.end(), other_target) == 0;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/compile/request.hpp"
-#include "sim/compile/words.hpp"
+#include "sim/text/words.hpp"
 
 namespace aicsim::sim {
 

@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "sim/compile/syntax.hpp"
+#include "sim/text/syntax.hpp"
 
 namespace aicsim::sim {
 namespace {

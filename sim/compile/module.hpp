@@ -6,7 +6,7 @@
 namespace aicsim::sim {
 
 struct Module {
-    isa::Arch arch = isa::Arch::A2A3;
+    isa::Arch arch = isa::kDefaultArch;
     std::string arch_reason;
     std::vector<CompiledKernel> objects;  // the cube's first
 };

@@ -73,7 +73,7 @@ std::string drain(int descriptor) {
 }
 
 void check_started(const Words& command, int error) {
-    if (error != 0) throw CompileError({fmt::format("cannot run {}: {}", command[0], std::strerror(error))});
+    if (error != 0) throw host_trouble(fmt::format("cannot run {}: {}", command[0], std::strerror(error)));
 }
 
 int wait_for(pid_t child) {

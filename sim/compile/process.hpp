@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "sim/compile/words.hpp"
+#include "sim/text/words.hpp"
 
 namespace aicsim::sim {
 

@@ -8,7 +8,7 @@ namespace aicsim::sim {
 
 Words pto_isa_include_folders(const CompileRequest& request, Pass pass) {
     if (request.pto_isa.empty() || pass == Pass::Host) return {};
-    if (request.arch == isa::Arch::A5) {
+    if (isa::architecture_of(request.arch).vector_unit == isa::VectorUnit::Registers) {
         throw CompileError(
             {"--pto-isa is for a2a3 only: pto-isa's a5 headers are register-level vector code, which is not "
              "modelled"});

@@ -6,7 +6,7 @@
 #include "sim/compile/cache_folder.hpp"
 #include "sim/compile/file_log.hpp"
 #include "sim/compile/files.hpp"
-#include "sim/compile/tokens.hpp"
+#include "sim/text/tokens.hpp"
 
 namespace aicsim::sim {
 namespace {

@@ -11,7 +11,7 @@ namespace aicsim::sim {
 
 struct CompileRequest {
     std::string file;  // as the user gave it, which is how reports name it
-    isa::Arch arch = isa::Arch::A2A3;
+    isa::Arch arch = isa::kDefaultArch;
     std::vector<std::string> include_folders;
     std::vector<std::string> defines;         // NAME or NAME=VALUE
     std::string pto_isa;                      // a checkout to use in place of the built-in headers
@@ -28,5 +28,10 @@ public:
 
     Obstacle obstacle;
 };
+
+// For a file, folder or process that failed us.
+inline CompileError host_trouble(std::string reason) {
+    return CompileError({.reason = std::move(reason), .cause = StopCause::HostTrouble});
+}
 
 }  // namespace aicsim::sim

@@ -5,9 +5,8 @@
 #include <algorithm>
 
 #include "sim/compile/device_casts.hpp"
-#include "sim/compile/polling_loops.hpp"
-#include "sim/compile/syntax.hpp"
-#include "sim/compile/words.hpp"
+#include "sim/text/syntax.hpp"
+#include "sim/text/words.hpp"
 
 namespace aicsim::sim {
 namespace {
@@ -56,6 +55,20 @@ void rewrite_assembly(const Tokens& tokens, size_t keyword, std::vector<Edit>& e
     edits.push_back({{keyword, *close + 1}, replacement});
 }
 
+// The block after the marker, which may follow a function's head, becomes a call that stops the run.
+void refuse_when_reached(const Tokens& tokens, size_t marker, std::string_view refusal,
+                         std::vector<Edit>& edits) {
+    if (tokens[marker].in_directive) return;
+    edits.push_back({{marker, marker + 1}, ""});
+    size_t open = marker + 1;
+    for (; open < tokens.size() && tokens[open] != "{" && tokens[open] != ";"; ++open) {
+        if (tokens[open] == "(") open = tokens.partner(open).value_or(open);
+    }
+    if (const auto close = tokens[open] == "{" ? tokens.partner(open) : std::nullopt)
+        edits.push_back({{open, *close + 1},
+                         fmt::format(R"({{ aicsim_call("{}", nullptr, 0); __builtin_trap(); }})", refusal)});
+}
+
 // Keeps the lines of what it replaces, and the columns after it if it is short enough.
 std::string fitted(const Edit& edit, std::string_view old, bool in_directive) {
     std::string text = edit.text;
@@ -87,7 +100,10 @@ std::vector<Edit> edits_for_device_code(const Tokens& tokens) {
         if (tokens[i] == "__ubuf__") rewrite_ub_cast(tokens, i, edits);
         if (tokens[i] == "get_block_idx") drop_redeclaration(tokens, i, edits);
         if (tokens[i] == "__gm__") rewrite_gm_specialization(tokens, i, edits);
-        if (is_one_of(tokens[i].text, {"for", "while", "do"})) mark_polls(tokens, i, edits);
+        if (is_one_of(tokens[i].text, {"__VEC_SCOPE__", "__simd_vf__", "__simd_callee__"}))
+            refuse_when_reached(tokens, i, "refused.registers", edits);
+        if (is_one_of(tokens[i].text, {"__simt_vf__", "__simt_callee__"}))
+            refuse_when_reached(tokens, i, "refused.simt", edits);
     }
     return edits;
 }

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "sim/compile/tokens.hpp"
+#include "sim/text/tokens.hpp"
 
 namespace aicsim::sim {
 
@@ -16,7 +16,8 @@ struct Edit {
 // [aicore].
 std::vector<Edit> edits_for_any_code(const Tokens& tokens);
 
-// Inline assembly, polling loops, and the uses of `__ubuf__` and `__gm__` that an empty macro cannot serve.
+// Inline assembly, register-level and SIMT code, and the uses of `__ubuf__` and `__gm__` that an empty macro
+// cannot serve.
 std::vector<Edit> edits_for_device_code(const Tokens& tokens);
 
 // An edit inside the range of an earlier one is dropped.

@@ -8,7 +8,7 @@
 #include "isa/registry.hpp"
 #include "sim/compile/files.hpp"
 #include "sim/compile/source_tree.hpp"
-#include "sim/source/source_text.hpp"
+#include "sim/text/source_text.hpp"
 
 namespace aicsim::sim {
 namespace {
@@ -146,8 +146,11 @@ std::optional<Obstacle> find_unsupported(const SourceFile& file) {
                                 line_of(file.text, token.line),
                                 token.column,
                                 static_cast<int>(token.text.size())};
-        return Obstacle{
-            fmt::format("unsupported: {} (`{}`) is not modelled", kind, token.text), {}, location};
+        return Obstacle{fmt::format("unsupported: {} (`{}`) is not modelled", kind, token.text),
+                        {},
+                        location,
+                        false,
+                        StopCause::Unsupported};
     }
     return std::nullopt;
 }
@@ -204,8 +207,7 @@ void find_entries(const SourceTree& tree, SourceFacts& facts) {
     }
 }
 
-bool is_auto_mode(const SourceTree& tree, const CompileRequest& request) {
-    if (known_macros(request, Pass::Either)["__PTO_AUTO__"].defined) return true;
+bool looks_like_auto_mode(const SourceTree& tree) {
     for (const char* word : {"TASSIGN", "set_flag", "pipe_barrier", "Event", "TSYNC"}) {
         if (tree.mentions(word)) return false;
     }
@@ -233,12 +235,12 @@ SourceFacts inspect_source(const CompileRequest& request) {
     const SourceTree tree = read_source_tree(without_library, Pass::Either);
     SourceFacts facts{.has_launches = tree.mentions("<<<")};
     if (defines_function(tree, "kernel_entry")) {
-        facts.convention = Convention::Simpler;
+        facts.entry_kind = EntryKind::Simpler;
     } else if (defines_function(tree, "__global__") ||
                std::ranges::any_of(tree.undecided_headers, [](const std::string& path) {
                    return names_an_entry(read_file(path).value_or(""));
                })) {
-        facts.convention = Convention::Global;
+        facts.entry_kind = EntryKind::Global;
     }
     find_entries(tree, facts);
     if (!infer_from_path(request.file, facts) && infer_from_text(tree, facts))
@@ -247,11 +249,7 @@ SourceFacts inspect_source(const CompileRequest& request) {
     for (const SourceFile& file : tree.files) {
         if (!facts.unsupported) facts.unsupported = find_unsupported(file);
     }
-    if (!facts.unsupported && is_auto_mode(tree, request)) {
-        facts.unsupported = {
-            "unsupported: auto mode, in which the device compiler places tiles and adds the "
-            "synchronisation, is not modelled"};
-    }
+    facts.may_be_auto_mode = looks_like_auto_mode(tree);
     return facts;
 }
 

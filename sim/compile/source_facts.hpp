@@ -8,7 +8,7 @@
 
 namespace aicsim::sim {
 
-enum class Convention {
+enum class EntryKind {
     None,    // the file is no kernel
     Global,  // __global__ entries
     Simpler  // kernel_entry(args)
@@ -22,12 +22,14 @@ struct WrittenEntry {
 };
 
 struct SourceFacts {
-    Convention convention = Convention::None;
+    EntryKind entry_kind = EntryKind::None;
     // Empty when the source leaves doubt. A kernel that names no tile and no kind of core is Vector.
     std::optional<isa::LaunchKind> core;
-    std::string core_reason;              // why, or what the doubt is
-    bool has_launches = false;            // it holds a <<<>>>
-    std::optional<Obstacle> unsupported;  // Ascend C, SIMT, register-level code or auto mode
+    std::string core_reason;    // why, or what the doubt is
+    bool has_launches = false;  // it holds a <<<>>>
+    bool may_be_auto_mode = false;
+    // Ascend C, SIMT or register-level code, which is the likely cause if the file does not compile.
+    std::optional<Obstacle> unsupported;
     std::vector<WrittenEntry> entries;
     bool may_differ_by_target = false;  // this target leaves out an entry or an include
     // Where `core` is one kind: the lines of headers that call an instruction only on the other kind. If an

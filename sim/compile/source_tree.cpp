@@ -194,10 +194,10 @@ std::string read_source(const std::string& path) {
         const std::string cause = errno == EFBIG    ? fmt::format("it is over {} MiB", kLargestSourceMib)
                                   : errno == EINVAL ? "it is not a regular file"
                                                     : std::strerror(errno);
-        throw CompileError({fmt::format("cannot read {}: {}", path, cause)});
+        throw host_trouble(fmt::format("cannot read {}: {}", path, cause));
     }
     if (text->starts_with("\xff\xfe") || text->starts_with("\xfe\xff")) {
-        throw CompileError({fmt::format("cannot read {}: it is UTF-16; save it as UTF-8", path)});
+        throw host_trouble(fmt::format("cannot read {}: it is UTF-16; save it as UTF-8", path));
     }
     if (text->starts_with("\xef\xbb\xbf")) text->erase(0, 3);
     return text->find('\r') == std::string::npos ? std::move(*text) : with_unix_line_ends(*text);

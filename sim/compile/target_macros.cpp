@@ -8,10 +8,11 @@ namespace aicsim::sim {
 namespace {
 
 Words target_defines(isa::Arch arch, Pass pass) {
-    const bool a5 = arch == isa::Arch::A5;
-    const std::string version = a5 ? "310" : "220";
-    Words defines{"__CCE__", a5 ? "REGISTER_BASE" : "MEMORY_BASE",
-                  a5 ? "__NPU_ARCH__=3101" : "__NPU_ARCH__=2201"};
+    const isa::Architecture& target = isa::architecture_of(arch);
+    const std::string version(target.cce_version);
+    Words defines{"__CCE__",
+                  target.vector_unit == isa::VectorUnit::Registers ? "REGISTER_BASE" : "MEMORY_BASE",
+                  std::string("__NPU_ARCH__=").append(target.npu_arch)};
     if (pass == Pass::Host) return defines;
     append(defines, {"__CCE_AICORE__=" + version, "__DAV_C" + version + "__"});
     if (pass == Pass::Either) return defines;
@@ -52,7 +53,7 @@ KnownMacros known_macros(const CompileRequest& request, Pass pass) {
     for (const char* name :
          {"__CPU_SIM", "__PTO_AUTO__", "__COSTMODEL", "__CCE_KT_TEST__", "__CHECK_FEATURE_AT_PRECOMPILE"})
         macros[name] = {};
-    for (const isa::Arch arch : {isa::Arch::A2A3, isa::Arch::A5}) {
+    for (const isa::Arch arch : isa::kArchs) {
         for (const Pass other : {Pass::Vector, Pass::Cube}) {
             for (const std::string& define : target_defines(arch, other)) macros[name_of(define)] = {};
         }

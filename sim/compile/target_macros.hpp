@@ -3,7 +3,7 @@
 
 #include "sim/compile/conditions.hpp"
 #include "sim/compile/request.hpp"
-#include "sim/compile/words.hpp"
+#include "sim/text/words.hpp"
 
 namespace aicsim::sim {
 

@@ -93,11 +93,24 @@ Words kernel_flags(bool full_debug_information) {
     return flags;
 }
 
+Words wide_access_flags() {
+    if (!host_compiler().is_clang) return {};
+    // The driver refuses the two sanitizers together, though only their runtimes clash.
+    return {"-Xclang", "-fsanitize=kernel-address",
+            "-Xclang", "-fsanitize-recover=kernel-address",
+            "-mllvm",  "-asan-instrumentation-with-call-threshold=0",
+            "-mllvm",  "-asan-stack=0",
+            "-mllvm",  "-asan-globals=0",
+            "-mllvm",  "-asan-opt=0"};
+}
+
 Words link_flags() {
     // No library is named: the process that loads the object has them all.
     return {"-shared", "-Bsymbolic", "-z", "now", "-z", "relro", "-z", "noexecstack", "--eh-frame-hdr",
             "--defsym=__dso_handle=_DYNAMIC", "--wrap=memcpy", "--wrap=memmove", "--wrap=memset",
-            "--gc-sections", "--undefined=kernel_entry",
+            "--wrap=memcmp", "--wrap=bcmp", "--wrap=memchr", "--wrap=strlen", "--wrap=strnlen",
+            "--wrap=strchr", "--wrap=strcmp", "--wrap=strncmp", "--wrap=strcpy", "--wrap=strncpy",
+            "--wrap=strcat", "--wrap=snprintf", "--gc-sections", "--undefined=kernel_entry",
             // The lines of discarded functions stay behind at address zero, so real code must lie well above.
             "-Ttext-segment=0x10000000"};
 }

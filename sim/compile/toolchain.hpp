@@ -19,6 +19,8 @@ Words language_flags(const std::string& standard);
 
 // For device code. Parameters are described only with `full_debug_information`; lines always are.
 Words kernel_flags(bool full_debug_information);
+// For a kernel that may have types of over 16 bytes which are no structs. They slow every access.
+Words wide_access_flags();
 
 // To be followed by the output and the objects.
 Words link_flags();

@@ -53,7 +53,7 @@ std::vector<Choice> many_blocks(const Frontier& frontier) {
         pairs, {}, [&](const Probe* probe) { return std::pair(is_usual(probe), probe->calls.count); });
 
     const KernelFile& file = frontier.trials().kernel().file;
-    const int whole_chip = file.chip.target.seats(file.kind);
+    const int whole_chip = file.chip.target.places(file.kind);
     Prober& prober = frontier.trials().prober();
     for (const Probe* from : {widest, busiest}) {
         if (from != widest && !adapts_to_block_count(prober, from->choice)) continue;

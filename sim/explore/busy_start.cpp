@@ -10,7 +10,7 @@ namespace aicsim::sim {
 namespace {
 
 bool ran_little(const KernelResult& result) {
-    if (result.obstacle) return result.obstacle->reason == kNothingRan;
+    if (result.obstacle) return result.stopped_for(StopCause::NothingRan);
     return result.findings.empty() && result.coverage.is_below(kDefaultMinCoverage);
 }
 

@@ -107,7 +107,7 @@ bool begin_event(const FrameLink* hook) {
     if (current_turn.program == nullptr) return false;
     if (++recording.log->events <= recording.limit) return true;
     current_turn.in_simulator = true;
-    models::running_core::stop(recording.reason, site_of_caller(hook));
+    models::running_core::stop(models::StopCause::PastBudget, recording.reason, site_of_caller(hook));
 }
 
 [[gnu::noinline, gnu::flatten]] void record_block(const FrameLink* hook) {

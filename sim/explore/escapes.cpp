@@ -130,8 +130,7 @@ private:
 
     [[nodiscard]] const Trial* nearest() const {
         uint64_t showing = UINT64_MAX;
-        bool needs_two_blocks =
-            finding_.rule == isa::rule::kCrossCoreRace || finding_.rule == isa::rule::kStaleCache;
+        bool needs_two_blocks = finding_.traits().needs_two_cores;
         for (const Trial& trial : trials_.all()) {
             if (sighting(trial, finding_) == nullptr) continue;
             showing = std::min(showing, passes(trial));

@@ -14,15 +14,12 @@ namespace {
 
 namespace rule = isa::rule;
 using Field = InputKey::Field;
+using Subject = isa::RuleTraits::Subject;
 
 constexpr int kConfirmingLaunches = 60;
 constexpr int64_t kLargeOffset = 512;
 constexpr size_t kMostNamedInputs = 3;
 constexpr std::string_view kBlocks = "blocks";
-
-bool is_among(const Finding& finding, std::initializer_list<std::string_view> rules) {
-    return std::ranges::find(rules, finding.rule) != rules.end();
-}
 
 template <class Test>
 bool holds_wherever_it_shows(const Trials& trials, const Finding& finding, Test test) {
@@ -84,7 +81,7 @@ bool is_escapable_within_declared(const Trials& trials, const Finding& finding, 
     return escape_by_quantities(held, finding, held.run(rest, 2 * witness.effort)) != nullptr;
 }
 
-// simpler's generators give a task of one block its index all the same, and the kernel starts from it. A
+// Generators give a task of one block its index all the same, and the kernel starts from it. A
 // second block then begins at a place of its own, but runs on into the first one's.
 bool may_be_for_one_block(Trials& trials, const Finding& error, const Trial& witness) {
     const auto starts_apart = [&](const SourceLine& line) {
@@ -93,7 +90,7 @@ bool may_be_for_one_block(Trials& trials, const Finding& error, const Trial& wit
         const auto [first, second] = visits->second.first_stores;
         return first != 0 && second != 0 && first != second;
     };
-    return trials.kernel().signature.is_simpler &&
+    return !trials.kernel().signature.convention->runtime.has_free_block_counts &&
            std::ranges::all_of(identifying_lines(error), starts_apart) &&
            !adapts_to_block_count(trials.prober(), witness.choice);
 }
@@ -101,7 +98,7 @@ bool may_be_for_one_block(Trials& trials, const Finding& error, const Trial& wit
 std::optional<Doubt> doubt_about_order(Trials& trials, const Finding& error, const Trial& witness) {
     if (const Trial* escape = escape_by_placement(trials, error, witness))
         return Doubt{Doubt::Kind::Escapable, escape};
-    if (!is_among(error, {rule::kRace, rule::kCrossCoreRace, rule::kUnfinishedStore})) {
+    if (error.traits().subject != Subject::Order) {
         if (const Trial* escape = escape_with_same_work(trials, error, witness))
             return Doubt{Doubt::Kind::Escapable, escape};
     }
@@ -195,13 +192,10 @@ const Finding* sighting(const Trial& trial, const Finding& finding) {
 bool is_ordering_fault(const Finding& finding, const Trial& trial) {
     if (finding.rule == rule::kEventPoolOverflow) return true;
     if (trial.has_wild_ids) return false;
-    if (is_among(finding, {rule::kEventReuse, rule::kEventLeak, rule::kDeadlock, rule::kFifoProtocol}))
-        return true;
-    const auto strays = [](const Finding& other) {
-        return is_among(other, {rule::kOutOfBounds, rule::kInvalidInstruction});
-    };
-    return is_among(finding, {rule::kRace, rule::kCrossCoreRace, rule::kUnfinishedStore}) &&
-           !finding.depends_on_data && std::ranges::none_of(trial.result.findings, strays);
+    if (finding.traits().subject == Subject::Signals) return true;
+    const auto strays = [](const Finding& other) { return other.traits().subject == Subject::Placement; };
+    return finding.traits().subject == Subject::Order && !finding.depends_on_data &&
+           std::ranges::none_of(trial.result.findings, strays);
 }
 
 std::optional<Doubt> doubt_about(Trials& trials, const Finding& error, const Trial& witness) {

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "isa/numbers/floats.hpp"
-#include "sim/compile/tokens.hpp"
+#include "sim/text/tokens.hpp"
 
 namespace aicsim::sim {
 namespace {
@@ -75,7 +75,7 @@ std::vector<Choice> FloatValues::choices(const Space& space, const Choice& from,
             if (a != b) values.insert(values.end(), {(a + b) / 2, a - b, a + b, b != 0 ? a / b : 0});
         }
     }
-    // simpler's untyped scalar holds a float in its low half.
+    // An untyped slot holds a float in its low half.
     const isa::Type type = space.is_real(key) ? space.type_of(key) : isa::Type::F32;
     std::vector<Choice> all;
     for (const double value : values) {

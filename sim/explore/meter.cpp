@@ -1,5 +1,7 @@
 #include "sim/explore/meter.hpp"
 
+#include "models/stop_cause.hpp"
+
 namespace aicsim::sim {
 namespace {
 
@@ -54,7 +56,7 @@ void Meter::on_issue(const models::CoreView& core, const isa::Instruction& instr
         site.visits.add({instruction.hidden ? 0U : 1U, core.block, core.block,
                          static_cast<bool>(instruction.add_indexed_accesses), moves_data, stores});
     }
-    if (effort() > limit_) throw isa::Unsupported(kPastBudget);
+    if (effort() > limit_) throw models::Stop(models::StopCause::PastBudget, kPastBudget);
 }
 
 }  // namespace aicsim::sim

@@ -63,7 +63,10 @@ private:
     };
 
     CoreHashes& of(const isa::CoreInfo& core) {
-        const auto index = static_cast<size_t>(core.index);
+        const size_t in_block = core.launch == isa::LaunchKind::Mixed && core.kind == isa::CoreKind::Vector
+                                    ? 1 + core.subblock
+                                    : 0;
+        const size_t index = static_cast<size_t>(core.block) * isa::cores_per_block(core.launch) + in_block;
         if (index >= cores_.size()) cores_.resize(index + 1);
         return cores_[index];
     }

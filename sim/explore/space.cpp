@@ -93,7 +93,8 @@ void Space::invent_tables_of_offsets() {
 bool Space::is_untyped(const InputKey& key) const {
     const Slot& slot = signature_->slots[key.slot];
     if (key.is_content()) return key.field == Field::Member || !slot.type || slot.kind == Slot::Kind::Scalar;
-    return key.field == Field::Value && signature_->is_simpler && slot.type.value_or(Type::U64) == Type::U64;
+    return key.field == Field::Value && signature_->convention->has_untyped_slots &&
+           slot.type.value_or(Type::U64) == Type::U64;
 }
 
 Type Space::type_of(const InputKey& key) const {

@@ -17,11 +17,10 @@ constexpr int64_t kLowestMark = -(1 << 16);
 
 Trial::Ending ending_of(const KernelResult& result, bool past_budget) {
     if (!result.obstacle) return Trial::Ending::Finished;
-    const std::string& reason = result.obstacle->reason;
     if (limit_reached != 0) return Trial::Ending::OutOfTime;
-    if (past_budget || reason == kPastBudget) return Trial::Ending::PastBudget;
-    if (reason.starts_with("needs a peer device")) return Trial::Ending::NeedsPeer;
-    return reason.starts_with("no instruction ran") ? Trial::Ending::Idle : Trial::Ending::Failed;
+    if (past_budget || result.stopped_for(StopCause::PastBudget)) return Trial::Ending::PastBudget;
+    if (result.stopped_for(StopCause::NeedsPeer)) return Trial::Ending::NeedsPeer;
+    return result.stopped_for(StopCause::NothingRan) ? Trial::Ending::Idle : Trial::Ending::Failed;
 }
 
 bool changes_contents(const Choice& choice) {
@@ -133,7 +132,8 @@ Trial Trials::launch_once(const Choice& choice, Effort limit, bool timed, bool w
     trial.knobs = space_.knobs_among(launched.consulted);
     trial.followed_addresses = std::move(launched.followed_addresses);
     trial.misses_gm = launched.misses_gm;
-    trial.meets_the_unmodelled = trial.ending == Trial::Ending::Failed && launched.was_refused;
+    trial.meets_the_unmodelled =
+        trial.ending == Trial::Ending::Failed && trial.result.stopped_for(StopCause::Unsupported);
     trial.stores_to_gm = meter.has_stored_to_gm();
     trial.has_wild_ids = meter.has_wild_ids();
     for (isa::SiteId site = 0; site < meter.sites().size(); ++site) {

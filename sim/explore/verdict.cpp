@@ -9,6 +9,7 @@
 #include "sim/explore/run_command.hpp"
 #include "sim/explore/shrink.hpp"
 #include "sim/launch/watchdog.hpp"
+#include "sim/source/conditional_jumps.hpp"
 
 namespace aicsim::sim {
 namespace {
@@ -16,6 +17,14 @@ namespace {
 using Ending = Trial::Ending;
 
 constexpr Effort kShrinkingBudget = 300'000'000;
+
+// It is in a loop of one basic block that has no way out and runs no instruction.
+bool is_stuck(const Trial& trial) {
+    return std::ranges::any_of(trial.decisions.edges, [&](const Edge& edge) {
+        return edge.from_address == edge.to_address && edge.count > trial.decisions.events / 2 &&
+               edge.count > trial.result.instructions && !conditional_jump_of(edge.from_address);
+    });
+}
 
 class Judge {
 public:
@@ -47,7 +56,7 @@ private:
         for (const Trial& trial : trials_.all()) {
             const bool is_first = &trial == &trials_.all().front();
             const bool must_end = space_.is_vouched_for(trial.choice) || (is_first && !is_covered(trial));
-            if (trial.ending == Ending::PastBudget && must_end && !trials_.out_of_time())
+            if (trial.ending == Ending::PastBudget && must_end && !is_stuck(trial) && !trials_.out_of_time())
                 trials_.run_again(Choice(trial.choice), kUnlimited, is_first);
         }
     }
@@ -109,10 +118,14 @@ private:
         if (cause == all.end())
             cause = std::ranges::find_if(all, [&](const Trial& trial) { return blocks_verdict(trial); });
         if (cause == all.end()) {
-            if (trials_.out_of_time()) return Obstacle{limit_reason(limit_reached, settings_.limits)};
+            if (trials_.out_of_time()) return limit_obstacle(limit_reached, settings_.limits);
             return std::ranges::any_of(all, &Trial::finished) ? std::nullopt : all.front().result.obstacle;
         }
         Obstacle found = *cause->result.obstacle;
+        if (is_stuck(*cause)) {
+            found.reason = "the kernel spins: it is in an empty loop that has no way out";
+            found.cause = StopCause::Spin;
+        }
         if (cause != all.begin())
             found.detail += (found.detail.empty() ? "" : "\n") + ("shown by: " + command_for(*cause));
         return found;
@@ -146,12 +159,13 @@ private:
     }
 
     // A kernel that is written for one count goes wrong beyond it in every way. An overlap there may still be
-    // an oversight, but not under simpler, whose tasks are cut to their counts.
+    // an oversight, but not where tasks are cut to their counts.
     [[nodiscard]] bool has_too_many_blocks(const Trial& trial, const Finding& finding) const {
         if (!space_.invents_blocks(trial.choice) || trial.choice.blocks == 2 ||
             is_ordering_fault(finding, trial))
             return false;
-        return (finding.rule != isa::rule::kCrossCoreRace || trials_.kernel().signature.is_simpler) &&
+        return (finding.rule != isa::rule::kCrossCoreRace ||
+                !trials_.kernel().signature.convention->runtime.has_free_block_counts) &&
                !adapts_to_block_count(trials_.prober(), trial.choice);
     }
 

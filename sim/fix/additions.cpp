@@ -70,9 +70,9 @@ const std::vector<AdditionsInRun::Place>& AdditionsInRun::places_of(isa::SiteId 
     return known->second;
 }
 
-std::vector<isa::Instruction> AdditionsInRun::before(int core, isa::SiteId site) {
+std::vector<isa::Instruction> AdditionsInRun::before(isa::ActorId actor, isa::SiteId site) {
     const std::vector<Place>& places = places_of(site);
-    std::vector<isa::SiteId>& entered_at = entered_at_.try_emplace(core, additions_.size()).first->second;
+    std::vector<isa::SiteId>& entered_at = entered_at_.try_emplace(actor, additions_.size()).first->second;
     std::vector<isa::Instruction> left, entered;
     for (size_t i = 0; i < additions_.size(); ++i) {
         const Addition& addition = additions_[i];

@@ -39,7 +39,7 @@ public:
     AdditionsInRun(std::span<const Addition> additions, KernelTexts& texts, SourceMap& sources)
         : additions_(additions), texts_(texts), sources_(sources) {}
 
-    std::vector<isa::Instruction> before(int core, isa::SiteId site) override;
+    std::vector<isa::Instruction> before(isa::ActorId actor, isa::SiteId site) override;
 
 private:
     enum class Place : uint8_t { Outside, InCallee, InStatement };
@@ -51,7 +51,7 @@ private:
     SourceMap& sources_;
     // Both have an entry for each addition.
     std::map<isa::SiteId, std::vector<Place>> places_;
-    std::map<int, std::vector<isa::SiteId>> entered_at_;  // by core; zero while outside
+    std::map<isa::ActorId, std::vector<isa::SiteId>> entered_at_;  // zero while outside
 };
 
 }  // namespace aicsim::sim

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "sim/source/source_text.hpp"
+#include "sim/text/source_text.hpp"
 
 namespace aicsim::sim {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "sim/compile/files.hpp"
-#include "sim/source/source_text.hpp"
+#include "sim/text/source_text.hpp"
 
 namespace aicsim::sim {
 namespace {

@@ -1,7 +1,7 @@
 // The statements around a token, as far as tokens alone can tell.
 #pragma once
 
-#include "sim/compile/tokens.hpp"
+#include "sim/text/tokens.hpp"
 
 namespace aicsim::sim {
 

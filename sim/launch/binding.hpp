@@ -29,6 +29,8 @@ public:
     void consult(const InputKey& key) { consulted_.insert(key); }
     void consult_bytes(size_t slot, const models::Buffer& buffer, uint64_t address, uint64_t bytes);
     [[nodiscard]] const std::set<InputKey>& consulted() const { return consulted_; }
+    void note_descriptor_read(size_t slot) { descriptors_read_.insert(slot); }
+    [[nodiscard]] const std::set<size_t>& descriptors_read() const { return descriptors_read_; }
     // Of the invented buffers, by slot, as far as they are known.
     [[nodiscard]] std::map<size_t, isa::Type> element_types() const;
     // Those of the inputs' addresses through which the launch has reached memory.
@@ -48,6 +50,7 @@ private:
     std::vector<const models::Buffer*> buffers_;  // by slot
     std::map<size_t, NpyHeader> headers_;
     std::set<InputKey> consulted_;
+    std::set<size_t> descriptors_read_;
     std::vector<uint64_t> bytes_consulted_;  // by slot
     std::map<InputKey, const models::Buffer*> pointees_;
 };

@@ -8,7 +8,8 @@ void BoundProgram::before_gm_access(const models::Buffer& buffer, const PointerA
     const std::optional<size_t> slot = binding_.slot_of(buffer);
     if (!slot || binding_.header(*slot) != nullptr) return;
     if (binding_.signature().slots[*slot].kind == Slot::Kind::PeerContext) {
-        models::running_core::stop("needs a peer device: it reads a communication context",
+        models::running_core::stop(StopCause::NeedsPeer,
+                                   "needs a peer device: it reads a communication context",
                                    site_of_caller(access.frame));
     }
     if (access.kind != isa::Access::Kind::Write)

@@ -25,7 +25,4 @@ private:
     Binding& binding_;
 };
 
-std::unique_ptr<BoundProgram> make_global_program(CoreEntries entries, Binding& binding);
-std::unique_ptr<BoundProgram> make_simpler_program(CoreEntries entries, Binding& binding);
-
 }  // namespace aicsim::sim

@@ -51,10 +51,12 @@ private:
     ffi_cif interface_{};
 };
 
-}  // namespace
-
-std::unique_ptr<BoundProgram> make_global_program(CoreEntries entries, Binding& binding) {
+std::unique_ptr<BoundProgram> bind_global(CoreEntries entries, Binding& binding) {
     return std::make_unique<GlobalProgram>(entries, binding);
 }
+
+}  // namespace
+
+const Convention kGlobalConvention{kAclRuntime, false, bind_global};
 
 }  // namespace aicsim::sim

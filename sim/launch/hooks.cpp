@@ -1,5 +1,7 @@
 // What compiled kernels call: instructions, and the hooks that -fsanitize=thread puts before each access.
 #include <array>
+#include <bit>
+#include <cstdarg>
 #include <cstring>
 
 #include "sim/launch/program.hpp"
@@ -13,6 +15,7 @@ using Kind = isa::Access::Kind;
 using sim::current_turn;
 
 std::string call_failure;
+models::StopCause failure_cause;
 
 // No exception may pass into the kernel, whose stack must never unwind.
 template <class Work>
@@ -26,10 +29,10 @@ template <class Work>
         return;
     } catch (const std::exception& error) {
         call_failure = error.what();
-        current_turn.program->note_refusal();
+        failure_cause = models::cause_of(error, models::StopCause::Unsupported);
     }
     // Outside the handler: a fiber must not be left with an exception in flight.
-    models::running_core::stop(std::move(call_failure), sim::site_of_caller(frame));
+    models::running_core::stop(failure_cause, std::move(call_failure), sim::site_of_caller(frame));
 }
 
 [[gnu::always_inline]] inline uint64_t take_call(const char* name, std::span<const abi::Operand> operands) {
@@ -56,6 +59,19 @@ template <class Work>
     if (address < current_turn.stack_top && address >= reinterpret_cast<uintptr_t>(frame)) return;
     if (address - current_turn.image_begin < current_turn.image_bytes) return;
     announce({address, bytes, kind, frame});
+}
+
+// Byte by byte, as invented GM is filled only when it is touched. Gives the length.
+[[gnu::always_inline]] inline size_t watch_text(const char* text, size_t most = SIZE_MAX) {
+    for (size_t length = 0; length < most; ++length) {
+        watch(text + length, 1, Kind::Read);
+        if (text[length] == '\0') return length;
+    }
+    return most;
+}
+
+bool has_thread_hook(size_t bytes) {
+    return bytes <= 16 && std::has_single_bit(bytes);
 }
 
 }  // namespace
@@ -108,10 +124,79 @@ void* __tsan_memset(void* to, int value, size_t bytes) {
     return std::memset(to, value, bytes);
 }
 
-// Kernels are linked with --wrap, as not every compiler reports these calls.
+// Kernels are linked with --wrap, as the C library has no hooks.
 void* __wrap_memcpy(void* to, const void* from, size_t bytes) __attribute__((alias("__tsan_memmove")));
 void* __wrap_memmove(void* to, const void* from, size_t bytes) __attribute__((alias("__tsan_memmove")));
 void* __wrap_memset(void* to, int value, size_t bytes) __attribute__((alias("__tsan_memset")));
+
+// Each of these is announced with the most that it may touch, before it is made.
+int __wrap_memcmp(const void* one, const void* other, size_t bytes) {
+    watch(one, bytes, Kind::Read);
+    watch(other, bytes, Kind::Read);
+    return std::memcmp(one, other, bytes);
+}
+int __wrap_bcmp(const void* one, const void* other, size_t bytes) __attribute__((alias("__wrap_memcmp")));
+
+const void* __wrap_memchr(const void* bytes, int value, size_t count) {
+    watch(bytes, count, Kind::Read);
+    return std::memchr(bytes, value, count);
+}
+
+size_t __wrap_strlen(const char* text) {
+    return watch_text(text);
+}
+size_t __wrap_strnlen(const char* text, size_t most) {
+    return watch_text(text, most);
+}
+const char* __wrap_strchr(const char* text, int letter) {
+    watch_text(text);
+    return std::strchr(text, letter);
+}
+int __wrap_strncmp(const char* one, const char* other, size_t most) {
+    watch_text(one, most);
+    watch_text(other, most);
+    return std::strncmp(one, other, most);
+}
+int __wrap_strcmp(const char* one, const char* other) {
+    watch_text(one);
+    watch_text(other);
+    return std::strcmp(one, other);
+}
+char* __wrap_strcpy(char* to, const char* from) {
+    const size_t bytes = watch_text(from) + 1;
+    watch(to, bytes, Kind::Write);
+    return static_cast<char*>(std::memmove(to, from, bytes));
+}
+char* __wrap_strncpy(char* to, const char* from, size_t bytes) {
+    watch_text(from, bytes);
+    watch(to, bytes, Kind::Write);
+    return std::strncpy(to, from, bytes);
+}
+char* __wrap_strcat(char* to, const char* from) {
+    char* end = to + watch_text(to);
+    const size_t bytes = watch_text(from) + 1;
+    watch(end, bytes, Kind::Write);
+    std::memmove(end, from, bytes);
+    return to;
+}
+int __wrap_snprintf(char* to, size_t most, const char* format, ...) {
+    watch(to, most, Kind::Write);
+    va_list values;
+    va_start(values, format);
+    const int length = std::vsnprintf(to, most, format, values);
+    va_end(values);
+    return length;
+}
+
+// Clang's hooks for threads leave out accesses of other sizes than 1 to 16 bytes, so a kernel that has such
+// types gets those for addresses as well.
+void __asan_loadN_noabort(const void* address, size_t bytes) {
+    if (!has_thread_hook(bytes)) watch(address, bytes, Kind::Read);
+}
+void __asan_storeN_noabort(void* address, size_t bytes) {
+    if (!has_thread_hook(bytes)) watch(address, bytes, Kind::Write);
+}
+void __asan_handle_no_return() {}
 
 #define AICSIM_ACCESS_HOOKS(form, bytes, read_kind)        \
     void __tsan_##form##read##bytes(const void* address) { \
@@ -122,6 +207,8 @@ void* __wrap_memset(void* to, int value, size_t bytes) __attribute__((alias("__t
     }
 
 #define AICSIM_SIZED_HOOKS(bytes)                      \
+    void __asan_load##bytes##_noabort(const void*) {}  \
+    void __asan_store##bytes##_noabort(void*) {}       \
     AICSIM_ACCESS_HOOKS(, bytes, Kind::Read)           \
     AICSIM_ACCESS_HOOKS(unaligned_, bytes, Kind::Read) \
     AICSIM_ACCESS_HOOKS(volatile_, bytes, Kind::Poll)  \

@@ -47,13 +47,12 @@ std::optional<InputKey> key_with_suffix(size_t slot, std::string_view suffix) {
     if (const auto index = index_in_brackets(suffix)) return InputKey{slot, Field::Element, *index};
     const auto axis =
         suffix.starts_with(kShape) ? index_in_brackets(suffix.substr(kShape.size())) : std::nullopt;
-    if (axis && *axis < kSimplerRank) return InputKey{slot, Field::Shape, *axis};
+    if (axis && *axis < kTensorRank) return InputKey{slot, Field::Shape, *axis};
     return member_key(slot, suffix);
 }
 
-// simpler passes a float as its bits in a 64-bit word, and only the kernel knows which words those are.
 bool may_hold_float_bits(const Signature& signature, const Slot& slot) {
-    return signature.is_simpler && slot.type.value_or(isa::Type::U64) == isa::Type::U64;
+    return signature.convention->has_untyped_slots && slot.type.value_or(isa::Type::U64) == isa::Type::U64;
 }
 
 std::optional<isa::Type> declared_type(const Slot& slot, const InputKey& key) {

@@ -34,7 +34,7 @@ struct InputKey {
     auto operator<=>(const InputKey&) const = default;
 };
 
-inline constexpr size_t kSimplerRank = 5;
+inline constexpr size_t kTensorRank = 5;
 inline constexpr std::string_view kNullPointer = "null";
 // The value of a 64-bit integer that points to an invented buffer.
 inline constexpr std::string_view kInventedAddress = "address";

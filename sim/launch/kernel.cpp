@@ -6,22 +6,18 @@
 #include <filesystem>
 #include <set>
 
-#include "sim/compile/tokens.hpp"
+#include "sim/compile/unmodelled.hpp"
 #include "sim/launch/remedy.hpp"
+#include "sim/launch/simpler.hpp"
 #include "sim/source/debug_info.hpp"
 #include "sim/source/debug_source_map.hpp"
+#include "sim/text/tokens.hpp"
 
 namespace aicsim::sim {
 namespace {
 
 using isa::CoreKind;
 using isa::LaunchKind;
-
-SourceFacts inspect(const CompileRequest& request) {
-    SourceFacts facts = inspect_source(request);
-    if (facts.unsupported) throw CompileError(*facts.unsupported);
-    return facts;
-}
 
 // The name decides, and failing that the tiles.
 bool is_cube_half(const std::string& file, const SourceFacts& facts, const SourceFacts& other) {
@@ -104,14 +100,15 @@ void refuse_huge_inputs(const Settings& settings) {
         std::error_code is_no_file;
         const uint64_t mebibytes = std::filesystem::file_size(value, is_no_file) >> 20U;
         if (is_no_file || mebibytes <= settings.limits.mebibytes) continue;
-        throw std::runtime_error(fmt::format("memory limit: {} is over {} MiB (--memory-limit)", value,
-                                             settings.limits.mebibytes));
+        throw models::Stop(StopCause::MemoryLimit,
+                           fmt::format("memory limit: {} is over {} MiB (--memory-limit)", value,
+                                       settings.limits.mebibytes));
     }
 }
 
 CompiledKernel compile_or_advise(const CompileRequest& request, CoreKind kind) {
     try {
-        return compile_kernel(request, kind);
+        return compile_modelled(request, kind);
     } catch (const CompileError& error) {
         throw CompileError(with_remedy(error.obstacle, request));
     }
@@ -142,19 +139,19 @@ bool reaches_other_half(const CompileRequest& request, const SourceFacts& facts)
 
 KernelFile compile_inspected(const Settings& settings, const SourceFacts& facts) {
     refuse_huge_inputs(settings);
-    if (facts.unsupported) throw CompileError(*facts.unsupported);
-    KernelFile file{settings, models::load_chip(settings.arch.value_or(isa::Arch::A2A3), settings.chip)};
+    KernelFile file{settings, models::load_chip(settings.arch.value_or(isa::kDefaultArch), settings.chip)};
     CompileRequest cube = request_for(settings, settings.file);
     CompileRequest vector = cube;
     if (!settings.partner.empty()) {
         file.kind = LaunchKind::Mixed;
         vector.file = settings.partner;
-        if (!is_cube_half(settings.file, facts, inspect(vector))) std::swap(cube, vector);
+        if (!is_cube_half(settings.file, facts, inspect_source(vector))) std::swap(cube, vector);
     } else if (settings.core) {
         file.kind = *settings.core;
     } else if (facts.core) {
         file.kind = reaches_other_half(cube, facts) ? LaunchKind::Mixed : *facts.core;
     } else {
+        if (facts.unsupported) compile_modelled(vector, CoreKind::Vector);
         throw std::runtime_error(
             fmt::format("the kind of core is in doubt: {}; give --core", facts.core_reason));
     }
@@ -165,7 +162,7 @@ KernelFile compile_inspected(const Settings& settings, const SourceFacts& facts)
 }
 
 Settings for_other_target(Settings settings) {
-    settings.arch = settings.arch == isa::Arch::A5 ? isa::Arch::A2A3 : isa::Arch::A5;
+    settings.arch = isa::next_arch(settings.arch.value_or(isa::kDefaultArch));
     settings.arch_reason = fmt::format("only {} has the entry", isa::name(*settings.arch));
     settings.is_arch_assumed = false;
     settings.is_for_other_target = true;
@@ -183,8 +180,8 @@ std::optional<KernelFile> compile_for_its_target(const Settings& settings, bool 
         return !name.empty() && std::ranges::count(facts.entries, name, &WrittenEntry::name) == 0 &&
                std::ranges::count(others.entries, name, &WrittenEntry::name) > 0;
     };
-    const bool is_none = facts.convention == Convention::None;
-    if ((is_none && others.convention != Convention::None) ||
+    const bool is_none = facts.entry_kind == EntryKind::None;
+    if ((is_none && others.entry_kind != EntryKind::None) ||
         is_others_alone(settings.entry.substr(0, settings.entry.find('<')))) {
         if (settings.is_arch_assumed) return compile_inspected(other, others);
         throw std::runtime_error(
@@ -206,7 +203,7 @@ std::optional<KernelFile> compile_for_its_target(const Settings& settings, bool 
 
 CompileRequest request_for(const Settings& settings, const std::string& file) {
     return {.file = file,
-            .arch = settings.arch.value_or(isa::Arch::A2A3),
+            .arch = settings.arch.value_or(isa::kDefaultArch),
             .include_folders = settings.include_folders,
             .defines = settings.defines,
             .pto_isa = settings.pto_isa,
@@ -264,13 +261,12 @@ Kernel::Kernel(const KernelFile& compiled, CoreEntries selected)
     : file(compiled), entries(selected), sources(make_source_map(selected.all())) {
     const Entry& entry = *entries.all().front();
     const std::vector<std::string> texts = read_sources(file.objects);
-    signature = entry.name == "kernel_entry" && entry.parameters.size() == 1 ? simpler_signature(entry, texts)
-                                                                             : global_signature(entry, texts);
+    signature = (simpler::is_entry(entry) ? simpler::signature_of : global_signature)(entry, texts);
 }
 
 bool holds_kernel(const Settings& settings) {
     return std::ranges::any_of(std::array{settings, for_other_target(settings)}, [](const Settings& one) {
-        return inspect_source(request_for(one, one.file)).convention != Convention::None;
+        return inspect_source(request_for(one, one.file)).entry_kind != EntryKind::None;
     });
 }
 

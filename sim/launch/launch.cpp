@@ -27,11 +27,11 @@ void identify(KernelResult& result, const KernelResult& blank) {
     result.core = blank.core;
 }
 
-Launched with_use_of_inputs(KernelResult result, const Binding& binding, const KernelProgram& program) {
+Launched with_use_of_inputs(KernelResult result, const Binding& binding) {
     return {std::move(result),           binding.consulted(),
             binding.element_types(),     binding.followed_addresses(),
-            binding.gm().filled_bytes(), program.was_refused(),
-            binding.gm().was_missed()};
+            binding.gm().filled_bytes(), binding.gm().was_missed(),
+            binding.descriptors_read()};
 }
 
 }  // namespace
@@ -46,31 +46,27 @@ Launched launch(const Kernel& kernel, const Inputs& inputs, const LaunchOptions&
     gm.limit_filled_bytes(std::min(options.filled_bytes_limit, settings.limits.mebibytes << 20U));
     Binding binding(signature, inputs, gm);
     for (const auto& [name, path] : options.saves) binding.check_savable(signature.find(name));
-    const auto program =
-        (signature.is_simpler ? make_simpler_program : make_global_program)(kernel.entries, binding);
+    const auto program = signature.convention->bind(kernel.entries, binding);
 
     std::vector<models::Observer*> observers = options.observers;
     std::optional<Dump> dump;
     if (options.dump != nullptr) observers.push_back(&dump.emplace(*options.dump, *kernel.sources, gm));
     const Simulation simulation{.chip = kernel.file.chip,
-                                .launch = {.kind = kernel.file.kind,
-                                           .blocks = blocks,
-                                           .instruction_limit = settings.limits.instructions.value_or(
-                                               models::Launch().instruction_limit),
-                                           .compute_values = settings.compute_values && options.needs_values,
-                                           .edits = options.edits,
-                                           .additions = options.additions,
-                                           .tap = options.tap},
+                                .task = {program.get(), kernel.file.kind, blocks},
+                                .options = {.instruction_limit = settings.limits.instructions.value_or(
+                                                models::SystemOptions().instruction_limit),
+                                            .compute_values = settings.compute_values && options.needs_values,
+                                            .edits = options.edits,
+                                            .additions = options.additions,
+                                            .tap = options.tap},
                                 .gm = gm,
-                                .program = *program,
                                 .sources = *kernel.sources,
-                                .runtime_drains = !signature.is_simpler,
+                                .runtime = signature.convention->runtime,
                                 .timed = options.timed,
                                 .timeline = options.timeline,
                                 .observers = observers,
                                 .checker_effort = options.checker_effort};
-    if (options.tap != nullptr)
-        return with_use_of_inputs({.obstacle = run_unchecked(simulation)}, binding, *program);
+    if (options.tap != nullptr) return with_use_of_inputs({.obstacle = run_unchecked(simulation)}, binding);
     KernelResult result = simulate(simulation);
     identify(result, kernel.file.blank_result(kernel.entries));
     for (Finding& finding : program->findings(*kernel.sources)) result.findings.push_back(std::move(finding));
@@ -83,7 +79,7 @@ Launched launch(const Kernel& kernel, const Inputs& inputs, const LaunchOptions&
     if (!result.obstacle) {
         for (const auto& [name, path] : options.saves) binding.save(signature.find(name), path);
     }
-    return with_use_of_inputs(std::move(result), binding, *program);
+    return with_use_of_inputs(std::move(result), binding);
 }
 
 }  // namespace aicsim::sim

@@ -34,8 +34,8 @@ struct Launched {
     std::map<size_t, isa::Type> element_types;  // of invented buffers, by slot
     std::set<InputKey> followed_addresses;
     uint64_t filled_bytes = 0;
-    bool was_refused = false;  // it stopped at an instruction that is not modelled
-    bool misses_gm = false;    // an instruction named an address that lies in no buffer
+    bool misses_gm = false;             // an instruction named an address that lies in no buffer
+    std::set<size_t> descriptors_read;  // by slot
 };
 
 // Throws std::runtime_error for an input that cannot be used.

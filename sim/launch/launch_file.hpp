@@ -5,7 +5,7 @@
 #include <map>
 #include <set>
 
-#include "sim/launch/settings.hpp"
+#include "sim/launch/compile_commands.hpp"
 
 namespace aicsim::sim {
 
@@ -45,6 +45,7 @@ private:
     const LaunchFile* file_above(const std::filesystem::path& path);
 
     Settings command_line_;
+    CompileCommands compile_commands_;
     std::optional<LaunchFile> named_;
     std::map<std::filesystem::path, std::optional<LaunchFile>> by_folder_;
     std::set<const LaunchFile::Section*> applied_;

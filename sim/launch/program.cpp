@@ -6,7 +6,7 @@
 
 #include "aicsim/ub_window.hpp"
 #include "isa/registry.hpp"
-#include "sim/source/object_file.hpp"
+#include "sim/compile/object_file.hpp"
 #include "sim/source/site_table.hpp"
 
 namespace aicsim::sim {
@@ -20,55 +20,65 @@ constexpr uint64_t kOnChipAddresses = 1 << 20;
 Turn current_turn;
 
 std::vector<const Entry*> CoreEntries::all() const {
-    std::vector<const Entry*> entries{cube, vector};
+    std::vector<const Entry*> entries{cube, vector, second_vector.value_or(nullptr)};
     std::erase(entries, nullptr);
     return entries;
 }
 
 KernelProgram::KernelProgram(CoreEntries entries, models::GlobalMemory& gm) : entries_(entries), gm_(gm) {
-    for (const auto& [kind, entry] :
-         {std::pair(isa::CoreKind::Vector, entries.vector), {isa::CoreKind::Cube, entries.cube}}) {
-        if (entry == nullptr) continue;
-        Image& image = images_[isa::index_of(kind)];
-        image.kernel = kernel_at(reinterpret_cast<uintptr_t>(entry->address));
-        image.initial_statics.assign(image.kernel->statics.begin(), image.kernel->statics.end());
+    // Never destroyed, as the kernels are never unloaded.
+    static auto& residences = *new std::map<const LoadedKernel*, Residence>;
+    for (const Entry* entry : entries.all()) {
+        const LoadedKernel* kernel = kernel_at(reinterpret_cast<uintptr_t>(entry->address));
+        const auto [known, is_new] = residences.try_emplace(kernel);
+        if (is_new) known->second.initial_statics.assign(kernel->statics.begin(), kernel->statics.end());
+        images_.push_back({entry, kernel, &known->second});
     }
 }
 
 KernelProgram::~KernelProgram() {
     current_turn = {};
     for (const Image& image : images_) {
-        if (image.kernel != nullptr) std::ranges::copy(image.initial_statics, image.kernel->statics.begin());
+        if (image.residence->program != this) continue;
+        std::ranges::copy(image.residence->initial_statics, image.kernel->statics.begin());
+        image.residence->program = nullptr;
     }
 }
 
 void KernelProgram::run(const isa::CoreInfo& core) {
+    const Entry* entry = entries_.of(core);
+    if (entry == nullptr) return;
     current_turn.stack_top = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
     current_turn.in_simulator = false;
-    cores_[core.index].stack_top = current_turn.stack_top;
-    call(entries_.of(core.kind), core);
+    cores_[core.actor].stack_top = current_turn.stack_top;
+    call(*entry, core);
     current_turn.in_simulator = true;
-    cores_.erase(core.index);
+    cores_.erase(core.actor);
 }
 
-// A call names its instruction in a string, and a volatile or atomic read imports its hook.
+// A call names its instruction in a string, a volatile or atomic read imports its hook, and a pointer to UB
+// is made by a function of ours.
 bool KernelProgram::may_poll() const {
     const auto polls = [](const LoadedKernel& kernel) {
         return kernel.file->mentions("volatile_read") || kernel.file->mentions("__tsan_atomic") ||
+               kernel.file->has_function("UbAddress") ||
                std::ranges::any_of(isa::all_lowerings(), [&](const isa::Lowering& lowering) {
                    return lowering.may_poll && kernel.file->mentions(lowering.name);
                });
     };
     return std::ranges::any_of(images_, [&](const Image& image) {
-        if (image.kernel != nullptr && !image.kernel->may_poll) image.kernel->may_poll = polls(*image.kernel);
-        return image.kernel != nullptr && *image.kernel->may_poll;
+        if (!image.kernel->may_poll) image.kernel->may_poll = polls(*image.kernel);
+        return *image.kernel->may_poll;
     });
 }
 
 void KernelProgram::resume(const isa::CoreInfo& core) {
-    Image& image = images_[isa::index_of(core.kind)];
-    if (image.resident != core.index) install_statics(image, core.index);
-    const auto state = cores_.find(core.index);
+    const auto found = std::ranges::find(images_, entries_.of(core), &Image::entry);
+    if (found == images_.end()) return;
+    const Image& image = *found;
+    if (image.residence->program != this || image.residence->actor != core.actor)
+        install_statics(image, core.actor);
+    const auto state = cores_.find(core.actor);
     current_turn = {this,
                     state != cores_.end() ? state->second.stack_top : 0,
                     reinterpret_cast<uintptr_t>(image.kernel->image.data()),
@@ -82,20 +92,25 @@ void KernelProgram::suspend(const isa::CoreInfo& /*core*/) {
     current_turn = {};
 }
 
-void KernelProgram::install_statics(Image& image, int core) {
+void KernelProgram::install_statics(const Image& image, isa::ActorId actor) {
     const std::span<std::byte> statics = image.kernel->statics;
-    if (const auto leaving = cores_.find(image.resident); leaving != cores_.end()) {
-        leaving->second.statics.assign(statics.begin(), statics.end());
+    Residence& residence = *image.residence;
+    if (residence.program != nullptr) {
+        const auto leaving = residence.program->cores_.find(residence.actor);
+        if (leaving != residence.program->cores_.end())
+            leaving->second.statics.assign(statics.begin(), statics.end());
     }
-    const auto arriving = cores_.find(core);
-    std::ranges::copy(arriving != cores_.end() ? arriving->second.statics : image.initial_statics,
+    const auto arriving = cores_.find(actor);
+    std::ranges::copy(arriving != cores_.end() ? arriving->second.statics : residence.initial_statics,
                       statics.begin());
-    image.resident = core;
+    residence.program = this;
+    residence.actor = actor;
 }
 
 void KernelProgram::access(const PointerAccess& access) {
     const auto stop = [&](std::string_view where) {
         models::running_core::stop(
+            models::StopCause::Crash,
             fmt::format("the kernel crashed: it {} through a pointer {}",
                         access.kind == isa::Access::Kind::Write ? "writes" : "reads", where),
             site_of_caller(access.frame));

@@ -4,18 +4,20 @@
 #include <map>
 #include <vector>
 
-#include "models/execution/machine.hpp"
+#include "models/execution/system.hpp"
 #include "sim/source/loaded_kernel.hpp"
 
 namespace aicsim::sim {
 
-// What each kind of core runs; null for a kind that the launch does not use.
+// What each core of a block runs; null for one that stays idle.
 struct CoreEntries {
     const Entry* vector = nullptr;
     const Entry* cube = nullptr;
+    std::optional<const Entry*> second_vector;  // if it does not run what the first does
 
-    [[nodiscard]] const Entry& of(isa::CoreKind kind) const {
-        return *(kind == isa::CoreKind::Cube ? cube : vector);
+    [[nodiscard]] const Entry* of(const isa::CoreInfo& core) const {
+        if (core.kind == isa::CoreKind::Cube) return cube;
+        return core.subblock == 0 ? vector : second_vector.value_or(vector);
     }
     [[nodiscard]] std::vector<const Entry*> all() const;
 };
@@ -42,33 +44,34 @@ public:
     // Of what is neither stack nor static.
     void access(const PointerAccess& access);
 
-    // A call has ended the run, because aicsim cannot do what it asks.
-    void note_refusal() { was_refused_ = true; }
-    [[nodiscard]] bool was_refused() const { return was_refused_; }
-
 protected:
     virtual void call(const Entry& entry, const isa::CoreInfo& core) = 0;
     virtual void before_gm_access(const models::Buffer& /*buffer*/, const PointerAccess& /*access*/) {}
     virtual void before_host_access(const PointerAccess& /*access*/) {}
 
 private:
-    struct Image {
-        const LoadedKernel* kernel = nullptr;
-        std::vector<std::byte> initial_statics;
-        int resident = -1;  // the core whose statics are in place
-    };
     struct CoreState {
         uintptr_t stack_top = 0;
         std::vector<std::byte> statics;
     };
+    // Whose statics are in a loaded kernel's image. The programs of several tasks may share one.
+    struct Residence {
+        std::vector<std::byte> initial_statics;
+        KernelProgram* program = nullptr;
+        isa::ActorId actor = isa::ActorId::None;
+    };
+    struct Image {
+        const Entry* entry;
+        const LoadedKernel* kernel;
+        Residence* residence;
+    };
 
-    void install_statics(Image& image, int core);
+    void install_statics(const Image& image, isa::ActorId actor);
 
     CoreEntries entries_;
     models::GlobalMemory& gm_;
-    std::array<Image, 2> images_;  // by kind of core
-    std::map<int, CoreState> cores_;
-    bool was_refused_ = false;
+    std::vector<Image> images_;
+    std::map<isa::ActorId, CoreState> cores_;
 };
 
 // The core that is having its turn, for the hooks and the signal handlers.

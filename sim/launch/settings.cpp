@@ -34,7 +34,7 @@ std::string partner_by_name(const fs::path& file) {
 }  // namespace
 
 isa::Arch parse_arch(std::string_view text) {
-    for (const isa::Arch arch : {isa::Arch::A2A3, isa::Arch::A5}) {
+    for (const isa::Arch arch : isa::kArchs) {
         if (text == isa::name(arch)) return arch;
     }
     throw std::runtime_error(fmt::format("`{}` is no target; choose a2a3 or a5", text));
@@ -51,7 +51,7 @@ isa::LaunchKind parse_core(std::string_view text) {
 Settings with_defaults(Settings settings) {
     if (!settings.arch) {
         const auto arch = arch_of_folders(settings.file);
-        settings.arch = arch.value_or(isa::Arch::A2A3);
+        settings.arch = arch.value_or(isa::kDefaultArch);
         settings.is_arch_assumed = !arch;
         settings.arch_reason =
             arch ? fmt::format("the kernel is under a folder named {}", isa::name(*arch)) : "the default";
@@ -68,7 +68,7 @@ KernelResult blank_result(const Settings& settings) {
     KernelResult result;
     result.file = settings.file;
     result.entry = settings.entry;
-    result.arch = isa::name(settings.arch.value_or(isa::Arch::A2A3));
+    result.arch = isa::name(settings.arch.value_or(isa::kDefaultArch));
     result.arch_reason = settings.arch_reason;
     if (settings.core) result.core = isa::name(*settings.core);
     result.blocks = settings.blocks.value_or(1);

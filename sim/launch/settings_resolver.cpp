@@ -147,6 +147,7 @@ std::vector<Settings> SettingsResolver::resolve(const std::string& kernel) {
         Settings settings = beneath_sections(command_line_);
         settings.file = kernel;
         if (!sections.empty()) settings.launch_file = file->name;
+        if (const Settings* built = compile_commands_.of(kernel)) overlay(settings, *built);
         for (const Settings* section : sections) {
             if (section->entry.empty() || section->entry == entry) overlay(settings, *section);
         }

@@ -6,7 +6,7 @@
 #include <cctype>
 
 #include "isa/numbers/values.hpp"
-#include "sim/compile/tokens.hpp"
+#include "sim/text/tokens.hpp"
 
 namespace aicsim::sim {
 namespace {

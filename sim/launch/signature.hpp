@@ -3,16 +3,17 @@
 
 #include <span>
 
+#include "sim/launch/convention.hpp"
 #include "sim/source/entry.hpp"
 
 namespace aicsim::sim {
 
 struct Slot {
     enum class Kind {
-        Unseen,  // a slot of simpler's that the source does not name; it holds a tensor unless given a number
+        Unseen,  // an untyped slot that the source does not name; it holds a tensor unless given a number
         Scalar,
         Buffer,
-        Tensor,       // a buffer behind one of simpler's descriptors
+        Tensor,       // a buffer behind a descriptor
         PeerContext,  // a pointer to the addresses of other devices
         Record,       // a struct passed by value; its members have slots after those of the parameters
     };
@@ -26,7 +27,7 @@ struct Slot {
 
 struct Signature {
     std::vector<Slot> slots;
-    bool is_simpler = false;
+    const Convention* convention = &kGlobalConvention;
 
     // By name or by position.
     [[nodiscard]] std::optional<size_t> position(std::string_view name) const;
@@ -34,12 +35,9 @@ struct Signature {
     [[nodiscard]] size_t find(std::string_view name) const;
 };
 
-inline constexpr size_t kSimplerArguments = 48;
-
 // `sources` are the texts of the kernel's files. Throws std::runtime_error for a struct that cannot be
 // invented.
 Signature global_signature(const Entry& entry, std::span<const std::string> sources);
-Signature simpler_signature(const Entry& entry, std::span<const std::string> sources);
 
 bool is_peer_context_type(std::string_view name);
 

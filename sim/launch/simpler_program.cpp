@@ -1,13 +1,14 @@
-// kernel_entry(args). The runtime's records lie outside GM, so that reading them is no instruction.
+// kernel_entry(args) on given and invented inputs.
 #include <algorithm>
 
 #include "sim/launch/bound_program.hpp"
-#include "sim/launch/simpler_abi.hpp"
+#include "sim/launch/simpler.hpp"
 #include "sim/source/site_table.hpp"
 
 namespace aicsim::sim {
 namespace {
 
+using simpler::kSlots;
 using Field = InputKey::Field;
 
 constexpr size_t kInventedRank = 2;
@@ -43,7 +44,7 @@ public:
     SimplerProgram(CoreEntries entries, Binding& bound)
         : BoundProgram(entries, bound),
           sdma_workspace_(bound.gm().allocate("sdma_workspace", simpler::kSdmaWorkspaceBytes).address) {
-        for (size_t slot = 0; slot < kSimplerArguments; ++slot) {
+        for (size_t slot = 0; slot < kSlots; ++slot) {
             if (bound.signature().slots[slot].kind != Slot::Kind::Unseen || bound.header(slot) != nullptr)
                 word(slot);
         }
@@ -59,7 +60,7 @@ public:
                  .locations = {urma_.locate(sources, "null here")},
                  .notes = {"if the kernel returns early on null, its results are not the device's"}});
         }
-        if (sdma_.read != 0 && arch_ == isa::Arch::A5) {
+        if (sdma_.read != 0 && !has_sdma_workspace_) {
             found.push_back({.rule = std::string(isa::rule::kDmaWorkspace),
                              .severity = Severity::Note,
                              .message = "simpler's device runtime refuses the SDMA workspace on a5",
@@ -69,29 +70,17 @@ public:
     }
 
 private:
-    struct CoreRecords {
-        simpler::Payload payload;
-        simpler::LocalContext local;
-        simpler::GlobalContext global;
-    };
-
     void call(const Entry& entry, const isa::CoreInfo& core) override {
-        arch_ = core.arch;
-        CoreRecords& records = records_[core.index];
-
-        records.payload = {words_, &records.local, &records.global};
-        records.local = {core.block, core.blocks};
-        records.global = {core.subblock, sdma_workspace_};
-        // simpler's own a5 kernels rely on the register, so there it must work.
-        if (core.arch == isa::Arch::A2A3) models::running_core::call("runtime.clear_subblockid", {}, 0);
-        reinterpret_cast<void (*)(void*)>(entry.address)(&records.payload);
-        records_.erase(core.index);
+        has_sdma_workspace_ = simpler::kWays.at(isa::index_of(core.arch)).offers_sdma_workspace;
+        records_[core.actor].start(entry, core, words_, sdma_workspace_);
+        records_.erase(core.actor);
     }
 
     void before_host_access(const PointerAccess& access) override {
         if (access.kind == isa::Access::Kind::Write) return;
         if (const auto offset = offset_in(descriptors_, access.address)) {
             const size_t slot = *offset / sizeof(simpler::Descriptor);
+            binding().note_descriptor_read(slot);
             const auto in_shape = offset_in(descriptors_[slot].shape, access.address);
             if (in_shape && binding().header(slot) == nullptr) {
                 binding().consult({slot, Field::Shape, *in_shape / sizeof(uint32_t)});
@@ -125,11 +114,11 @@ private:
         const Inputs& inputs = binding().inputs();
         const NpyHeader* header = binding().header(slot);
         std::vector<uint64_t> shape = header != nullptr ? header->shape : std::vector<uint64_t>();
-        if (shape.size() > kSimplerRank) {
+        if (shape.size() > kTensorRank) {
             throw std::runtime_error("`" + inputs.files.at(slot) +
                                      "` has more than the 5 dimensions of a tensor");
         }
-        for (size_t axis = 0; axis < kSimplerRank; ++axis) {
+        for (size_t axis = 0; axis < kTensorRank; ++axis) {
             const InputKey key{slot, Field::Shape, axis};
             if (header != nullptr && inputs.find(key) == nullptr) continue;
             shape.resize(std::max(shape.size(), axis + 1), 1);
@@ -163,18 +152,20 @@ private:
         return descriptor;
     }
 
-    std::array<simpler::Descriptor, kSimplerArguments> descriptors_{};
-    std::array<uint64_t, kSimplerArguments> words_{};
-    std::map<int, CoreRecords> records_;
+    std::array<simpler::Descriptor, kSlots> descriptors_{};
+    std::array<uint64_t, kSlots> words_{};
+    std::map<isa::ActorId, simpler::CoreRecords> records_;
     uint64_t sdma_workspace_;
     WorkspaceRequest sdma_, urma_;
-    isa::Arch arch_ = isa::Arch::A2A3;
+    bool has_sdma_workspace_ = true;
 };
+
+std::unique_ptr<BoundProgram> bind_simpler(CoreEntries entries, Binding& binding) {
+    return std::make_unique<SimplerProgram>(entries, binding);
+}
 
 }  // namespace
 
-std::unique_ptr<BoundProgram> make_simpler_program(CoreEntries entries, Binding& binding) {
-    return std::make_unique<SimplerProgram>(entries, binding);
-}
+const Convention simpler::kConvention{kRuntime, true, bind_simpler};
 
 }  // namespace aicsim::sim

@@ -5,9 +5,9 @@
 #include <array>
 #include <map>
 
-#include "sim/compile/tokens.hpp"
 #include "sim/launch/number.hpp"
-#include "sim/launch/signature.hpp"
+#include "sim/launch/simpler.hpp"
+#include "sim/text/tokens.hpp"
 
 namespace aicsim::sim {
 namespace {
@@ -208,8 +208,8 @@ void choose_names(std::vector<Slot>& slots) {
 
 }  // namespace
 
-Signature simpler_signature(const Entry& entry, std::span<const std::string> sources) {
-    Signature signature{std::vector<Slot>(kSimplerArguments), true};
+Signature simpler::signature_of(const Entry& entry, std::span<const std::string> sources) {
+    Signature signature{std::vector<Slot>(kSlots), &kConvention};
     if (!entry.parameters.empty() && !entry.parameters.front().name.empty()) {
         const std::string& array = entry.parameters.front().name;
         for (const std::string& source : sources) {

@@ -11,8 +11,8 @@
 #include <cstring>
 #include <utility>
 
+#include "sim/compile/object_file.hpp"
 #include "sim/launch/program.hpp"
-#include "sim/source/object_file.hpp"
 #include "sim/source/site_table.hpp"
 
 namespace aicsim::sim {
@@ -107,7 +107,7 @@ void on_crash(int signal, siginfo_t* info, void* context) {
     }
     // A second fault while tracing back ends the process.
     current_turn = {};
-    models::running_core::stop(std::move(reason), site_of_fault(registers, *info));
+    models::running_core::stop(StopCause::Crash, std::move(reason), site_of_fault(registers, *info));
 }
 
 int exceeded_limit() {
@@ -182,21 +182,28 @@ void stop_watchdog() {
     limit_reached = 0;
 }
 
-std::string limit_reason(int status, const Limits& limits) {
+Obstacle limit_obstacle(int status, const Limits& limits) {
     if (status == kSpinStatus) {
-        return fmt::format(
-            "the kernel spins: it ran into a time limit of {:g} s without one instruction (--timeout)",
-            kLongestSpinSeconds);
+        return {
+            .reason = fmt::format(
+                "the kernel spins: it ran into a time limit of {:g} s without one instruction (--timeout)",
+                kLongestSpinSeconds),
+            .cause = StopCause::Spin};
     }
     if (status == kMemoryLimitStatus) {
-        return fmt::format("memory limit: the run took over {} MiB (--memory-limit)", limits.mebibytes);
+        return {.reason =
+                    fmt::format("memory limit: the run took over {} MiB (--memory-limit)", limits.mebibytes),
+                .cause = StopCause::MemoryLimit};
     }
-    return fmt::format("time limit: the kernel was still running after {:g} s (--timeout)", limits.seconds());
+    return {.reason = fmt::format("time limit: the kernel was still running after {:g} s (--timeout)",
+                                  limits.seconds()),
+            .cause = StopCause::TimeLimit};
 }
 
 void stop_at_limit(isa::SiteId site) {
     current_turn.in_simulator = true;
-    models::running_core::stop(limit_reason(limit_reached, watched_limits), site);
+    Obstacle obstacle = limit_obstacle(limit_reached, watched_limits);
+    models::running_core::stop(obstacle.cause, std::move(obstacle.reason), site);
 }
 
 void fail_outside_launch(const char* instruction) {

@@ -28,13 +28,16 @@ void die_with(pid_t parent) {
     if (getppid() != parent) _exit(1);
 }
 
-[[noreturn]] void serve(const Worker::Job& job, const KernelResult& blank, int pipe) {
+[[noreturn]] void serve(const std::function<std::string()>& job, int pipe) {
     const rlimit no_core{0, 0};
     setrlimit(RLIMIT_CORE, &no_core);
     catch_crashes();
-    const Report report{attempt(job, blank)};
-    stop_watchdog();
-    const std::string answer = to_json(report);
+    std::string answer;
+    try {
+        answer = job();
+    } catch (const std::exception&) {
+        _exit(1);
+    }
     std::fflush(nullptr);
     for (std::string_view rest = answer; !rest.empty();) {
         const ssize_t written = write(pipe, rest.data(), rest.size());
@@ -44,13 +47,16 @@ void die_with(pid_t parent) {
     _exit(0);
 }
 
-std::string cause_of_death(int status, const Limits& limits) {
+Obstacle cause_of_death(int status, const Limits& limits) {
     if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL)
-        return "the run was killed, perhaps for lack of memory";
-    if (WIFSIGNALED(status)) return fmt::format("the kernel crashed: {}", strsignal(WTERMSIG(status)));
+        return {.reason = "the run was killed, perhaps for lack of memory", .cause = StopCause::HostTrouble};
     const int code = WEXITSTATUS(status);
-    if (code >= kSpinStatus && code <= kMemoryLimitStatus) return limit_reason(code, limits);
-    return fmt::format("the kernel crashed: it ended its process with status {}", code);
+    if (WIFEXITED(status) && code >= kSpinStatus && code <= kMemoryLimitStatus)
+        return limit_obstacle(code, limits);
+    return {.reason = WIFSIGNALED(status)
+                          ? fmt::format("the kernel crashed: {}", strsignal(WTERMSIG(status)))
+                          : fmt::format("the kernel crashed: it ended its process with status {}", code),
+            .cause = StopCause::Crash};
 }
 
 }  // namespace
@@ -61,15 +67,28 @@ std::vector<KernelResult> attempt(const Worker::Job& job, KernelResult blank) {
     } catch (const CompileError& error) {
         blank.obstacle = error.obstacle;
     } catch (const std::bad_alloc&) {
-        blank.obstacle = {"memory limit: the host has no more memory"};
+        blank.obstacle = {.reason = "memory limit: the host has no more memory",
+                          .cause = StopCause::MemoryLimit};
+    } catch (const std::system_error& error) {
+        blank.obstacle = {.reason = error.what(), .cause = StopCause::HostTrouble};
     } catch (const std::exception& error) {
-        blank.obstacle = {error.what()};
+        blank.obstacle = {.reason = error.what(), .cause = models::cause_of(error, StopCause::Other)};
     }
     return {std::move(blank)};
 }
 
 Worker::Worker(const Job& job, KernelResult blank, const Limits& limits)
-    : blank_(std::move(blank)), limits_(limits) {
+    : Worker(
+          [&] {
+              const Report report{attempt(job, blank)};
+              stop_watchdog();
+              return to_json(report);
+          },
+          limits) {
+    blank_ = std::move(blank);
+}
+
+Worker::Worker(const std::function<std::string()>& job, const Limits& limits) : limits_(limits) {
     std::array<int, 2> ends{};
     if (pipe2(ends.data(), O_CLOEXEC) != 0)
         throw std::system_error(errno, std::generic_category(), "cannot make a pipe");
@@ -82,7 +101,7 @@ Worker::Worker(const Job& job, KernelResult blank, const Limits& limits)
     if (process_ == 0) {
         close(ends[0]);
         die_with(parent);
-        serve(job, blank_, ends[1]);
+        serve(job, ends[1]);
     }
     close(ends[1]);
     pipe_ = ends[0];
@@ -120,12 +139,18 @@ int Worker::reap() {
     return status;
 }
 
+std::string Worker::finish_with_text() {
+    while (receive()) {
+    }
+    return reap() == 0 ? std::move(answer_) : "";
+}
+
 std::vector<KernelResult> Worker::finish() {
     while (receive()) {
     }
     const int status = reap();
     if (status == 0 && !answer_.empty()) return report_from_json(answer_).kernels;
-    blank_.obstacle = {cause_of_death(status, limits_)};
+    blank_.obstacle = cause_of_death(status, limits_);
     return {blank_};
 }
 

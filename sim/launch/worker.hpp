@@ -16,6 +16,8 @@ public:
     // If the job throws or dies, its answer is `blank` with the cause as the obstacle. Neither the worker nor
     // what it starts outlives this object or this process.
     Worker(const Job& job, KernelResult blank, const Limits& limits);
+    // For a job whose answer is not a result.
+    Worker(const std::function<std::string()>& job, const Limits& limits);
     ~Worker();
     Worker(const Worker&) = delete;
     Worker& operator=(const Worker&) = delete;
@@ -25,6 +27,8 @@ public:
     bool receive();
     // Waits for the answer.
     std::vector<KernelResult> finish();
+    // Likewise. Empty if the job threw or died.
+    std::string finish_with_text();
 
 private:
     int reap();

@@ -1,32 +1,34 @@
 #include "sim/launch/wrappers.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <csignal>
+#include <nlohmann/json.hpp>
 #include <utility>
 
 #include "isa/numbers/values.hpp"
 #include "sim/compile/host_build.hpp"
+#include "sim/compile/object_file.hpp"
 #include "sim/compile/source_facts.hpp"
 #include "sim/launch/bound_program.hpp"
 #include "sim/launch/raw_arguments.hpp"
 #include "sim/launch/worker.hpp"
-#include "sim/source/object_file.hpp"
 #include "sim/source/symbol_names.hpp"
 
 namespace aicsim::sim {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RecordedLaunch, entry, blocks, arguments)
+
 namespace {
 
-using Launches = std::vector<KernelResult>;
+using Launches = std::vector<RecordedLaunch>;
 
 // A value that comes out the same for each of these does not depend on the wrapper's parameters.
 constexpr int64_t kProbes[] = {16, 1, 1 << 20};
 constexpr size_t kProbedWords = 1024;
 constexpr unsigned kWrapperSeconds = 5;
-constexpr char kOpen = '?';
 constexpr uint64_t kLowestAddress = uint64_t{1} << 40U;
 
 int recorded_blocks = 0;
@@ -69,23 +71,30 @@ Launches call_wrapper(const Entry& wrapper, int64_t probe, models::GlobalMemory&
         std::fill_n(reinterpret_cast<int32_t*>(binding.word(slot)), kProbedWords,
                     probe > INT8_MAX ? 0x01010101 : probe);
     }
-    make_global_program({.vector = &wrapper}, binding)->run({});
+    kGlobalConvention.bind({.vector = &wrapper}, binding)->run({});
     return std::exchange(recorded, {});
 }
 
-void keep_what_agrees(KernelResult& launch, const KernelResult& other) {
-    for (size_t i = 0; i < launch.args.size() && i < other.args.size(); ++i) {
-        std::string& digits = launch.args[i].second;
-        const std::string& others = other.args[i].second;
-        for (size_t at = 0; at < digits.size(); ++at) {
-            if (at >= others.size() || digits[at] != others[at]) digits[at] = kOpen;
+void keep_what_agrees(RecordedLaunch& launch, const RecordedLaunch& other) {
+    for (size_t i = 0; i < launch.arguments.size() && i < other.arguments.size(); ++i) {
+        RecordedLaunch::Bytes& bytes = launch.arguments[i];
+        const RecordedLaunch::Bytes& others = other.arguments[i];
+        for (size_t at = 0; at < bytes.size(); ++at) {
+            if (at >= others.size() || bytes[at] != others[at]) bytes[at] = RecordedLaunch::kOpen;
         }
     }
 }
 
+// None if the process crashes or hangs.
+Launches in_own_process(const std::function<Launches()>& job, const Limits& limits) {
+    const std::string answer =
+        Worker([&] { return nlohmann::json(job()).dump(); }, limits).finish_with_text();
+    return answer.empty() ? Launches() : nlohmann::json::parse(answer).get<Launches>();
+}
+
 // Empty unless both calls launched the same kernels in the same order.
 Launches in_common(Launches launches, const Launches& others) {
-    if (!std::ranges::equal(launches, others, {}, &KernelResult::entry, &KernelResult::entry)) return {};
+    if (!std::ranges::equal(launches, others, {}, &RecordedLaunch::entry, &RecordedLaunch::entry)) return {};
     for (size_t i = 0; i < launches.size(); ++i) {
         keep_what_agrees(launches[i], others[i]);
         if (launches[i].blocks != others[i].blocks) launches[i].blocks = 0;
@@ -117,7 +126,7 @@ Launches probe_wrappers(const CompiledKernel& compiled, const Limits& limits) {
     Launches all;
     for (const Entry& entry : host.entries) {
         if (!is_wrapper(host, entry)) continue;
-        std::ranges::move(Worker([&] { return probe_wrapper(entry); }, {}, limits).finish(),
+        std::ranges::move(in_own_process([&] { return probe_wrapper(entry); }, limits),
                           std::back_inserter(all));
     }
     return all;
@@ -127,20 +136,20 @@ Launches launches_in(const CompileRequest& request, const Limits& limits) {
     try {
         if (!inspect_source(request).has_launches) return {};
         const CompiledKernel host = compile_for_recording(request);
-        return Worker([&] { return probe_wrappers(host, limits); }, {}, limits).finish();
+        return in_own_process([&] { return probe_wrappers(host, limits); }, limits);
     } catch (const CompileError&) {
         return {};
     }
 }
 
 // Of a parameter, or of one of its members. Empty if it is open.
-std::string text_of(const Parameter& part, const std::string& digits) {
-    if (part.kind == Parameter::Kind::Record || digits.size() < 2 * (part.offset + part.bytes)) return {};
-    const std::string own = digits.substr(2 * part.offset, 2 * part.bytes);
-    if (own.find(kOpen) != std::string::npos) return {};
+std::string text_of(const Parameter& part, const RecordedLaunch::Bytes& bytes) {
+    if (part.kind == Parameter::Kind::Record || bytes.size() < part.offset + part.bytes) return {};
     uint64_t bits = 0;
-    for (size_t byte = 0; byte < part.bytes; ++byte)
-        bits |= std::stoull(own.substr(2 * byte, 2), nullptr, 16) << 8 * byte;
+    for (size_t byte = 0; byte < part.bytes; ++byte) {
+        if (bytes[part.offset + byte] == RecordedLaunch::kOpen) return {};
+        bits |= static_cast<uint64_t>(bytes[part.offset + byte]) << 8 * byte;
+    }
     if (part.kind == Parameter::Kind::Pointer) return bits == 0 ? std::string(kNullPointer) : "";
     // An address from the runtime, such as rtGetC2cCtrlAddr's, means nothing outside the wrapper's process.
     const bool is_address =
@@ -155,13 +164,14 @@ bool has_range(const Settings& settings, const std::string& name, size_t positio
 }
 
 // They go first, since a later argument overrides an earlier one.
-void add_fixed_arguments(Settings& settings, const Entry& entry, const Arguments& recorded_digits) {
+void add_fixed_arguments(Settings& settings, const Entry& entry,
+                         const std::vector<RecordedLaunch::Bytes>& arguments) {
     Arguments fixed;
     size_t next_member = entry.parameters.size();
-    for (size_t i = 0; i < std::min(recorded_digits.size(), entry.parameters.size()); ++i) {
+    for (size_t i = 0; i < std::min(arguments.size(), entry.parameters.size()); ++i) {
         const Parameter& parameter = entry.parameters[i];
         const auto add = [&](const Parameter& part, const std::string& name, size_t position) {
-            const std::string text = text_of(part, recorded_digits[i].second);
+            const std::string text = text_of(part, arguments[i]);
             if (!text.empty() && !has_range(settings, name, position))
                 fixed.emplace_back(std::to_string(position), text);
         };
@@ -186,13 +196,13 @@ KernelFile Wrappers::applied_to(KernelFile file, const CoreEntries& entries) con
     const Entry& entry = *entries.all().front();
     Launches launches = launches_;
     std::erase_if(launches,
-                  [&](const KernelResult& launch) { return launch.entry != demangled(entry.symbol); });
+                  [&](const RecordedLaunch& launch) { return launch.entry != demangled(entry.symbol); });
     if (launches.empty()) return file;
 
     Settings& settings = file.settings;
     const bool user_gave_blocks = settings.blocks.has_value();
-    KernelResult common = launches.front();
-    for (const KernelResult& launch : launches) {
+    RecordedLaunch common = launches.front();
+    for (const RecordedLaunch& launch : launches) {
         keep_what_agrees(common, launch);
         if (user_gave_blocks || launch.blocks == 0 || settings.blocks == launch.blocks) continue;
         if (!settings.blocks) {
@@ -201,7 +211,7 @@ KernelFile Wrappers::applied_to(KernelFile file, const CoreEntries& entries) con
             settings.other_blocks.push_back(launch.blocks);
         }
     }
-    add_fixed_arguments(settings, entry, common.args);
+    add_fixed_arguments(settings, entry, common.arguments);
     // `run` reads no other file's wrappers, so a command must spell out what they have fixed.
     if (!settings.includers.empty()) settings.command_line.reset();
     return file;
@@ -212,11 +222,11 @@ extern "C" void aicsim_record_configuration(int64_t blocks, void* /*stream*/) {
 }
 
 extern "C" void aicsim_record_launch(const abi::LaunchRequest* request) {
-    KernelResult launch{.entry = demangled(enclosing_symbol(request->local_type)), .blocks = recorded_blocks};
+    RecordedLaunch launch{.entry = demangled(enclosing_symbol(request->local_type)),
+                          .blocks = recorded_blocks};
     for (const abi::LaunchArgument& argument : std::span(request->arguments, request->count)) {
-        std::string& digits = launch.args.emplace_back(std::to_string(launch.args.size()), "").second;
-        for (const uint8_t byte : std::span(static_cast<const uint8_t*>(argument.value), argument.bytes))
-            digits += fmt::format("{:02x}", byte);
+        const auto* bytes = static_cast<const uint8_t*>(argument.value);
+        launch.arguments.emplace_back(bytes, bytes + argument.bytes);
     }
     recorded.push_back(std::move(launch));
 }

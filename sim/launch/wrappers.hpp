@@ -5,6 +5,15 @@
 
 namespace aicsim::sim {
 
+struct RecordedLaunch {
+    static constexpr int16_t kOpen = -1;  // a byte that differs from call to call
+    using Bytes = std::vector<int16_t>;
+
+    std::string entry;  // the demangled symbol
+    int blocks = 0;     // zero if it is open
+    std::vector<Bytes> arguments;
+};
+
 class Wrappers {
 public:
     // Calls each function that launches a kernel, in a process of its own, and records the launches without
@@ -16,9 +25,7 @@ public:
     [[nodiscard]] KernelFile applied_to(KernelFile file, const CoreEntries& entries) const;
 
 private:
-    // Each has the kernel's demangled symbol as its entry, and each argument's bytes in hexadecimal. Zero
-    // blocks and a `?` are open.
-    std::vector<KernelResult> launches_;
+    std::vector<RecordedLaunch> launches_;
 };
 
 }  // namespace aicsim::sim

@@ -4,8 +4,8 @@
 
 #include <cstring>
 
+#include "sim/compile/object_file.hpp"
 #include "sim/source/loaded_kernel.hpp"
-#include "sim/source/object_file.hpp"
 
 namespace aicsim::sim {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/compile/tokens.hpp"
+#include "sim/text/tokens.hpp"
 
 namespace aicsim::sim {
 namespace {

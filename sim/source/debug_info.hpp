@@ -4,8 +4,8 @@
 #include <unordered_map>
 
 #include "sim/compile/compile.hpp"
+#include "sim/compile/object_file.hpp"
 #include "sim/source/entry.hpp"
-#include "sim/source/object_file.hpp"
 
 struct Dwarf;
 

@@ -7,7 +7,7 @@
 #include "sim/source/dead_cases.hpp"
 #include "sim/source/debug_info.hpp"
 #include "sim/source/site_table.hpp"
-#include "sim/source/source_text.hpp"
+#include "sim/text/source_text.hpp"
 
 namespace aicsim::sim {
 namespace {

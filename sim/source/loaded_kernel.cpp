@@ -29,7 +29,7 @@ std::vector<const LoadedKernel*>& all_kernels() {
         throw CompileError({fmt::format("{} uses `{}`, which nothing defines", file,
                                         demangled(cause.substr(at + kUndefined.size())))});
     }
-    throw CompileError({fmt::format("cannot load the compiled {}: {}", file, cause)});
+    throw host_trouble(fmt::format("cannot load the compiled {}: {}", file, cause));
 }
 
 // From memory, so that it does not matter what happens to the cache or how that is mounted. The descriptor

@@ -6,8 +6,8 @@
 #include <cstdlib>
 #include <memory>
 
-#include "sim/compile/syntax.hpp"
-#include "sim/compile/words.hpp"
+#include "sim/text/syntax.hpp"
+#include "sim/text/words.hpp"
 
 namespace aicsim::sim {
 namespace {

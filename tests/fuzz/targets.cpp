@@ -13,11 +13,12 @@
 #include "sim/fix/insertions.hpp"
 #include "sim/launch/inputs.hpp"
 #include "sim/launch/launch_file.hpp"
+#include "sim/launch/simpler.hpp"
 #include "sim/result_json.hpp"
 #include "sim/silence.hpp"
 #include "sim/source/dead_cases.hpp"
-#include "sim/source/source_text.hpp"
 #include "sim/source/symbol_names.hpp"
+#include "sim/text/source_text.hpp"
 #include "sim/utf8.hpp"
 #include "tools/aicsim/compiler_arguments.hpp"
 #include "tools/runtime/options.hpp"
@@ -86,7 +87,7 @@ void source(Text text) {
     places_in_source(text);
     const Entry entry{.name = "k", .parameters = {{"args", Parameter::Kind::Pointer, isa::Type::I64, 8}}};
     global_signature(entry, {&text, 1});
-    simpler_signature(entry, {&text, 1});
+    simpler::signature_of(entry, {&text, 1});
     inspect_source({.file = as_file(text)});
 }
 

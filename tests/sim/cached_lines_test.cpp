@@ -10,8 +10,8 @@ namespace {
 
 constexpr uint64_t kLine = isa::kCacheLineBytes;
 
-void store(Copies& copies, int core, models::Epoch epoch, uint64_t mask) {
-    auto copy = std::ranges::find(copies, core, &Copy::core);
+void store(Copies& copies, isa::ActorId core, models::Epoch epoch, uint64_t mask) {
+    auto copy = std::ranges::find(copies, core, &Copy::actor);
     if (copy == copies.end()) copy = copies.insert(copy, Copy{core});
     copy->stored |= mask;
     copy->at = {epoch, mask == 1 ? epoch + 1 : Copy::kNever};
@@ -19,7 +19,7 @@ void store(Copies& copies, int core, models::Epoch epoch, uint64_t mask) {
 
 bool are_same(const Copies& a, const Copies& b) {
     return std::ranges::equal(a, b, [](const Copy& x, const Copy& y) {
-        return x.core == y.core && x.stored == y.stored && x.at == y.at;
+        return x.actor == y.actor && x.stored == y.stored && x.at == y.at;
     });
 }
 
@@ -31,7 +31,7 @@ TEST(CachedLines, GiveBackWhatWasDoneToEachLine) {
         models::Epoch epoch = 0;
         for (int walk = 0; walk < 8; ++walk) {
             const uint64_t step = (random() % 7 - 3) * kLine;
-            const auto core = static_cast<int>(random() % 2);
+            const auto core = static_cast<isa::ActorId>(random() % 2);
             const uint64_t mask = 1 + random() % 2;
             uint64_t line = (200 + random() % 100) * kLine;
             for (uint64_t rest = random() % 50; rest > 0; --rest, line += step) {
@@ -53,7 +53,7 @@ TEST(CachedLines, SteadyWalksTakeNoMoreRoomAsTheyGoOn) {
     CachedLines::Marks marks;
     for (models::Epoch i = 0; i < 10'000; ++i) {
         for (const uint64_t line : {i * kLine, (100'000 - 3 * i) * kLine}) {
-            store(lines.open(line), 0, 5 * i, 2);
+            store(lines.open(line), isa::ActorId{0}, 5 * i, 2);
             lines.mark(marks, line);
         }
     }

@@ -6,8 +6,8 @@
 
 #include "sim/compile/conditions.hpp"
 #include "sim/compile/launch_syntax.hpp"
-#include "sim/compile/words.hpp"
-#include "sim/source/source_text.hpp"
+#include "sim/text/source_text.hpp"
+#include "sim/text/words.hpp"
 
 namespace aicsim::sim {
 namespace {

@@ -61,15 +61,15 @@ public:
         traces::reserve_standard_output(publication_);
         if (fix_ && publication_.strict) settings_.repairs = sim::Repairs::WarningsToo;
         sim::SettingsResolver resolver(settings_);
-        const std::vector<sim::Task> all = sim::discover(paths_, resolver);
+        const std::vector<sim::Assignment> all = sim::discover(paths_, resolver);
         for (const std::string& warning : sim::idle_sections(resolver))
             fmt::print(stderr, "aicsim: warning: {}\n", warning);
-        const std::vector<sim::Task> tasks = sim::share_of(all, shard_.value_or(sim::Shard()));
+        const std::vector<sim::Assignment> tasks = sim::share_of(all, shard_.value_or(sim::Shard()));
         if (fix_) fix(tasks);
         traces::CheckPublisher publisher(publication_);
         check(tasks, publisher);
         // A mistyped path must not pass. One shard among several may rightly be empty.
-        if (publisher.is_empty() && std::ranges::none_of(all, [](const sim::Task& task) {
+        if (publisher.is_empty() && std::ranges::none_of(all, [](const sim::Assignment& task) {
                 return task.is_named || sim::holds_kernel(task.settings);
             })) {
             throw std::runtime_error(
@@ -80,7 +80,7 @@ public:
     }
 
 private:
-    void check(const std::vector<sim::Task>& tasks, traces::CheckPublisher& publisher) const {
+    void check(const std::vector<sim::Assignment>& tasks, traces::CheckPublisher& publisher) const {
         Progress progress("checking", tasks);
         sim::check_all(tasks, jobs_, [&](size_t task, std::vector<sim::KernelResult> kernels) {
             progress.hide();
@@ -92,7 +92,7 @@ private:
     }
 
     // Nothing is written before every check has ended, since a file may be another's header.
-    void fix(const std::vector<sim::Task>& tasks) const {
+    void fix(const std::vector<sim::Assignment>& tasks) const {
         std::vector<std::vector<sim::KernelResult>> results;
         {
             Progress progress("looking for fixes in", tasks);

@@ -12,6 +12,7 @@
 #include "sim/compile/source_facts.hpp"
 #include "sim/compile/source_tree.hpp"
 #include "sim/compile/toolchain.hpp"
+#include "sim/compile/unmodelled.hpp"
 #include "sim/launch/settings.hpp"
 #include "tools/aicsim/command.hpp"
 #include "tools/aicsim/compiler_arguments.hpp"
@@ -72,7 +73,7 @@ private:
         const auto gnu = std::getenv("CXX") == nullptr ? sim::find_program("g++") : std::nullopt;
         const bool needs_gnu =
             gnu && std::ranges::any_of(arguments_.sources, [&](const Source& source) {
-                return sim::read_source_tree(request_for(source, isa::Arch::A2A3), sim::Pass::Host)
+                return sim::read_source_tree(request_for(source, isa::kDefaultArch), sim::Pass::Host)
                     .mentions("_Float16");
             });
         return needs_gnu ? Words{*gnu} : sim::host_compiler().command;
@@ -94,8 +95,10 @@ private:
         if (!arguments_.sources.empty() && std::ranges::count(arguments_.passed_on, "c") == 0)
             command.push_back("-std=" + arguments_.request.standard);
         if (arguments_.arch)
-            sim::append(command,
-                        {arguments_.arch == isa::Arch::A5 ? "-D__NPU_ARCH__=3101" : "-D__NPU_ARCH__=2201"});
+            sim::append(
+                command,
+                {std::string("-D__NPU_ARCH__=")
+                     .append(isa::architecture_of(arguments_.arch.value_or(isa::kDefaultArch)).npu_arch)});
         Words passed_on = arguments_.passed_on;
         size_t compiled = 0;
         for (const Source& source : arguments_.sources) {
@@ -135,7 +138,7 @@ private:
 
     [[nodiscard]] bool holds_device_code(const Source& source) const {
         const sim::SourceFacts facts = sim::inspect_source(request_for(source, *settings_for(source).arch));
-        return facts.has_launches || facts.convention == sim::Convention::Global;
+        return facts.has_launches || facts.entry_kind == sim::EntryKind::Global;
     }
 
     std::string scratch_object() {
@@ -171,14 +174,13 @@ private:
         const sim::Settings settings = settings_for(source);
         const sim::CompileRequest request = request_for(source, *settings.arch);
         const sim::SourceFacts facts = sim::inspect_source(request);
-        if (facts.unsupported) throw sim::CompileError(*facts.unsupported);
         const isa::LaunchKind kind = kind_of(request, facts);
         sim::Module module{request.arch, settings.arch_reason};
-        if (facts.convention != sim::Convention::None) {
+        if (facts.entry_kind != sim::EntryKind::None) {
             if (kind != isa::LaunchKind::Vector)
-                module.objects.push_back(sim::compile_kernel(request, isa::CoreKind::Cube));
+                module.objects.push_back(sim::compile_modelled(request, isa::CoreKind::Cube));
             if (kind != isa::LaunchKind::Cube)
-                module.objects.push_back(sim::compile_kernel(request, isa::CoreKind::Vector));
+                module.objects.push_back(sim::compile_modelled(request, isa::CoreKind::Vector));
         }
         const Words read = sim::compile_host_object(request, module, arguments_.host_flags, object);
         if (arguments_.writes_dependencies && !arguments_.links) write_dependencies(object, read, module);

@@ -99,13 +99,15 @@ private:
         const bool is_vector = value.ends_with("-vec");
         const bool is_cube = value.ends_with("-cube");
         const std::string chip = is_vector || is_cube ? value.substr(0, value.rfind('-')) : value;
-        const bool is_a2a3 = is_one_of(chip, {"dav-c220", "dav-2201"});
-        if (!is_a2a3 && !is_one_of(chip, {"dav-c310", "dav-3101", "dav-3510"})) {
+        const auto* arch = std::ranges::find_if(isa::kArchs, [&](isa::Arch one) {
+            return !chip.empty() && std::ranges::count(isa::architecture_of(one).compiler_names, chip) > 0;
+        });
+        if (arch == isa::kArchs.end()) {
             throw std::runtime_error(result_.arch_flag +
                                      " is no target that aicsim models; there are dav-c220 and dav-2201 "
                                      "(a2a3), and dav-c310, dav-3101 and dav-3510 (a5)");
         }
-        result_.arch = is_a2a3 ? isa::Arch::A2A3 : isa::Arch::A5;
+        result_.arch = *arch;
         result_.core = is_vector ? isa::LaunchKind::Vector
                        : is_cube ? isa::LaunchKind::Cube
                                  : isa::LaunchKind::Mixed;

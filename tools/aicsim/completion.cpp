@@ -1,7 +1,7 @@
 // aicsim completion: a shell's completion script, from the definitions of the commands.
 #include <fmt/format.h>
 
-#include "sim/compile/words.hpp"
+#include "sim/text/words.hpp"
 #include "tools/aicsim/outline.hpp"
 
 namespace aicsim::tools {

@@ -1,7 +1,7 @@
 // aicsim manual: the manual page, from the definitions of the commands.
 #include <fmt/format.h>
 
-#include "sim/compile/words.hpp"
+#include "sim/text/words.hpp"
 #include "tools/aicsim/outline.hpp"
 
 namespace aicsim::tools {

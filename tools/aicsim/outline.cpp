@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/compile/words.hpp"
+#include "sim/text/words.hpp"
 
 namespace aicsim::tools {
 namespace {

@@ -20,7 +20,7 @@ bool can_rewrite_a_line() {
 
 }  // namespace
 
-Progress::Progress(std::string_view activity, const std::vector<sim::Task>& tasks)
+Progress::Progress(std::string_view activity, const std::vector<sim::Assignment>& tasks)
     : activity_(activity), tasks_(tasks), rewrites_(can_rewrite_a_line()) {
     show();
 }

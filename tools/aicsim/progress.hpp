@@ -10,7 +10,7 @@ namespace aicsim::tools {
 
 class Progress {
 public:
-    Progress(std::string_view activity, const std::vector<sim::Task>& tasks);
+    Progress(std::string_view activity, const std::vector<sim::Assignment>& tasks);
     ~Progress() { hide(); }
     Progress(const Progress&) = delete;
     Progress& operator=(const Progress&) = delete;
@@ -24,7 +24,7 @@ private:
     void show() const;
 
     std::string_view activity_;
-    const std::vector<sim::Task>& tasks_;
+    const std::vector<sim::Assignment>& tasks_;
     bool rewrites_;
     size_t done_ = 0;
     std::array<size_t, 3> verdicts_{};

@@ -1,11 +1,12 @@
 // aicsim run: one launch.
 #include <unistd.h>
 
-#include "sim/analysis/advice.hpp"
+#include "sim/advice/advice.hpp"
 #include "sim/check/kernel_check.hpp"
 #include "sim/dump.hpp"
 #include "sim/explore/busy_start.hpp"
 #include "sim/explore/evidence.hpp"
+#include "sim/explore/slot_use.hpp"
 #include "sim/fix/proposals.hpp"
 #include "sim/launch/launch.hpp"
 #include "sim/launch/launch_file.hpp"
@@ -73,7 +74,9 @@ private:
                                      " with --entry");
         }
         const sim::KernelFile wrapped = wrappers.applied_to(file, entries.front());
-        const auto run = [&] { return std::vector{run_entry(sim::Kernel(wrapped, entries.front()))}; };
+        const auto run = [&] {
+            return std::vector{run_entry(sim::with_slots_as_used(sim::Kernel(wrapped, entries.front())))};
+        };
         return sim::attempt(run, file.blank_result(entries.front()));
     }
 

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "models/execution/machine.hpp"
+#include "models/execution/system.hpp"
 #include "sim/launch/number.hpp"
 
 namespace aicsim::tools {
@@ -79,8 +79,8 @@ void add_launch_options(Options& options, sim::Settings& settings) {
                 [&](Text text) { settings.limits.mebibytes = parse_integer(text, 1, kMostMebibytes); });
     options.add("--instruction-limit", "N", "The instructions that one launch may run. Default: 2e9",
                 Count::Optional, [&](Text text) {
-                    settings.limits.instructions =
-                        parse_integer(text, 1, static_cast<int64_t>(models::Launch().instruction_limit));
+                    settings.limits.instructions = parse_integer(
+                        text, 1, static_cast<int64_t>(models::SystemOptions().instruction_limit));
                 });
 }
 

@@ -14,7 +14,7 @@ namespace {
 using traces::kCannotJudge;
 
 pid_t owner = 0;
-isa::Arch loaded_arch = isa::Arch::A2A3;
+isa::Arch loaded_arch = isa::kDefaultArch;
 
 Options options_from_environment() {
     const char* text = std::getenv("AICSIM_OPTIONS");

@@ -1,7 +1,6 @@
 #include "tools/runtime/guard.hpp"
 
 #include "sim/launch/watchdog.hpp"
-#include "sim/simulate.hpp"
 
 namespace aicsim::runtime {
 
@@ -11,7 +10,7 @@ std::recursive_mutex& simulator_mutex() {
 }
 
 std::string failure_of(const sim::KernelResult& result) {
-    if (result.obstacle && result.obstacle->reason != sim::kNothingRan) return result.obstacle->reason;
+    if (result.obstacle && !result.stopped_for(sim::StopCause::NothingRan)) return result.obstacle->reason;
     for (const sim::Finding& finding : result.findings) {
         if (finding.rule == isa::rule::kDeadlock && finding.severity == sim::Severity::Error)
             return finding.message;

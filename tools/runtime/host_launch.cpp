@@ -93,9 +93,8 @@ private:
         if (dump_file != nullptr)
             observers.push_back(&dump.emplace(*dump_file, *kernel_.sources, device_.gm));
         return sim::simulate({.chip = chip_,
-                              .launch = {.kind = kernel_.kind, .blocks = static_cast<int>(blocks_)},
+                              .task = {&program, kernel_.kind, static_cast<int>(blocks_)},
                               .gm = device_.gm,
-                              .program = program,
                               .sources = *kernel_.sources,
                               .timeline = timeline,
                               .observers = observers});

@@ -4,7 +4,6 @@
 
 #include <cstdio>
 
-#include "sim/simulate.hpp"
 #include "traces/text.hpp"
 
 namespace aicsim::runtime {
@@ -15,7 +14,7 @@ Journal::Journal(const Options& options) : options_(options) {
 
 // A warm-up launch is empty on purpose. Only a program in which nothing ever runs is suspect.
 void Journal::add(sim::KernelResult result) {
-    if (result.obstacle && result.obstacle->reason == sim::kNothingRan && result.findings.empty()) {
+    if (result.stopped_for(sim::StopCause::NothingRan) && result.findings.empty()) {
         if (!first_idle_) first_idle_ = std::move(result);
         return;
     }

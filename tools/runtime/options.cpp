@@ -5,8 +5,8 @@
 #include <filesystem>
 #include <map>
 
-#include "sim/compile/words.hpp"
 #include "sim/launch/number.hpp"
+#include "sim/text/words.hpp"
 
 namespace aicsim::runtime {
 namespace {

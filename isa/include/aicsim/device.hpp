@@ -25,6 +25,7 @@
 #define __fbuf__
 #define __biasbuf__
 #define __cce_get_tile_ptr(pointer) aicsim::reachable(pointer)
+#define LAUNCH_BOUND(threads)
 #define __fp16 half
 #define __bf16 bfloat16_t
 
@@ -36,6 +37,15 @@ namespace cce {
 template <class... Values>
 void printf(const char* format, Values... values) {
     dprintf(2, format, values...);
+}
+
+struct dim3 {
+    unsigned x = 1, y = 1, z = 1;
+};
+
+template <auto kFunction, class... Arguments>
+void async_invoke(dim3 /*threads*/, const Arguments&... /*arguments*/) {
+    aicsim_call("refused.simt", nullptr, 0);
 }
 
 }  // namespace cce

@@ -40,8 +40,8 @@ void unary(Call& call, UnaryOp op, VectorOp cost, const AcceptedTypes& accepted,
     Elementwise build(call, accepted);
     build.inputs({1});
     build.steps({cost});
-    build.emit(
-        unary_kernel(op, build.type(), subnormals_of(call, usual_subnormals(call.arch(), op), algorithm)));
+    build.emit(unary_kernel(op, build.type(),
+                            subnormals_of(call, usual_subnormals(call.vector_unit(), op), algorithm)));
 }
 
 void lower_absolute(Call& call) {

@@ -13,7 +13,7 @@ constexpr AcceptedTypes kIntegersOnly{kIntegersTo32, kIntegersTo32};
 void and_or(Call& call, BinaryOp op) {
     Elementwise build(call, kLogical, {.pairs_bytes = true});
     build.inputs({1, 2});
-    if (build.on_a2a3() && !call.is_tile(2)) {
+    if (build.by_repeats() && !call.is_tile(2)) {
         // The scalar is first spread over the destination.
         build.keep_apart(1);
         build.steps({Fill, Add});
@@ -29,7 +29,7 @@ void lower_xor(Call& call) {
     const bool with_scalar = !call.is_tile(2);
     Elementwise build(call, with_scalar ? kLogical : kIntegersOnly, {.pairs_bytes = true});
     build.inputs({1, 2});
-    if (!build.on_a2a3()) {
+    if (!build.by_repeats()) {
         build.steps({Add});
         return build.emit(binary_kernel(BinaryOp::Xor, build.type()));
     }
@@ -57,7 +57,7 @@ void lower_not(Call& call) {
 void shift_by_tile(Call& call, BinaryOp op) {
     Elementwise build(call, {kIntegersTo32, kIntegers});
     build.inputs({1, 2});
-    if (build.on_a2a3()) return build.emit_as_scalar_loop(binary_kernel(op, build.type()));
+    if (build.by_repeats()) return build.emit_as_scalar_loop(binary_kernel(op, build.type()));
     build.steps({Add});
     build.emit(binary_kernel(op, build.type()));
 }

@@ -115,7 +115,7 @@ struct Comparison {
 };
 
 // a2a3 only tests int32 for equality, and takes 16-bit integers for halves.
-void apply_limits_of_a2a3(const Call& call, Comparison& comparison) {
+void apply_limits_of_repeats(const Call& call, Comparison& comparison) {
     const bool orders = comparison.mode != CmpMode::EQ && comparison.mode != CmpMode::NE;
     Tile& left = comparison.left;
     if (left.type == Type::I32 && orders) {
@@ -129,9 +129,9 @@ void apply_limits_of_a2a3(const Call& call, Comparison& comparison) {
 }
 
 // Whole repeats are written; a5 takes 32-bit elements two registers at a time.
-int64_t written_bytes(Arch arch, const Tile& src) {
+int64_t written_bytes(VectorUnit vector_unit, const Tile& src) {
     int64_t lanes = static_cast<int64_t>(kRepeatBytes) / src.element_bytes();
-    if (arch == Arch::A5 && src.element_bytes() == 4) lanes *= 2;
+    if (vector_unit == VectorUnit::Registers && src.element_bytes() == 4) lanes *= 2;
     return round_up<int64_t>(src.valid_cols, lanes) / 8;
 }
 
@@ -149,12 +149,12 @@ uint64_t fetch_first_element(const Call& call, const Tile& tile) {
 
 void declare_mask(const Call& call, Instruction& instruction, const Comparison& comparison) {
     const Tile& mask = comparison.mask;
-    const bool on_a5 = call.arch() == Arch::A5;
-    const int64_t results = on_a5 ? mask.valid_cols : divide_up(comparison.left.valid_cols, 8);
+    const bool in_registers = call.vector_unit() == VectorUnit::Registers;
+    const int64_t results = in_registers ? mask.valid_cols : divide_up(comparison.left.valid_cols, 8);
     for (Access& access : instruction.writes(mask, mask.block(0, 0, mask.valid_rows, results))) {
         access.alignment = kMaskAlignment;
     }
-    if (on_a5) return;
+    if (in_registers) return;
     // a2a3 also compares what follows the valid elements. For NE it inverts whole rows of the mask.
     const auto pad = [&](int64_t first, int64_t end) {
         return element_aligned(instruction.writes(mask, mask.block(0, first, mask.valid_rows, end - first),
@@ -175,7 +175,7 @@ void add_right_side(const Call& call, bool by_element, Instruction& instruction,
     } else if (by_element) {
         comparison.right = with_valid_shape(call.tile(2), left.valid_rows, left.valid_cols);
         instruction.reads(*comparison.right);
-    } else if (call.arch() == Arch::A5) {
+    } else if (call.vector_unit() == VectorUnit::Registers) {
         comparison.right = with_valid_shape(call.tile(2), 1, 1);
         comparison.broadcasts = true;
         instruction.reads(*comparison.right)[0].alignment = static_cast<uint16_t>(size_of(left.type));
@@ -185,26 +185,27 @@ void add_right_side(const Call& call, bool by_element, Instruction& instruction,
 }
 
 void compare(Call& call, bool with_scalar) {
-    const TypeSet on_a2a3 = kFloatHalf | TypeSet{Type::I32} | (with_scalar ? kIntegers16 : TypeSet{});
+    const TypeSet by_repeats = kFloatHalf | TypeSet{Type::I32} | (with_scalar ? kIntegers16 : TypeSet{});
     const Tile left = call.tile(1);
     if (!require_vec_tiles(call) || !require_row_major(call, left)) return;
     if (call.is_tile(2) && !require_same_type(call, call.tile(2), left)) return;
     const bool by_element = call.is_tile(2) && (!with_scalar || kIntegers64.has(left.type));
     if (by_element && !require_row_major(call, call.tile(2))) return;
-    if (!require_type(call, left, {on_a2a3, kFloats | kIntegers}) && bits_of(left.type) < 8) return;
+    if (!require_type(call, left, {by_repeats, kFloats | kIntegers}) && bits_of(left.type) < 8) return;
 
-    const bool on_a5 = call.arch() == Arch::A5;
+    const bool in_registers = call.vector_unit() == VectorUnit::Registers;
     Instruction instruction = vector_instruction(left.type);
     VectorPass pass = pass_by_row(with_scalar ? VectorOp::CompareScalar : VectorOp::Compare, left.valid_rows,
                                   left.valid_cols * left.element_bytes());
-    if (on_a5) pass.issues = 1;
+    if (in_registers) pass.issues = 1;
     add_pass(instruction, pass);
     if (left.is_empty()) return call.emit(std::move(instruction));
 
     Comparison comparison{call.option("CmpMode", CmpMode::EQ),
-                          mask_bytes(call.tile(0), left.valid_rows, written_bytes(call.arch(), left)), left};
+                          mask_bytes(call.tile(0), left.valid_rows, written_bytes(call.vector_unit(), left)),
+                          left};
     add_right_side(call, by_element, instruction, comparison);
-    if (!on_a5) apply_limits_of_a2a3(call, comparison);
+    if (!in_registers) apply_limits_of_repeats(call, comparison);
     instruction.reads(left);
     declare_mask(call, instruction, comparison);
 

@@ -109,8 +109,8 @@ bool saturates(const Call& call, const Conversion& conversion) {
     if (!call.option("NeedSetCtrl", true))
         return !call.core().state<Registers>().ctrl_bit(Registers::kWrapBit);
     // Without a tmp, a2a3 wraps only those integers that wrap by default.
-    if (call.arch() == Arch::A2A3 && !is_float(conversion.to) && !conversion.wraps_by_default() &&
-        !call.is_tile(2)) {
+    if (call.vector_unit() == VectorUnit::Repeats && !is_float(conversion.to) &&
+        !conversion.wraps_by_default() && !call.is_tile(2)) {
         return true;
     }
     return call.option("SaturationMode", conversion.wraps_by_default() ? OFF : ON) == ON;
@@ -133,7 +133,7 @@ std::array<Region, 2> parts_of_tmp(const Call& call, const Conversion& conversio
 
 void add_steps(const Call& call, Elementwise& build, const Conversion& conversion) {
     using enum VectorOp;
-    if (build.on_a2a3() && call.is_tile(2) && conversion.wraps_through_int32() && conversion.to != U8) {
+    if (build.by_repeats() && call.is_tile(2) && conversion.wraps_through_int32() && conversion.to != U8) {
         const auto [first, second] = parts_of_tmp(call, conversion, build.extent());
         build.scratch(2, first);
         for (Access& access : build.scratch(2, second)) access.starts_after_barrier = !first.empty();
@@ -145,13 +145,14 @@ void add_steps(const Call& call, Elementwise& build, const Conversion& conversio
     }
     build.steps({Convert});
     // This one sets a scale register, and lets that settle.
-    if (build.on_a2a3() && conversion.to == F16 && conversion.from == I32) build.starts_with_barrier();
+    if (build.by_repeats() && conversion.to == F16 && conversion.from == I32) build.starts_with_barrier();
 }
 
 void lower_convert(Call& call) {
-    const bool on_a5 = call.arch() == Arch::A5;
-    Elementwise build(call, kResults,
-                      {.any_layout = true, .order = on_a5 ? RepeatOrder::ByRow : RepeatOrder::TailsLast});
+    const bool in_registers = call.vector_unit() == VectorUnit::Registers;
+    Elementwise build(
+        call, kResults,
+        {.any_layout = true, .order = in_registers ? RepeatOrder::ByRow : RepeatOrder::TailsLast});
     Conversion conversion{build.type(), call.tile(1).type};
     const bool has_sources = kResults.on(call.arch()).has(conversion.to);
     build.input_of(

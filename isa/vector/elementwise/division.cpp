@@ -12,8 +12,9 @@ constexpr AcceptedTypes kWithScalar{kFloatHalf | kSigned16And32, kDivisibleOnA5}
 constexpr ElementwiseForm kScalarForm{.any_layout = true, .needs_equal_shapes = true};
 
 Kernel division(const Call& call, Type type, std::string_view algorithm = "DivAlgorithm") {
-    return binary_kernel(BinaryOp::Divide, type,
-                         subnormals_of(call, usual_subnormals(call.arch(), BinaryOp::Divide), algorithm));
+    return binary_kernel(
+        BinaryOp::Divide, type,
+        subnormals_of(call, usual_subnormals(call.vector_unit(), BinaryOp::Divide), algorithm));
 }
 
 uint64_t one(Type type) {
@@ -43,9 +44,9 @@ bool is_only_a_tail(const Tile& dst, const Tile& src) {
 // A division between a scalar and the tile `src`, either way round.
 void emit_with_scalar(const Call& call, Elementwise& build, size_t src, Kernel kernel) {
     if (is_integer(build.type()) && !kIntegers64.has(build.type())) {
-        return build.emit_as_scalar_loop(std::move(kernel), build.on_a2a3());
+        return build.emit_as_scalar_loop(std::move(kernel), build.by_repeats());
     }
-    if (build.on_a2a3()) {
+    if (build.by_repeats()) {
         // The scalar is first spread over the destination.
         build.keep_apart(src);
         build.steps({VectorOp::Fill, VectorOp::Divide});
@@ -60,7 +61,7 @@ void emit_with_scalar(const Call& call, Elementwise& build, size_t src, Kernel k
 void lower_divide_with_scalar(Call& call) {
     Elementwise build(call, kWithScalar, kScalarForm);
     const Type type = build.type();
-    if (build.on_a2a3() && is_float(type) && call.is_tile(1) &&
+    if (build.by_repeats() && is_float(type) && call.is_tile(1) &&
         call.tile(1).address == call.tile(0).address) {
         // In place there is no room for the divisor, so the library multiplies by its reciprocal.
         const auto divisor = static_cast<float>(decode_float(type, scalar_as(type, call.scalar(2))));
@@ -84,17 +85,17 @@ void lower_reciprocal_sqrt(Call& call) {
     Elementwise build(call, kReals);
     const Type type = build.type();
     build.inputs({1});
-    if (build.on_a2a3() && !call.is_tile(2)) {
+    if (build.by_repeats() && !call.is_tile(2)) {
         build.steps({VectorOp::Reciprocal});
         return build.emit(unary_kernel(UnaryOp::ReciprocalSqrt, type));
     }
     build.steps({VectorOp::Sqrt, VectorOp::Divide});
-    if (build.on_a2a3()) {
+    if (build.by_repeats()) {
         build.scratch(2, kBlockBytes);
         build.ends_before_barrier(1);
     }
     const Subnormals subnormals =
-        subnormals_of(call, usual_subnormals(call.arch(), UnaryOp::Sqrt), "RsqrtAlgorithm");
+        subnormals_of(call, usual_subnormals(call.vector_unit(), UnaryOp::Sqrt), "RsqrtAlgorithm");
     build.emit([=, numerator = one(type)](std::byte* dst, const Inputs& in, size_t count) {
         transform(UnaryOp::Sqrt, type, dst, in[0].run, count, subnormals);
         combine(BinaryOp::Divide, type, dst, Source::constant(numerator), dst, count, subnormals);

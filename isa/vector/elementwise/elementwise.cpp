@@ -39,7 +39,8 @@ Elementwise::Elementwise(const Call& call, const AcceptedTypes& accepted, Elemen
         dst_ = with_valid_shape(dst_, shape.valid_rows, shape.valid_cols);
     }
     walk_.extent = {dst_.valid_rows, dst_.valid_cols};
-    if (form.pairs_bytes && on_a2a3() && bits_of(dst_.type) == 8) walk_.extent.cols += walk_.extent.cols & 1;
+    if (form.pairs_bytes && by_repeats() && bits_of(dst_.type) == 8)
+        walk_.extent.cols += walk_.extent.cols & 1;
     // Only whole bytes of fp4 are written.
     if (types::kFloats4.has(dst_.type)) walk_.extent.cols &= ~int64_t{1};
     walk_.dst = stream_of(dst_);
@@ -60,7 +61,7 @@ Stream Elementwise::stream_of(const Tile& tile) {
 void Elementwise::check_shape(const Tile& src) {
     const bool equal = src.valid_rows == dst_.valid_rows && src.valid_cols == dst_.valid_cols;
     if (equal || !runs_ || dst_.is_empty() || src.type == Type::PackedI4) return;
-    if (!form_.needs_equal_shapes || !on_a2a3()) return expect_covering_shape(call_, src, dst_);
+    if (!form_.needs_equal_shapes || !by_repeats()) return expect_covering_shape(call_, src, dst_);
     runs_ = false;
     call_.object_to(
         rule::kInvalidInstruction,
@@ -181,18 +182,18 @@ void Elementwise::clear_rest_of_rows() {
 VectorPass Elementwise::pass(VectorOp op) const {
     Tile widest = dst_;
     widest.type = std::get<VectorWork>(instruction_.work).type;
-    const bool by_row = on_a2a3() && form_.order == RepeatOrder::TailsLast;
-    return pass_over(call_.arch(), op, widest, same_pitch_ && !by_row);
+    const bool by_row = by_repeats() && form_.order == RepeatOrder::TailsLast;
+    return pass_over(call_.vector_unit(), op, widest, same_pitch_ && !by_row);
 }
 
 void Elementwise::steps(std::initializer_list<VectorOp> ops) {
     for (const VectorOp& op : ops) {
-        add_pass(instruction_, on_a2a3() && &op != ops.begin() ? after_barrier(pass(op)) : pass(op));
+        add_pass(instruction_, by_repeats() && &op != ops.begin() ? after_barrier(pass(op)) : pass(op));
     }
 }
 
 void Elementwise::steps_by_row(std::initializer_list<VectorOp> ops) {
-    if (!on_a2a3() || extent().empty()) return steps(ops);
+    if (!by_repeats() || extent().empty()) return steps(ops);
     const int64_t row_bytes =
         extent().cols * static_cast<int64_t>(size_of(std::get<VectorWork>(instruction_.work).type));
     for (const VectorOp op : ops)

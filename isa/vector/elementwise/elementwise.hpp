@@ -29,7 +29,7 @@ public:
 
     [[nodiscard]] Type type() const { return dst_.type; }
     [[nodiscard]] Extent extent() const { return walk_.extent; }
-    [[nodiscard]] bool on_a2a3() const { return call_.arch() == Arch::A2A3; }
+    [[nodiscard]] bool by_repeats() const { return call_.vector_unit() == VectorUnit::Repeats; }
 
     // The kernel gets its inputs in the order of these calls.
 
@@ -92,7 +92,7 @@ private:
 
 // Whether the call asks for HIGH_PRECISION in the option `algorithm`. a2a3 ignores it.
 inline bool is_high_precision(const Call& call, std::string_view algorithm) {
-    return call.arch() == Arch::A5 && call.option(algorithm, false);
+    return call.vector_unit() == VectorUnit::Registers && call.option(algorithm, false);
 }
 
 inline Subnormals subnormals_of(const Call& call, Subnormals usual, std::string_view algorithm) {

@@ -9,7 +9,7 @@ namespace {
 
 using namespace types;
 
-VectorPass fill_pass(Arch arch, const Regions& regions) {
+VectorPass fill_pass(VectorUnit vector_unit, const Regions& regions) {
     VectorPass total{VectorOp::Fill, 0, 0};
     for (const Region& region : regions) {
         const VectorPass pass = pass_by_row(VectorOp::Fill, static_cast<int64_t>(region.run_count()),
@@ -17,7 +17,7 @@ VectorPass fill_pass(Arch arch, const Regions& regions) {
         total.repeats += pass.repeats;
         total.issues += pass.issues;
     }
-    if (arch == Arch::A5 || total.issues == 0) total.issues = 1;
+    if (vector_unit == VectorUnit::Registers || total.issues == 0) total.issues = 1;
     return total;
 }
 
@@ -39,14 +39,14 @@ void lower_fill(Call& call) {
     Tile dst = call.tile(0);
     require_type(call, dst, {kFloats | kIntegersTo32, kFloats | kIntegers});
     // a2a3 fills bytes in pairs.
-    if (call.arch() == Arch::A2A3 && dst.element_bytes() == 1) {
+    if (call.vector_unit() == VectorUnit::Repeats && dst.element_bytes() == 1) {
         int32_t& length = dst.is_row_major() ? dst.valid_cols : dst.valid_rows;
         length += length & 1;
     }
     const Regions regions = dst.valid_block();
-    if (call.arch() == Arch::A2A3) warn_of_static_gaps(call, dst, regions);
+    if (call.vector_unit() == VectorUnit::Repeats) warn_of_static_gaps(call, dst, regions);
     Instruction instruction = vector_instruction(dst.type);
-    add_pass(instruction, fill_pass(call.arch(), regions));
+    add_pass(instruction, fill_pass(call.vector_unit(), regions));
     instruction.writes(dst, regions);
     instruction.execute = [dst, value = scalar_as(dst.type, call.scalar(1))](const Memory& memory) {
         for (const Region& region : dst.valid_block()) {

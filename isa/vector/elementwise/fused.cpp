@@ -24,7 +24,7 @@ void lower_axpy(Call& call) {
     build.input_constant(scalar_as(from, call.scalar(2)));
     build.inputs({0});
     build.steps({MultiplyAdd});
-    const Formula formula = build.on_a2a3() ? multiply_add_of(build.type()) : multiply_add;
+    const Formula formula = build.by_repeats() ? multiply_add_of(build.type()) : multiply_add;
     build.emit(FloatFormula{formula, build.type(), {from, from, build.type()}});
 }
 
@@ -45,7 +45,7 @@ void lower_add_dequantize_relu(Call& call) {
     const Type first = build.input_of(1, kSums);
     const Type second = build.input_of(2, kSums);
     build.input_constant(scalar_as(Type::F32, call.scalar(3)));
-    if (build.on_a2a3()) {
+    if (build.by_repeats()) {
         build.scratch(4, static_cast<uint64_t>(build.extent().cols) * sizeof(int32_t), build.extent().rows);
         build.destroy(1);
         build.destroy(2);
@@ -65,7 +65,7 @@ void lower_add_dequantize_relu(Call& call) {
 void lower_parametric_relu(Call& call) {
     Elementwise build(call, kReals);
     build.inputs({1, 2});
-    if (build.on_a2a3()) {
+    if (build.by_repeats()) {
         // The products go to the destination. tmp holds a mask for each row, and its address in the next.
         const Extent extent = build.extent();
         const auto lanes = static_cast<int64_t>(kRepeatBytes / size_of(build.type()));

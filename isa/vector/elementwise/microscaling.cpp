@@ -174,7 +174,7 @@ void declare_accesses(const Call& call, const Quantization& q, Instruction& inst
 }
 
 void lower_microscaling(Call& call) {
-    if (call.arch() == Arch::A2A3) {
+    if (!call.target().has_microscaling) {
         return call.object_to(rule::kInvalidInstruction, "a2a3 has no MX formats for `TQUANT`",
                               "quantise to INT8_SYM or INT8_ASYM, or target a5");
     }
@@ -193,7 +193,7 @@ void lower_microscaling(Call& call) {
     Instruction instruction = vector_instruction(src.type);
     for (const VectorOp op :
          {VectorOp::Unary, VectorOp::ReduceBlock, VectorOp::Multiply, VectorOp::Convert}) {
-        add_pass(instruction, pass_over(Arch::A5, op, src));
+        add_pass(instruction, pass_over(VectorUnit::Registers, op, src));
     }
     if (src.is_empty()) return call.emit(std::move(instruction));
     lay_out(call, q);

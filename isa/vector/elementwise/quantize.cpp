@@ -14,7 +14,7 @@ constexpr AcceptedTypes kFloat{{Type::F32}, {Type::F32}};
 
 // The scales are spread over tmp, a block to a row. The source is scaled in place, goes to tmp as int32, and
 // comes back as half, in rows of whole blocks.
-void describe_quantization_a2a3(const Call& call, Elementwise& build) {
+void describe_quantization_by_repeats(const Call& call, Elementwise& build) {
     const auto [rows, cols] = build.extent();
     const int64_t pitch = call.tile(1).cols;
     build.scratch(3, round_up<int64_t>(rows, 8) * kBlockBytes);
@@ -39,13 +39,13 @@ void quantize_to_integers(Call& call, bool with_offset) {
     const Type from = build.input_of(1, kFloat);
     build.input_per_row(2);
     if (with_offset) build.input_per_row(offset);
-    if (!build.on_a2a3()) {
+    if (!build.by_repeats()) {
         build.steps({Multiply, Convert, Convert, Convert, Convert});
     } else if (!has_tmp) {
         call.object_to(rule::kInvalidInstruction, "on a2a3 `TQUANT` needs a tmp tile",
                        "pass a float tile of the shape of $1 after the scale");
     } else {
-        describe_quantization_a2a3(call, build);
+        describe_quantization_by_repeats(call, build);
         if (with_offset) {
             build.steps({Broadcast, Add});
             build.starts_after_barrier(offset);
@@ -77,7 +77,7 @@ void lower_dequantize(Call& call) {
                             },
                             build.type(),
                             {from, Type::F32, Type::F32}});
-    if (!build.on_a2a3() || build.extent().empty() || call.tile(0).space != Space::Ub) return;
+    if (!build.by_repeats() || build.extent().empty() || call.tile(0).space != Space::Ub) return;
     // For each row the scalar unit waits for V and fetches the scale and the offset, so the call returns with
     // only the last row under way.
     emit_hidden_flags(call, {{Pipe::V, Pipe::S}, {Pipe::S, Pipe::V}});

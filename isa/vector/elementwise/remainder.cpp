@@ -58,7 +58,7 @@ float stepwise_integer_remainder(float a, float b) {
 Formula remainder_formula(const Call& call, Type type) {
     if (is_integer(type)) return each<stepwise_integer_remainder>;
     // a5's TREMS leaves out the last step, which corrects a rest of the wrong sign.
-    if (call.arch() == Arch::A5 && !call.is_tile(2))
+    if (call.vector_unit() == VectorUnit::Registers && !call.is_tile(2))
         return type == Type::F16 ? each<cut_to_half<floored_rest>> : each<floored_rest>;
     return type == Type::F16 ? each<corrected<cut_to_half<floored_rest>>> : each<corrected<floored_rest>>;
 }
@@ -71,7 +71,7 @@ Kernel exact_or_stepwise(bool exact, BinaryOp op, Formula formula, Type type) {
 void lower_modulo(Call& call) {
     Elementwise build(call, {{Type::F32}, kDividendsOnA5});
     build.inputs({1, 2});
-    if (build.on_a2a3()) {
+    if (build.by_repeats()) {
         build.keep_apart(1);
         build.keep_apart(2);
         // A scalar divisor is first spread over the destination.
@@ -88,7 +88,7 @@ void lower_modulo(Call& call) {
 
 // tmp takes one row of quotients. Between tiles a mask follows at the destination's pitch, in bytes that are
 // first filled with its address.
-void describe_remainder_a2a3(const Call& call, Elementwise& build) {
+void describe_remainder_by_repeats(const Call& call, Elementwise& build) {
     const bool integers = is_integer(build.type());
     const auto row_bytes = static_cast<uint64_t>(build.extent().cols) * sizeof(float);
     build.keep_apart(1);
@@ -113,9 +113,9 @@ void lower_remainder(Call& call) {
     Elementwise build(call, {{Type::F32, Type::I32}, kDividendsOnA5 | kIntegers64});
     const bool integers = is_integer(build.type());
     build.inputs({1, 2});
-    if (build.on_a2a3()) describe_remainder_a2a3(call, build);
+    if (build.by_repeats()) describe_remainder_by_repeats(call, build);
     build.steps_by_row({Divide, Convert, Multiply, Add, Multiply, Compare, Add, Select});
-    const bool exact = (integers && !build.on_a2a3()) ||
+    const bool exact = (integers && !build.by_repeats()) ||
                        (build.type() == Type::F32 &&
                         is_high_precision(call, call.is_tile(2) ? "RemAlgorithm" : "RemSAlgorithm"));
     // Between 64-bit integers the library keeps the sign of the dividend.
@@ -151,11 +151,12 @@ void power_by_logarithm(std::byte* dst, const Inputs& in, size_t count) {
 }
 
 void lower_power(Call& call) {
-    const TypeSet on_a5 = is_high_precision(call, "PowAlgorithm") ? kFloats : kFloatHalf | kIntegersTo32;
-    Elementwise build(call, {kIntegersTo32 | TypeSet{Type::F32}, on_a5});
+    const TypeSet in_registers =
+        is_high_precision(call, "PowAlgorithm") ? kFloats : kFloatHalf | kIntegersTo32;
+    Elementwise build(call, {kIntegersTo32 | TypeSet{Type::F32}, in_registers});
     build.inputs({1, 2});
     Kernel kernel = binary_kernel(BinaryOp::Power, build.type());
-    if (!build.on_a2a3()) {
+    if (!build.by_repeats()) {
         build.steps({Unary, Log, Multiply, Exp, Compare, Select});
         return build.emit(std::move(kernel));
     }

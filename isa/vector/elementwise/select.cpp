@@ -127,10 +127,10 @@ void select(Call& call, bool with_scalar) {
     instruction.reads(selection.mask)[0].alignment = kMaskAlignment;
     instruction.reads(selection.if_set);
     instruction.writes(dst);
-    if (call.arch() == Arch::A2A3) {
+    if (call.vector_unit() == VectorUnit::Repeats) {
         add_handover(call, instruction, selection);
     } else {
-        add_pass(instruction, pass_over(Arch::A5, VectorOp::Select, dst, false));
+        add_pass(instruction, pass_over(VectorUnit::Registers, VectorOp::Select, dst, false));
     }
     instruction.execute = [selection](const Memory& memory) { selection.execute(memory); };
     instruction.propagate = [selection](const Memory& memory, Definedness& definedness) {

@@ -1,0 +1,40 @@
+// One chip: its cores, and the counters by which they wait for each other. It outlives its tasks.
+#pragma once
+
+#include "models/execution/core.hpp"
+#include "models/execution/cross_core.hpp"
+
+namespace aicsim::models {
+
+// Where a block runs: one core, or for a mixed block the three of a cluster.
+struct Place {
+    isa::LaunchKind kind;
+    int number;
+
+    struct Member {
+        isa::CoreKind kind;
+        int physical;
+        int subblock = 0;
+    };
+    // The cube core first.
+    [[nodiscard]] boost::container::small_vector<Member, 3> members() const;
+};
+
+class Device {
+public:
+    Device(const Target& target, const ObserverList& observers);
+
+    // Made on first use.
+    Core& core(const Place::Member& member);
+    // So many free places, lowest first, or else none. Blocks may wait for each other, so they start
+    // together.
+    [[nodiscard]] std::vector<Place> free_places(isa::LaunchKind kind, int count) const;
+
+    CrossCoreCounters counters;
+
+private:
+    const Target& target_;
+    std::array<std::vector<std::unique_ptr<Core>>, 2> cores_;  // by kind
+};
+
+}  // namespace aicsim::models
