@@ -1,7 +1,8 @@
 """Dependencies point one way, and each class has one definition."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
@@ -18,6 +19,21 @@ def test_no_layer_includes_a_later_one():
     ]
     assert len(includes) > 100
     assert [(path, used) for path, used in includes if LAYERS.index(used) > LAYERS.index(path.parts[0])] == []
+
+
+def part_of(path):
+    """An inner folder, or else a file of a layer's own with its header."""
+    return path.parent if len(path.parts) > 2 else path.with_suffix("")
+
+
+def test_inner_folders_make_no_cycle():
+    uses = defaultdict(set)
+    for layer in LAYERS:
+        for path in (path.relative_to(ROOT) for path in (ROOT / layer).rglob("*.[ch]pp")):
+            included = re.findall(rf'^#include "({layer}/[^"]+)"', (ROOT / path).read_text(), re.MULTILINE)
+            uses[part_of(path)] |= {part_of(Path(name)) for name in included} - {part_of(path)}
+    assert Path("models/execution") in uses[Path("models/timing")]
+    TopologicalSorter(uses).prepare()
 
 
 def test_no_two_headers_define_one_class():

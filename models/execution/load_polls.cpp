@@ -6,8 +6,7 @@ namespace {
 // A loop may watch one line for each core.
 constexpr size_t kMostLooks = 128;
 constexpr uint64_t kLargestLook = kMostLooks * isa::kCacheLineBytes;
-// With one, any loop of two trips over the same bytes would pass for a poll. Loops of three are rarer.
-constexpr int kLooksThatMiss = 2;
+constexpr int kMostMisses = 32;
 
 }  // namespace
 
@@ -36,9 +35,13 @@ LoadPolls::Verdict LoadPolls::look(const isa::Instruction& load, ActorId reader,
     const bool looks_again = std::exchange(look->scalar_reads, scalar_reads_) != scalar_reads_;
     look->count = looks_again ? look->count + 1 : 1;
     const bool has_news = writes.has({region, reader, start, look->seen});
-    look->saw_news = has_news && (look->count > kLooksThatMiss || confirmed_.contains(load.site));
+    look->saw_news = has_news && (look->count > look->misses || confirmed_.contains(load.site));
     if (has_news && !look->saw_news) return {.looks_again = looks_again, .withheld = look->seen};
-    if (has_news) look->seen = writes.latest_number();
+    if (has_news) {
+        look->seen = writes.latest_number();
+        look->count = 0;
+        look->misses = std::min(2 * look->misses, kMostMisses);
+    }
     return {.looks_again = looks_again || has_news, .acquires = has_news};
 }
 

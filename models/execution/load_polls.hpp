@@ -35,7 +35,10 @@ private:
         isa::SiteId site;
         uint64_t address;
         uint64_t scalar_reads;  // before the latest
-        int count = 0;          // of looks in a row
+        int count = 0;          // of looks in a row since the last news
+        // How many of them miss the next. With one, any loop of two trips would pass for a poll. It grows, so
+        // that a long loop is unlikely to end just as news comes.
+        int misses = 2;
         uint64_t seen = 0;      // the number of the latest write that it could see
         bool saw_news = false;  // the latest look did
     };

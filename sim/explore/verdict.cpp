@@ -119,7 +119,8 @@ private:
             cause = std::ranges::find_if(all, [&](const Trial& trial) { return blocks_verdict(trial); });
         if (cause == all.end()) {
             if (trials_.out_of_time()) return limit_obstacle(limit_reached, settings_.limits);
-            return std::ranges::any_of(all, &Trial::finished) ? std::nullopt : all.front().result.obstacle;
+            if (std::ranges::any_of(all, &Trial::finished)) return std::nullopt;
+            cause = all.begin();
         }
         Obstacle found = *cause->result.obstacle;
         if (is_stuck(*cause)) {

@@ -9,8 +9,8 @@ from graphlib import CycleError, TopologicalSorter
 
 START, INNER, END, DRAINED = range(4)
 NEVER = -1
-MODELLED = {"data", "set", "wait", "barrier", "barrier-all", "cross-set", "cross-wait", "intra-set"}
-MODELLED |= {"intra-wait", "flush-line", "flush-cache", "data-barrier"}
+LARGEST_SIGNAL = 512
+FRACTAL = 1024
 
 
 def moment(op, which):
@@ -22,18 +22,31 @@ def flag_of(op):
     return op["core"], pair, op["id"] % 8
 
 
+def span_of(access):
+    return range(access["begin"], access["begin"] + access["bytes"] + sum((n - 1) * s for n, s in access["repeats"]))
+
+
+def signals_to(write, look):
+    """Whether a write of another core is one that the look of a poll may be waiting for."""
+    mine, theirs = span_of(write), span_of(look)
+    is_small_write = write["kind"] in ("write", "atomic") and len(mine) <= LARGEST_SIGNAL
+    same_buffer = (write["memory"], write["owner"]) == (look["memory"], look["owner"])
+    return look["kind"] == "poll" and is_small_write and same_buffer and mine[0] <= theirs[-1] and theirs[0] <= mine[-1]
+
+
 class Graph:
     def __init__(self, instructions, cores, arch):
         """`cores` maps each core to its (block, kind, subblock)."""
         ordered = sorted(instructions, key=lambda op: (op["core"], op["order"]))
         self.ops = [{**op, "number": number} for number, op in enumerate(ordered)]
-        if any(op["op"] not in MODELLED or "unit_flag" in op for op in self.ops):
-            raise NotImplementedError("the oracle knows no polls, locks or unit flags")
         self.cores = cores
         self.before = defaultdict(set)
         self.signals = []
         self._order_pipes(arch)
         self._match_signals()
+        self._match_locks()
+        self._match_unit_flags()
+        self._match_polls()
         self._close()
 
     def happens(self, op, which=START):
@@ -85,6 +98,41 @@ class Graph:
                     signal = moment(sent[turn], DRAINED) if turn < len(sent) else NEVER
                     self.before[moment(wait, START)].add(signal)
                     self.signals += [(op, wait) for op in sent[turn : turn + 1]]
+
+    def _match_locks(self):
+        released = {}
+        for op in self.ops:
+            lock = op["core"], op.get("id")
+            if op["op"] == "release-buffer":
+                released[lock] = op
+            elif op["op"] == "get-buffer" and lock in released and released[lock]["pipe"] != op["pipe"]:
+                self.before[moment(op, START)].add(moment(released[lock], DRAINED))
+
+    def _match_unit_flags(self):
+        """M and FIX take turns on each fractal of L0C, M first. A final instruction ends a turn."""
+        finals = defaultdict(list)
+        uses = []
+        for op in self.ops:
+            spans = [span_of(access) for access in op.get("accesses", []) if access["memory"] == "L0C"]
+            fractals = {at for span in spans for at in range(span[0] // FRACTAL, span[-1] // FRACTAL + 1)}
+            for fractal in fractals if "unit_flag" in op else ():
+                own = finals[op["core"], fractal, op["pipe"] == "M"]
+                uses.append((op, fractal, len(own)))
+                own += [op] * (op["unit_flag"] == "final")
+        for op, fractal, turn in uses:
+            others = finals[op["core"], fractal, op["pipe"] != "M"]
+            if (awaited := turn - (op["pipe"] == "M")) >= 0:
+                signal = moment(others[awaited], DRAINED) if awaited < len(others) else NEVER
+                self.before[moment(op, START)].add(signal)
+
+    def _match_polls(self):
+        """The last look of a core at a word sees the other cores' writes to it. So each word may signal once."""
+        accesses = [(op, access) for op in self.ops for access in op.get("accesses", []) if access["bytes"]]
+        looks = {(op["core"], at["owner"], at["begin"]): (op, at) for op, at in accesses if at["kind"] == "poll"}
+        for poll, look in looks.values():
+            for op, write in accesses:
+                if op["core"] != poll["core"] and signals_to(write, look):
+                    self.before[moment(poll, START)].add(moment(op, END))
 
     def _group(self, op):
         """The cores that must all set a cross-core flag, and the cores that then receive it."""

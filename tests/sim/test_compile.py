@@ -157,7 +157,12 @@ def test_device_only_syntax(aicsim):
         ('__global__ void k() { asm volatile("BAR.ALL"); }', "inline assembly"),
         ("__global__ void k() { __VEC_SCOPE__ {} }", "register-level"),
         ("__global__ void k() { AscendC::LocalTensor<float> x; }", "Ascend C"),
-        ("__global__ void k() { TLOAD(a, b); }", "auto mode"),
+        (
+            "#include <pto/pto-inst.hpp>\nusing namespace pto;\n__global__ void k(float* x) {\n"
+            "GlobalTensor<float, Shape<1, 1, 1, 1, 8>, Stride<8, 8, 8, 8, 1>> from(x);\n"
+            "Tile<TileType::Vec, float, 1, 8> row; TLOAD(row, from); }",
+            "auto mode",
+        ),
         ("__global__ void k() { f(TileType::Vec, TileType::Mat); }", "--core"),
     ],
 )

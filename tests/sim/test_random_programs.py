@@ -51,7 +51,10 @@ def test_a_repeated_call_does_what_a_new_one_would(aicsim, arch, mixed):
     for n in range(12):
         repeated, new = (launch(aicsim, kernel, arch, n, ways=ways) for ways in (1, 64))
         assert faults(repeated) == faults(new), f"program {n}"
-        for field in ("cycles", "cores"):
+        # A load that races and repeats at one site is tried as a poll, which waits for the write.
+        may_poll = any(f["rule"] == "cross-core-race" and "MTE2" in f["pipes"] for f in new.findings)
+        assert repeated.kernel["timing"]["cycles"] == pytest.approx(new.kernel["timing"]["cycles"], rel=0.05)
+        for field in () if may_poll else ("cycles", "cores"):
             assert repeated.kernel["timing"][field] == new.kernel["timing"][field], f"program {n}"
         np.testing.assert_array_equal(repeated.saved.get("gm"), new.saved.get("gm"))
         long_runs += "deadlock" not in repeated.rules()

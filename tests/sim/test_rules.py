@@ -163,6 +163,8 @@ def test_rule(aicsim, name):
     run = launch(aicsim, name)
     assert "reason" not in run.kernel, run.output
     assert sorted({f"{f['severity']} {f['rule']}" for f in run.findings}) == CASES[name][1], run.output
+    lines = SOURCE.splitlines()
+    assert all(CASES[name][0] in lines[at["line"] - 1] for f in run.findings for at in f["locations"][:1]), run.output
 
 
 @pytest.mark.parametrize("offset, moves", [(2048 - 127, True), (1 << 19, False)])

@@ -60,3 +60,12 @@ def test_blocks_race_only_on_one_row(aicsim):
         ("cross-core-race", 199),
         ("cross-core-race", 2 * 199),
     ]
+
+
+def test_strided(aicsim):
+    assert run(aicsim, "strided", {"out": np.zeros(64 * 9000, np.float32), "rows": 9000}, "out").all()
+
+
+def test_meetings(aicsim):
+    args = {"rows": np.zeros((4, 64), np.float32), "rounds": 20}
+    assert (run(aicsim, "meetings", args, "rows", "--blocks", "4") == 20).all()

@@ -55,10 +55,18 @@ def blocks(count: int, pitch: int = 64) -> Launch:
     return launch(KERNELS / "blocks.cpp", "on", count, f"f32:{64 * count}", "f32:64", pitch)
 
 
-def findings(count: int, folder: Path) -> Launch:
-    """A kernel with so many races, each between lines of its own."""
-    race = "TLOAD(x, from);\nTABS(x, x);\npipe_barrier(PIPE_ALL);\n"
-    kernel = folder / f"findings_{count}.cpp"
+def strided(rows: int) -> Launch:
+    return launch(KERNELS / "strided.cpp", "on", 1, f"f32:{64 * rows}", rows)
+
+
+def meetings(rounds: int) -> Launch:
+    return launch(KERNELS / "meetings.cpp", "on", 16, f"f32:{16 * 64}", rounds)
+
+
+def findings(count: int, folder: Path, are_apart: bool = True) -> Launch:
+    """A kernel with so many races between lines of their own, or else with so many pairs that all race."""
+    race = "TLOAD(x, from);\nTABS(x, x);\n" + "pipe_barrier(PIPE_ALL);\n" * are_apart
+    kernel = folder / f"findings_{count}_{are_apart}.cpp"
     kernel.write_text(
         "#include <pto/pto-inst.hpp>\nusing namespace pto;\n"
         'extern "C" __global__ AICORE void findings(__gm__ float* in) {\n'
@@ -93,4 +101,7 @@ def growing(folder: Path) -> list[tuple[str, int, Callable[[int], Launch]]]:
         ("The same on eight cores", 102_400, lambda size: scalars(size, 8)),
         ("The same at random places", 102_400, lambda size: scalars(size, 8, "scattered.cpp")),
         ("Rounds of 72 busy cores", 100, clusters),
+        ("Stores in strides that wrap round", 8_000, strided),
+        ("`SYNCALL`s of 16 blocks", 300, meetings),
+        ("Lines that all race with each other", 100, lambda size: findings(size // 2, folder, False)),
     ]
