@@ -77,7 +77,9 @@ void assign(const std::string& name, const Figure& figure, double value) {
 
 class ChipBuilder {
 public:
-    explicit ChipBuilder(isa::Arch arch) : figures_(figures_of(chip_, *costs_)) { chip_.target.arch = arch; }
+    explicit ChipBuilder(isa::Arch arch) : figures_(figures_of(chip_.target, chip_.clock_mhz, *costs_)) {
+        chip_.target.arch = arch;
+    }
 
     void apply_part(const std::string& wanted) {
         const json& file = target_file(chip_.target.arch);

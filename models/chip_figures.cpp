@@ -1,7 +1,5 @@
 #include "models/chip_figures.hpp"
 
-#include "models/costs.hpp"
-
 namespace aicsim::models {
 namespace {
 
@@ -120,10 +118,10 @@ void add_memory(Figures& figures, Costs& costs) {
 
 }  // namespace
 
-Figures figures_of(Chip& chip, Costs& costs) {
+Figures figures_of(Target& target, double& clock_mhz, Costs& costs) {
     Figures figures;
-    figures["clock_mhz"] = {&chip.clock_mhz, 1, 1e5};
-    add_target(figures, chip.target);
+    figures["clock_mhz"] = {&clock_mhz, 1, 1e5};
+    add_target(figures, target);
     add_control(figures, costs);
     add_arithmetic(figures, costs);
     add_memory(figures, costs);

@@ -5,7 +5,8 @@
 #include <string>
 #include <variant>
 
-#include "models/chip.hpp"
+#include "models/costs.hpp"
+#include "models/target.hpp"
 
 namespace aicsim::models {
 
@@ -15,8 +16,8 @@ struct Figure {
     double most = 0;
 };
 
-// Each figure's place in `chip` or `costs`, and the values that make sense for it.
-std::map<std::string, Figure> figures_of(Chip& chip, Costs& costs);
+// Each figure's place among these, and the values that make sense for it.
+std::map<std::string, Figure> figures_of(Target& target, double& clock_mhz, Costs& costs);
 
 // The text of the target's file in models/targets, as it was when the library was built.
 std::string_view built_in_target(isa::Arch arch);

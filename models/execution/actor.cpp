@@ -146,7 +146,7 @@ void Actor::access(const running_core::ScalarAccess& access) {
     Instruction instruction{.mnemonic = touched.writes() ? "store" : "load", .site = access.site};
     if (touched.region.space() == isa::Space::Ub) mark_reached(access.site, instruction.mnemonic);
     instruction.accesses.push_back(touched);
-    issue_as_is(instruction, nullptr);
+    issue_as_is(instruction);
 }
 
 void Actor::access_ub(isa::Access& access) {
@@ -175,18 +175,13 @@ void Actor::notify(isa::SiteId site, std::string_view mnemonic, const isa::Notic
 void Actor::issue(Instruction&& instruction) {
     if (!KeptCall::can_hold(instruction)) recording_.reset();
     if (recording_) recording_->instructions.emplace_back(instruction);
-    issue_with_edits(instruction, nullptr);
-}
-
-void Actor::issue_with_edits(Instruction& instruction, KeptInstruction* kept) {
-    if (run_.options.edits == nullptr || instruction.hidden || !issue_substitutes(instruction))
-        issue_as_is(instruction, kept);
+    if (run_.options.edits == nullptr || !issue_substitutes(instruction)) issue_as_is(instruction);
 }
 
 [[gnu::noinline]] bool Actor::issue_substitutes(const Instruction& instruction) {
     const SyncEdits* edits = run_.options.edits;
     const auto edit = edits->find({instruction.site, instruction.opcode, instruction.pipe, instruction.peer});
-    if (edit == edits->end()) return false;
+    if (edit == edits->end() || instruction.hidden) return false;
 
     const auto issue_instead = [&](Opcode opcode, isa::Pipe pipe, isa::Pipe peer, int id) {
         Instruction substitute{.opcode = opcode,
@@ -195,7 +190,7 @@ void Actor::issue_with_edits(Instruction& instruction, KeptInstruction* kept) {
                                .id = id,
                                .mnemonic = instruction.mnemonic,
                                .site = instruction.site};
-        issue_as_is(substitute, nullptr);
+        issue_as_is(substitute);
     };
     for (const auto& [from, to, id] : edit->second) {
         issue_instead(from == to ? Opcode::Barrier : Opcode::SetFlag, from, to, id);
@@ -206,23 +201,32 @@ void Actor::issue_with_edits(Instruction& instruction, KeptInstruction* kept) {
 
 [[gnu::noinline]] void Actor::issue_additions(isa::SiteId site) {
     if (run_.options.additions == nullptr) return;
-    for (Instruction& addition : run_.options.additions->before(view().actor, site))
-        issue_as_is(addition, nullptr);
+    for (Instruction& addition : run_.options.additions->before(view().actor, site)) issue_as_is(addition);
 }
 
-[[gnu::noinline, gnu::flatten]] void Actor::issue_as_is(Instruction& instruction, KeptInstruction* kept) {
+[[gnu::noinline, gnu::flatten]] void Actor::issue_as_is(Instruction& instruction) {
+    begin_issue(instruction);
+    Decoded decoded = pipes_.decode(instruction);
+    hand_over(instruction, decoded);
+}
+
+void Actor::issue_again(KeptInstruction& kept) {
+    if (run_.options.edits != nullptr && issue_substitutes(kept.instruction)) return;
+    begin_issue(kept.instruction);
+    if (!kept.decoded) decode(kept);
+    hand_over(kept.instruction, *kept.decoded);
+}
+
+[[gnu::noinline]] void Actor::decode(KeptInstruction& kept) const {
+    kept.decoded = pipes_.decode(kept.instruction);
+    kept.decoded->memo = &kept.memo;
+}
+
+void Actor::begin_issue(Instruction& instruction) {
     wait_to_issue(instruction);
     ++ticks_;
     if (!only_fences(instruction.opcode)) run_.outcome.did_work = true;
     run_.observers.tell_issue(view(), instruction);
-    std::optional<Decoded> fresh;
-    std::optional<Decoded>& decoded = kept != nullptr ? kept->decoded : fresh;
-    if (!decoded) {
-        decoded = pipes_.decode(instruction);
-        decoded->memo = kept != nullptr ? &kept->memo : nullptr;
-    }
-    hand_over(instruction, *decoded);
-    while (!run_.running()) fiber_.suspend();
 }
 
 // Turns end before an instruction, never after: a plain-pointer store happens once its hook has returned.
@@ -230,18 +234,19 @@ void Actor::wait_to_issue(Instruction& instruction) {
     const bool is_scalar = instruction.pipe == isa::Pipe::S;
     const uint64_t length = run_.turn_length * (is_scalar ? kTurnsOfScalarCode : 1);
     if (pipes_.take_repeated_look() || ++issued_in_turn_ > length) fiber_.suspend();
-    if (is_scalar) {
-        const bool repeats = polls_.inspect(instruction, run_.signal_writes);
-        const bool polls =
-            !instruction.accesses.empty() && instruction.accesses.front().kind == isa::Access::Kind::Poll;
-        if (polls) pipes_.note_look(instruction, instruction.accesses.front(), repeats);
-        return;
-    }
+    if (is_scalar) return watch_for_polls(instruction);
     if (!instruction.accesses.empty()) polls_.note_work();
     if (!pipes_.is_full(instruction.pipe)) return;
     unissued_ = &instruction;
     fiber_.suspend();
     unissued_ = nullptr;
+}
+
+[[gnu::noinline]] void Actor::watch_for_polls(Instruction& instruction) {
+    const bool repeats = polls_.inspect(instruction, run_.signal_writes);
+    const bool polls =
+        !instruction.accesses.empty() && instruction.accesses.front().kind == isa::Access::Kind::Poll;
+    if (polls) pipes_.note_look(instruction, instruction.accesses.front(), repeats);
 }
 
 void Actor::hand_over(Instruction& instruction, Decoded& decoded) {
@@ -251,6 +256,7 @@ void Actor::hand_over(Instruction& instruction, Decoded& decoded) {
     } else {
         pipes_.submit(instruction, decoded, ticket);
     }
+    while (!run_.running()) fiber_.suspend();
 }
 
 [[gnu::noinline]] void Actor::run_on_scalar(Instruction& instruction, Decoded& decoded,

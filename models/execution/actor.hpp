@@ -47,10 +47,13 @@ private:
     bool announce(const CallKey& key);
     void issue_additions(isa::SiteId site);
     uint64_t replay(KeptCall& call, const CallKey& key);
-    // `kept` is null for an instruction that will not come again.
-    void issue_with_edits(isa::Instruction& instruction, KeptInstruction* kept);
+    void issue_again(KeptInstruction& kept);
+    void decode(KeptInstruction& kept) const;
+    // False if no edit applies.
     bool issue_substitutes(const isa::Instruction& instruction);
-    void issue_as_is(isa::Instruction& instruction, KeptInstruction* kept);
+    void issue_as_is(isa::Instruction& instruction);
+    void begin_issue(isa::Instruction& instruction);
+    void watch_for_polls(isa::Instruction& instruction);
     void hand_over(isa::Instruction& instruction, Decoded& decoded);
     void access_ub(isa::Access& access);
     void mark_reached(isa::SiteId site, std::string_view mnemonic);

@@ -70,7 +70,7 @@ uint64_t Actor::replay(KeptCall& call, const CallKey& key) {
     count(key.site);
     if (call.tensor >= 0) call.move_tensor_to(key.operands[call.tensor].tensor->address);
     if (call.change_states) call.change_states();
-    for (KeptInstruction& kept : call.instructions) issue_with_edits(kept.instruction, &kept);
+    for (KeptInstruction& kept : call.instructions) issue_again(kept);
     return call.result;
 }
 

@@ -24,7 +24,7 @@ Clock::Background Clock::background_after(const Background& one, const Backgroun
     return joined;
 }
 
-const Clock::Lanes& Clock::of_other(ActorId actor) const {
+[[gnu::noinline]] const Clock::Lanes& Clock::of_other(ActorId actor) const {
     static constexpr Lanes kNothing{};
     static constexpr Lanes kEverything = [] {
         Lanes lanes{};
@@ -68,7 +68,7 @@ void Clock::merge(Background& mine, const Background& theirs) {
     }
 }
 
-void Clock::join_others(const Clock& other) {
+[[gnu::noinline]] void Clock::join_others(const Clock& other) {
     merge(far_, other.far_);
     const bool is_from_block = is_near(other.actor_);
     Background& senders = is_from_block ? near_ : far_;

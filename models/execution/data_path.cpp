@@ -75,7 +75,7 @@ void DataPath::execute(const Instruction& instruction) const {
     instruction.execute(shifted);
 }
 
-bool DataPath::add_indexed_accesses(Instruction& instruction, Decoded& decoded) {
+[[gnu::noinline]] bool DataPath::add_indexed_accesses(Instruction& instruction, Decoded& decoded) {
     const size_t declared = instruction.accesses.size();
     if (!run_.options.compute_values && run_.uncomputed.feeds(core_, instruction))
         Uncomputed::refuse(instruction);
@@ -93,7 +93,7 @@ bool DataPath::prepare(std::span<const Access> accesses, bool with_values) const
     });
 }
 
-bool DataPath::prepare_overrun(const Instruction& instruction) const {
+[[gnu::noinline]] bool DataPath::prepare_overrun(const Instruction& instruction) const {
     // A gather's or scatter's accesses may not all be known yet.
     if (instruction.add_indexed_accesses) return false;
     GlobalMemory& gm = run_.gm;

@@ -14,7 +14,7 @@ void UnitFlags::for_each_fractal(const isa::Instruction& instruction, Visit visi
     }
 }
 
-bool UnitFlags::allow(const isa::Instruction& instruction) const {
+[[gnu::noinline]] bool UnitFlags::allow(const isa::Instruction& instruction) const {
     const bool wants_full = instruction.pipe != isa::Pipe::M;
     bool allowed = true;
     for_each_fractal(instruction, [&](size_t i) {

@@ -227,7 +227,7 @@ void Pipes::note_look(const Instruction& read, const Access& watched, bool repea
         spin_ = {.opcode = Opcode::Poll, .mnemonic = read.mnemonic, .site = read.site, .accesses = {watched}};
 }
 
-void Pipes::settle_polls() {
+[[gnu::noinline]] void Pipes::settle_polls() {
     for (const isa::SiteId site : load_polls_.settle())
         run_.observers.tell(&Observer::on_notice, core_, site, std::string_view(), ConfirmedPoll{});
 }

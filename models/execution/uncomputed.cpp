@@ -51,7 +51,7 @@ public:
         }
     }
 
-    Set& all() {
+    [[gnu::noinline]] Set& all() {
         const Span latest = std::exchange(latest_, {});
         if (!boost::icl::contains(set_, latest)) set_.add(latest);
         return set_;
@@ -87,7 +87,7 @@ bool Uncomputed::feeds(const CoreView& core, const isa::Instruction& instruction
     });
 }
 
-bool Uncomputed::admit(const CoreView& core, const isa::Instruction& instruction) {
+[[gnu::noinline]] bool Uncomputed::admit(const CoreView& core, const isa::Instruction& instruction) {
     if (!is_worth_computing(instruction) || feeds(core, instruction)) {
         if (answers_the_kernel(instruction)) refuse(instruction);
         skip(core, instruction);

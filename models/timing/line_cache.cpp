@@ -100,7 +100,7 @@ void LineCache::drop_stale_pages() {
         const auto candidate = page++;
         if (!is_held(candidate->second.newest)) stale_pages_.push_back(pages_.extract(candidate));
     }
-    most_pages_ = kFewestPages + pages_.size() * 3 / 2;
+    most_pages_ = kFewestPages + 3 * pages_.size();
     bookmarks_.assign(std::bit_ceil(2 * most_pages_), {});
 }
 

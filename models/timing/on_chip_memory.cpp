@@ -18,8 +18,7 @@ void L1Memory::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& 
                       static_cast<uint64_t>(details.begin + details.cycles),
                       sc_core::sc_time_stamp().value());
     } else if (details.pipe == isa::Pipe::Mte2 && details.lookup.bytes > 0) {
-        hold_until(details.begin + bank.write_cycles(details.begin, details.cycles, slowing_), details,
-                   delay);
+        hold_until(details.begin + bank.write_cycles(details.begin, details.cycles, slowing_), details);
     }
 }
 

@@ -41,6 +41,7 @@ struct Flag {
     // A unit may run ahead of the one that it signals, so each set keeps its own time.
     TokenQueue<Token> sets;
     sc_core::sc_event event;
+    bool is_awaited = false;
 };
 
 // What the units of one core share.
@@ -49,6 +50,7 @@ struct CoreParts {
     CoreAgenda& agenda;
     // Made on first use, as a kernel uses few of them.
     std::vector<std::unique_ptr<Flag>> flags;
+    Backlog* backlog = nullptr;  // of the block that it is in
 
     Flag& flag(size_t number) {
         return flags[number] ? *flags[number] : *(flags[number] = std::make_unique<Flag>());

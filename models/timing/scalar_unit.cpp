@@ -34,7 +34,7 @@ int clusters_of(const Task& task, const Target& target) {
 }
 
 [[gnu::noinline]] bool ScalarUnit::enter_block() {
-    const Backlog* next = replay_.recorder.next_backlog(core_.agenda);
+    const Backlog* next = core_.backlog = replay_.recorder.next_backlog(core_.agenda);
     if (next == nullptr) return false;
     const System& system = replay_.recorder.system();
     const Costs::Launch& costs = replay_.costs.launch;

@@ -26,10 +26,10 @@ void L2Cache::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& d
     }
     const double cycles =
         cycles_for(chip_, real(lookup.bytes), chip_.costs->memory.l2_gb_per_s) * details.share;
-    hold_until(port_.serve(details.begin, cycles), details, delay);
+    hold_until(port_.serve(details.begin, cycles), details);
 }
 
-void Hbm::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
+void Hbm::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& /*delay*/) {
     AccessDetails& details = *payload.get_extension<AccessDetails>();
     const Lookup& lookup = details.lookup;
     const Costs::Memory& costs = chip_.costs->memory;
@@ -37,7 +37,7 @@ void Hbm::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay
     const double cycles = cycles_for(chip_, read, costs.hbm_gb_per_s) +
                           cycles_for(chip_, real(lookup.written_back_bytes), costs.hbm_write_gb_per_s) +
                           real(lookup.repeated_misses) * costs.same_address;
-    hold_until(port_.serve(details.begin, cycles * details.share), details, delay);
+    hold_until(port_.serve(details.begin, cycles * details.share), details);
     if (lookup.misses > 0) details.latency = whole_cycles(costs.hbm_latency);
     payload.set_response_status(tlm::TLM_OK_RESPONSE);
 }

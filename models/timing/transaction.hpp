@@ -1,7 +1,7 @@
 // What travels through the TLM-2.0 sockets between units and memories.
 //
-// Transport is blocking and loosely timed: a target adds to `delay`, and never waits. One tick is one cycle.
-// A payload has no data, since the executor has computed the values.
+// Transport is blocking and loosely timed: a target says how long the access takes, and never waits. One tick
+// is one cycle. A payload has no data, since the executor has computed the values.
 #pragma once
 
 #include <tlm>
@@ -33,7 +33,8 @@ struct Lookup {
     [[nodiscard]] uint64_t hbm_bytes() const { return missed_bytes + written_back_bytes; }
 };
 
-// It may be ignored: a memory that only adds to `delay` is timed by that.
+// Our own memories answer in it, in fractions of a cycle. Another may ignore it and add to `delay`, as is
+// usual.
 struct AccessDetails : tlm::tlm_extension<AccessDetails> {
     [[nodiscard]] tlm::tlm_extension_base* clone() const override { return new AccessDetails(*this); }
     void copy_from(const tlm::tlm_extension_base& other) override {
@@ -70,11 +71,7 @@ public:
 
 protected:
     // Tells the initiator that the access lasts at least until then.
-    static void hold_until(double end, AccessDetails& details, sc_core::sc_time& delay) {
-        if (end <= details.end) return;
-        details.end = end;
-        delay = std::max(delay, sc_core::sc_time::from_value(static_cast<uint64_t>(end - details.begin)));
-    }
+    static void hold_until(double end, AccessDetails& details) { details.end = std::max(details.end, end); }
 
 private:
     tlm::tlm_sync_enum nb_transport_fw(tlm::tlm_generic_payload& payload, tlm::tlm_phase& /*phase*/,

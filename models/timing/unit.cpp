@@ -52,10 +52,12 @@ bool Unit::await(const Job& job, Moment& start) {
 bool Unit::await_flag(const Operation& wait, Moment& start) {
     Flag& flag = core_.flag(wait.flag);
     if (flag.sets.empty()) {
+        flag.is_awaited = true;
         sleep_until(flag.event);
         return false;
     }
-    const Token set = flag.sets.pop();
+    const Token& set = flag.sets.front();
+    flag.sets.drop();
     awaited_set_ = set.slice;
     if (set.raised.cycle + replay_.flag_cycles > start.cycle)
         start_after(set, set.raised.cycle,
@@ -152,9 +154,11 @@ void Unit::retire(Job& job, const Moment& start, uint64_t cycles) {
     stalled_before_next_ = 0;
     if (job.operation->opcode == isa::Opcode::SetFlag) {
         Flag& flag = core_.flag(job.operation->flag);
-        const bool may_be_awaited = flag.sets.empty();
-        flag.sets.push({done_, job.serial, job.operation->site});
-        if (may_be_awaited) flag.event.notify();
+        Token& set = flag.sets.extend();
+        set.raised.set(done_);
+        set.slice = job.serial;
+        set.site = job.operation->site;
+        if (std::exchange(flag.is_awaited, false)) flag.event.notify();
     } else if (job.signals) {
         raise(job, begin);
         job.signals.reset();

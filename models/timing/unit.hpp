@@ -55,7 +55,7 @@ protected:
     [[nodiscard]] PackedActivity activity(Activity::Kind kind, const Operation& operation) const {
         return {operation.site, kind, core_.agenda.kind, pipe_, operation.mnemonic};
     }
-    [[nodiscard]] Backlog& backlog() const { return core_.agenda.backlogs.front(); }
+    [[nodiscard]] Backlog& backlog() const { return *core_.backlog; }
 
     CoreParts& core_;
     Replay& replay_;

@@ -5,6 +5,7 @@
 
 #include <set>
 
+#include "models/execution/flags.hpp"
 #include "models/execution/per_actor.hpp"
 #include "models/execution/system.hpp"
 #include "sim/checkers/citations.hpp"
@@ -23,6 +24,7 @@ struct CheckContext {
     FindingLog log;
     // Reads that race with a write. What they see is a matter of timing, so it does not count as undefined.
     std::set<isa::SiteId> racy_reads;
+    std::array<bool, models::kFlagCount> flags_used{};  // so that a fix can name a free one
     LibraryOrder library{cite};
     // Following undefined bytes and wording findings may cost more than all else in a launch.
     uint64_t* checker_effort = nullptr;

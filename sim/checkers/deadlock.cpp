@@ -51,11 +51,8 @@ public:
         if (set.opcode == Opcode::SetFlag) {
             History& history = flags_[step.core.actor][models::flag_of(set)];
             history = {history.sets + 1, set};
-        } else if (set.signals_another_core()) {
-            History& history =
-                counters_[{set.id % isa::kCrossCoreIds, step.core.block_actors.first}][step.core.name];
-            history = {history.sets + 1, set};
-            signals_own_kind_ |= set.opcode == Opcode::CrossCoreSet && set.mode == 0;
+        } else {
+            count_signal(step);
         }
     }
 
@@ -93,6 +90,14 @@ private:
         uint64_t sets = 0;
         Mention last;
     };
+
+    [[gnu::noinline]] void count_signal(const models::Step& step) {
+        const Instruction& set = step.instruction;
+        History& history =
+            counters_[{set.id % isa::kCrossCoreIds, step.core.block_actors.first}][step.core.name];
+        history = {history.sets + 1, set};
+        signals_own_kind_ |= set.opcode == Opcode::CrossCoreSet && set.mode == 0;
+    }
 
     static std::string headline(std::span<const BlockedPipe> blocked, const WaitAnalysis& analysis) {
         const BlockedPipe& root = blocked[analysis.knot.front()];

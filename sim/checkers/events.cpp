@@ -95,6 +95,7 @@ private:
         }
         pool.held += ++flag.raised == 1 ? 1 : 0;
         flag.last_set = instruction;
+        context_.flags_used[models::flag_of(instruction)] = true;
         if (pool.held <= pool.peak) return;
         pool.peak = pool.held;
         int& peak = peaks_[models::flag_of(instruction) / kEventIds];

@@ -70,8 +70,8 @@ private:
         return static_cast<int64_t>(hash);
     }
 
-    [[gnu::cold]] void report(const Instruction& instruction, std::string_view message, std::string_view fix,
-                              Severity severity = Severity::Error) {
+    [[gnu::cold, gnu::noinline]] void report(const Instruction& instruction, std::string_view message,
+                                             std::string_view fix, Severity severity = Severity::Error) {
         context_.log.add({isa::rule::kInvalidInstruction, instruction.site, 0, variant_of(message)},
                          [&](Finding& finding) {
                              finding.severity = severity;
@@ -85,7 +85,8 @@ private:
         if (!context_.target.has_pipe(core.kind, pipe)) report_missing_pipe(core, instruction, pipe);
     }
 
-    [[gnu::cold]] void report_missing_pipe(const CoreView& core, const Instruction& instruction, Pipe pipe) {
+    [[gnu::cold, gnu::noinline]] void report_missing_pipe(const CoreView& core,
+                                                          const Instruction& instruction, Pipe pipe) {
         // Kernels that pass on a5 keep a2a3's flags to the cube's MTE3.
         const bool is_flag = instruction.opcode == Opcode::SetFlag || instruction.opcode == Opcode::WaitFlag;
         const bool is_tolerated = is_flag && pipe == Pipe::Mte3;
@@ -96,12 +97,14 @@ private:
                is_tolerated ? Severity::Warning : Severity::Error);
     }
 
+    [[gnu::cold, gnu::noinline]] void report_flag_to_itself(const Instruction& instruction) {
+        report(instruction, fmt::format("the manual lists no flag from {} to itself", name(instruction.pipe)),
+               fmt::format("use pipe_barrier(PIPE_{})", name(instruction.pipe)), Severity::Warning);
+    }
+
     void check_flag_pair(const CoreView& core, const Instruction& instruction) {
         const auto [low, high] = std::minmax(instruction.pipe, instruction.peer);
-        if (low == high) {
-            return report(instruction, fmt::format("the manual lists no flag from {} to itself", name(low)),
-                          fmt::format("use pipe_barrier(PIPE_{})", name(low)), Severity::Warning);
-        }
+        if (low == high) return report_flag_to_itself(instruction);
         check_pipe(core, instruction, instruction.peer);
         if (low == Pipe::M && high == Pipe::Mte3 && core.kind == isa::CoreKind::Cube &&
             core.target().l1_reaches_gm) {

@@ -19,7 +19,7 @@ public:
     using Checker::Checker;
 
     [[nodiscard]] models::Interest interest() const override {
-        return {.issues = {isa::Opcode::SetFlag}, .accesses = models::Interest::Accesses::Any};
+        return {.accesses = models::Interest::Accesses::Any};
     }
 
     void on_core_start(const CoreView& core) override {
@@ -28,10 +28,6 @@ public:
     }
 
     void on_core_gone(const CoreView& core) override { history_.end(core); }
-
-    void on_issue(const CoreView& /*core*/, const isa::Instruction& instruction) override {
-        flags_used_[models::flag_of(instruction)] = true;
-    }
 
     void on_step(const Step& step) override {
         reported_.clear();
@@ -112,7 +108,7 @@ private:
         const Pipe from = finding.missing_order->from;
         const Pipe to = finding.missing_order->to;
         for (int id = 0; id < isa::kEventIds; ++id) {
-            if (flags_used_[models::flag_of(
+            if (context_.flags_used[models::flag_of(
                     {.opcode = isa::Opcode::SetFlag, .pipe = from, .peer = to, .id = id})])
                 continue;
             finding.fix += fmt::format("; EVENT_ID{} is free", id);
@@ -122,7 +118,6 @@ private:
 
     AccessHistory history_{context_.target, context_.gm, std::bind_front(&RaceChecker::weigh, this)};
     PerActor<std::string> names_;
-    std::array<bool, models::kFlagCount> flags_used_{};
     std::set<isa::SiteId> polls_;
     std::map<isa::SiteId, std::set<FindingLog::Key>> unless_polls_;  // by the site of the load
     std::vector<FindingLog::Key> reported_;                          // of the current step

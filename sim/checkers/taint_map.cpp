@@ -1,5 +1,7 @@
 #include "sim/checkers/taint_map.hpp"
 
+#include <bit>
+
 #include "isa/bitmap.hpp"
 
 namespace aicsim::sim {
@@ -14,7 +16,7 @@ void TaintMap::reserve(uint64_t capacity) {
     tainted_.assign(isa::divide_up(blocks_.size(), kWordBits), ~uint64_t{0});
 }
 
-bool TaintMap::is_surely_defined(uint64_t address, uint64_t end) const {
+bool TaintMap::has_no_tainted_block(uint64_t address, uint64_t end) const {
     uint64_t tainted = 0;
     for_each_word(address / kBlockBytes,
                   isa::divide_up(std::min(end, blocks_.size() * kBlockBytes), kBlockBytes),
@@ -26,6 +28,10 @@ void TaintMap::note(uint64_t first_block, uint64_t end_block, bool is_tainted) {
     for_each_word(first_block, end_block, [&](uint64_t word, uint64_t mask) {
         tainted_[word] = is_tainted ? tainted_[word] | mask : tainted_[word] & ~mask;
     });
+    if (first_block >= end_block || first_block * kBlockBytes > defined_below_) return;
+    uint64_t word = first_block / kWordBits;
+    while (word + 1 < tainted_.size() && tainted_[word] == 0) ++word;
+    defined_below_ = (word * kWordBits + std::countr_zero(tainted_[word])) * kBlockBytes;
 }
 
 Taint TaintMap::find(uint64_t address, uint64_t bytes) const {

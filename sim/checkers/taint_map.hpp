@@ -17,7 +17,9 @@ public:
     void reserve(uint64_t capacity);
 
     // Whether every block that holds one of the bytes is defined throughout.
-    [[nodiscard]] bool is_surely_defined(uint64_t address, uint64_t end) const;
+    [[nodiscard]] bool is_surely_defined(uint64_t address, uint64_t end) const {
+        return end <= defined_below_ || has_no_tainted_block(address, end);
+    }
 
     // Some taint within the bytes, or zero. Bytes past the end count as defined.
     [[nodiscard]] isa::Taint find(uint64_t address, uint64_t bytes) const;
@@ -28,12 +30,14 @@ public:
 private:
     static constexpr isa::Taint kMixed = 0xFFFF;
 
+    [[nodiscard]] bool has_no_tainted_block(uint64_t address, uint64_t end) const;
     void note(uint64_t first_block, uint64_t end_block, bool is_tainted);
     void fill_within_block(uint64_t address, uint64_t end, isa::Taint taint);
 
     std::vector<isa::Taint> blocks_;
     std::vector<isa::Taint> bytes_;
     std::vector<uint64_t> tainted_;  // a bit for each block that is not zero
+    uint64_t defined_below_ = 0;     // kernels fill their memories from the bottom
 };
 
 }  // namespace aicsim::sim

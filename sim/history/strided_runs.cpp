@@ -4,8 +4,7 @@ namespace aicsim::sim {
 namespace {
 
 constexpr uint64_t kFirstIndexedLength = 16;
-constexpr uint64_t kMostIndexedApart = 64;
-constexpr uint64_t kLeastSparseness = 32;
+constexpr size_t kCrowd = 4;
 
 // The first number in [from, to) that passes a test which all later ones pass too, and the last one does. It
 // is mostly near the start.
@@ -89,21 +88,18 @@ void StridedRuns::record(Tracker& tracker, const isa::Access& access, const Past
         unindex(same->second);
         unused_.push_back(std::exchange(same->second, id));
     }
-    index_closed(id);
+    runs_[id].is_closed = true;
 }
 
 void StridedRuns::unindex(size_t id) {
     for (const RegionIndex::Handle& handle : std::exchange(runs_[id].handles, {})) RegionIndex::erase(handle);
 }
 
-// Many short runs with wide strides lie across each other, and every search would find them all.
-void StridedRuns::index_closed(size_t id) {
+// Runs with wide strides lie across each other, and every search finds them all. Once one has been found in a
+// crowd as often as it has members, it is cheaper to index those.
+void StridedRuns::note_crowding(size_t id) {
     Run& run = runs_[id];
-    const uint64_t members = run.to - run.from;
-    const isa::Region& shape = run.nest.first.footprint.region;
-    const uint64_t span = run.indexed.end() - run.indexed.begin();
-    if (members > kMostIndexedApart || span / kLeastSparseness < members * (shape.end() - shape.begin()))
-        return;
+    if (!run.is_closed || ++run.times_in_crowd != run.to - run.from) return;
     unindex(id);
     for (uint64_t member = run.from; member < run.to; ++member) {
         const Footprint footprint = run.nest.member(member).footprint;
@@ -146,6 +142,7 @@ const std::vector<RecalledAccess>& StridedRuns::conflicts_of(const isa::Region& 
         if (const auto member = run.first_unordered(region, start))
             conflicts_.push_back(run.nest.member(*member));
     }
+    for (size_t i = 0; candidates.size() > kCrowd && i < candidates.size(); ++i) note_crowding(candidates[i]);
     return conflicts_;
 }
 

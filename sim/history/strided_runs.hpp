@@ -51,6 +51,8 @@ private:
         uint64_t lowest = UINT64_MAX, highest = 0;  // of their first bytes
         uint64_t from = 0, to = 0;
         uint64_t indexed_to = 0;  // at least `to`
+        bool is_closed = false;
+        uint64_t times_in_crowd = 0;
         isa::Region indexed;
         boost::container::small_vector<RegionIndex::Handle, 1> handles;
         LoopNest nest;
@@ -63,7 +65,7 @@ private:
     size_t open(const LoopPredictor& predictor);
     void close(size_t id);
     void index(size_t id);
-    void index_closed(size_t id);
+    void note_crowding(size_t id);
     void unindex(size_t id);
 
     models::PerActor<std::unordered_map<uint64_t, Tracker>> trackers_;

@@ -164,7 +164,8 @@ def test_rule(aicsim, name):
     assert "reason" not in run.kernel, run.output
     assert sorted({f"{f['severity']} {f['rule']}" for f in run.findings}) == CASES[name][1], run.output
     lines = SOURCE.splitlines()
-    assert all(CASES[name][0] in lines[at["line"] - 1] for f in run.findings for at in f["locations"][:1]), run.output
+    cited = [lines[finding["locations"][0]["line"] - 1] for finding in run.findings]
+    assert all(any(part in line for part in CASES[name][0].splitlines()) for line in cited), run.output
 
 
 @pytest.mark.parametrize("offset, moves", [(2048 - 127, True), (1 << 19, False)])

@@ -78,6 +78,10 @@ def findings(count: int, folder: Path, are_apart: bool = True) -> Launch:
     return launch(kernel, "on", 1, "f32:64")
 
 
+def all_racing(pairs: int, folder: Path) -> Launch:
+    return findings(round((pairs / 1.5) ** 0.5), folder, False)
+
+
 # By the name under which a peer may be given.
 LAUNCHES: dict[str, tuple[str, Launch]] = {
     "matmul": ("`matmul.cpp`, n = 1024", matmul(1024)),
@@ -101,7 +105,7 @@ def growing(folder: Path) -> list[tuple[str, int, Callable[[int], Launch]]]:
         ("The same on eight cores", 102_400, lambda size: scalars(size, 8)),
         ("The same at random places", 102_400, lambda size: scalars(size, 8, "scattered.cpp")),
         ("Rounds of 72 busy cores", 100, clusters),
-        ("Stores in strides that wrap round", 8_000, strided),
+        ("Stores in strides that wrap round", 20_000, strided),
         ("`SYNCALL`s of 16 blocks", 300, meetings),
-        ("Lines that all race with each other", 100, lambda size: findings(size // 2, folder, False)),
+        ("Pairs of lines that race, of 100 and 316 lines", 3_750, lambda size: all_racing(size, folder)),
     ]
