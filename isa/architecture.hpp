@@ -29,6 +29,9 @@ struct Architecture {
     // To the device compiler.
     std::array<std::string_view, 3> compiler_names;
     std::string_view cce_version, npu_arch;
+    // At the top of UB, unless an option of the compiler frees them.
+    uint64_t vector_stack_bytes, api_scratch_bytes;
+    bool cube_build_has_scheduler;  // for cross-core flags, in a kernel that is built for cube cores alone
 
     // Topology.
     int clusters_per_die;

@@ -1,12 +1,22 @@
 #include "isa/call.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "isa/registry.hpp"
 
 namespace aicsim::isa {
 
+namespace {
+
 using Kind = abi::Operand::Kind;
+
+void note_tile(Access& access, const Tile& tile) {
+    if (tile.is_view || tile.address > INT32_MAX || tile.declared_bytes() > INT32_MAX) return;
+    access.tile_begin = static_cast<uint32_t>(tile.address);
+    access.tile_bytes = static_cast<uint32_t>(tile.declared_bytes());
+}
+
+}  // namespace
 
 const abi::Operand& Call::operand(size_t index, Kind kind) const {
     if (!is(index, kind)) unsupported("with these operands");
@@ -52,8 +62,10 @@ std::string Call::with_places(std::string text) const {
 }
 
 void Call::emit(Instruction&& instruction) const {
-    for (Access& access : instruction.accesses)
+    for (Access& access : instruction.accesses) {
+        if (access.assigned_at != 0 && is_tile(access.operand)) note_tile(access, tile(access.operand));
         access.operand = static_cast<int8_t>(place_of(access.operand));
+    }
     instruction.mnemonic = mnemonic_;
     instruction.site = site_;
     core_.issue(std::move(instruction));

@@ -26,6 +26,12 @@ struct Access {
         HiddenScratch,  // memory that the library takes without being told; likewise
     };
 
+    // In L0A, L0B and L0C: the fractals from one strip to the next. Zero where there is only one strip.
+    struct Pitch {
+        uint16_t used = 0;
+        uint16_t declared = 0;  // by the operand's type; zero if that leaves it open
+    };
+
     Region region;
     Kind kind = Kind::Read;
     Role role = Role::Data;
@@ -37,6 +43,9 @@ struct Access {
     // Where the access stands to the instruction's inner barriers.
     bool starts_after_barrier = false;
     bool ends_before_barrier = false;
+    Pitch pitch;
+    // All the bytes that the operand's tile declares, unless it was made from another. Call::emit sets them.
+    uint32_t tile_begin = 0, tile_bytes = 0;
 
     [[nodiscard]] bool writes() const { return kind == Kind::Write || kind == Kind::Atomic; }
 };

@@ -20,6 +20,9 @@ struct Objection : Notice {
     std::string message;
     std::string fix;
     Region result;  // the bytes of the call's first operand, if that is a tile
+    // An earlier call that is to blame as well.
+    SiteId cause_site = 0;
+    std::string_view cause_mnemonic, cause_label;
 };
 
 }  // namespace aicsim::isa

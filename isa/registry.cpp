@@ -1,6 +1,6 @@
 #include "isa/registry.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

@@ -29,6 +29,7 @@ inline constexpr std::string_view kInvalidInstruction = "invalid-instruction";
 inline constexpr std::string_view kUnfinishedStore = "unfinished-store";
 inline constexpr std::string_view kRedundantSync = "redundant-sync";
 inline constexpr std::string_view kUncheckedEntry = "unchecked-entry";
+inline constexpr std::string_view kLiveTileOverwritten = "live-tile-overwritten";
 inline constexpr std::string_view kDmaWorkspace = "dma-workspace";
 }  // namespace rule
 
@@ -42,16 +43,17 @@ struct RuleTraits {
 
     std::string_view name;
     Subject subject = Subject::Other;
-    bool is_symmetric = false;     // in a loop its two lines meet both ways round
-    bool needs_two_cores = false;  // as a rule
-    bool has_kinds = false;        // one line may break it in several ways, each with its own remedy
-    size_t telling_locations = 2;  // further ones give context, which varies with the inputs
+    bool is_symmetric = false;      // in a loop its two lines meet both ways round
+    bool needs_two_cores = false;   // as a rule
+    bool has_kinds = false;         // one line may break it in several ways, each with its own remedy
+    bool turns_on_extents = false;  // on how many elements are valid, more than on where they lie
+    size_t telling_locations = 2;   // further ones give context, which varies with the inputs
 };
 
 // Any other rule has the defaults.
 inline const RuleTraits& traits_of(std::string_view name) {
     using enum RuleTraits::Subject;
-    static constexpr std::array<RuleTraits, 12> kTraits{{
+    static constexpr std::array<RuleTraits, 13> kTraits{{
         {.name = rule::kRace, .subject = Order, .is_symmetric = true},
         {.name = rule::kCrossCoreRace, .subject = Order, .is_symmetric = true, .needs_two_cores = true},
         {.name = rule::kUnfinishedStore, .subject = Order},
@@ -60,9 +62,13 @@ inline const RuleTraits& traits_of(std::string_view name) {
         {.name = rule::kEventReuse, .subject = Signals},
         {.name = rule::kEventLeak, .subject = Signals},
         {.name = rule::kDeadlock, .subject = Signals, .telling_locations = 1},
-        {.name = rule::kFifoProtocol, .subject = Signals, .has_kinds = true},
+        {.name = rule::kFifoProtocol, .subject = Signals, .needs_two_cores = true, .has_kinds = true},
         {.name = rule::kOutOfBounds, .subject = Placement},
-        {.name = rule::kInvalidInstruction, .subject = Placement, .has_kinds = true},
+        {.name = rule::kInvalidInstruction,
+         .subject = Placement,
+         .has_kinds = true,
+         .turns_on_extents = true},
+        {.name = rule::kUninitializedRead, .turns_on_extents = true},
         {},
     }};
     return *std::find_if(kTraits.begin(), kTraits.end() - 1,

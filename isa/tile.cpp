@@ -32,6 +32,11 @@ boost::container::static_vector<Stretch, 3> split_at_fractals(int64_t first, int
 
 }  // namespace
 
+uint64_t Tile::declared_bytes() const {
+    const bool counts_nibbles = type == Type::PackedF4E2M1 || type == Type::PackedF4E1M2;
+    return static_cast<uint64_t>(int64_t{rows} * cols * element_bytes()) / (counts_nibbles ? 2 : 1);
+}
+
 int64_t Tile::fractal_rows() const {
     if (!is_fractal()) return 1;
     return fractal_order == abi::Order::RowMajor ? kFractalSide : fractal_depth(*this);

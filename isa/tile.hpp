@@ -19,6 +19,8 @@ struct Tile : abi::Tile {
     [[nodiscard]] bool is_row_major() const { return order == abi::Order::RowMajor; }
     [[nodiscard]] bool is_empty() const { return valid_rows <= 0 || valid_cols <= 0; }
 
+    [[nodiscard]] uint64_t declared_bytes() const;
+
     // The shape of one fractal; 1 by 1 for a plain tile.
     [[nodiscard]] int64_t fractal_rows() const;
     [[nodiscard]] int64_t fractal_cols() const;

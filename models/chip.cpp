@@ -1,6 +1,6 @@
 #include "models/chip.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/algorithm/string/predicate.hpp>
 #include <cmath>
@@ -158,6 +158,12 @@ const Chip& built_in_chip(isa::Arch arch, const std::string& part) {
 }
 
 }  // namespace
+
+std::vector<std::string> part_names(isa::Arch arch) {
+    std::vector<std::string> names;
+    for (const auto& part : target_file(arch)["parts"].items()) names.push_back(part.key());
+    return names;
+}
 
 Chip load_chip(isa::Arch arch, const std::string& part) {
     if (!part.ends_with(".json") && part.find('/') == std::string::npos) return built_in_chip(arch, part);

@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "models/target.hpp"
 
@@ -20,5 +21,7 @@ struct Chip {
 // `part` is a name, the path of a JSON file, or empty for the target's default. Throws std::runtime_error
 // with the cause.
 Chip load_chip(isa::Arch arch, const std::string& part = {});
+
+std::vector<std::string> part_names(isa::Arch arch);
 
 }  // namespace aicsim::models

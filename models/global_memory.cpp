@@ -1,6 +1,6 @@
 #include "models/global_memory.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "models/mapping.hpp"
 #include "models/stop_cause.hpp"
@@ -144,6 +144,11 @@ bool GlobalMemory::release(uint64_t address) {
     if (extent == nullptr || extent->buffer.address != address) return false;
     extents_.erase(extents_.find(extent->end));
     return true;
+}
+
+void GlobalMemory::give_shape(uint64_t address, uint64_t bytes) {
+    find(address)->buffer.bytes_of_shape = bytes;
+    has_shapes_ = true;
 }
 
 void GlobalMemory::rename(uint64_t address, std::string name) {

@@ -17,8 +17,9 @@ struct Buffer {
 
     std::string name;
     uint64_t address = 0;
-    std::optional<uint64_t> size;   // unknown for an invented buffer
-    std::optional<isa::Type> type;  // of an invented buffer: that of its first access, unless given
+    std::optional<uint64_t> size;            // unknown for an invented buffer
+    std::optional<isa::Type> type;           // of an invented buffer: that of its first access, unless given
+    std::optional<uint64_t> bytes_of_shape;  // where only its tensor's shape is known
 };
 
 class GlobalMemory {
@@ -40,6 +41,8 @@ public:
     // False if no buffer starts there.
     bool release(uint64_t address);
     void rename(uint64_t address, std::string name);
+    void give_shape(uint64_t address, uint64_t bytes);
+    [[nodiscard]] bool has_shapes() const { return has_shapes_; }
 
     // Past this many filled bytes of invented buffers, `touch` throws Stop.
     void limit_filled_bytes(uint64_t bytes) { fill_limit_ = bytes; }
@@ -70,6 +73,7 @@ private:
     uint64_t filled_bytes_ = 0;
     uint64_t fill_limit_ = UINT64_MAX;
     bool was_missed_ = false;
+    bool has_shapes_ = false;
 };
 
 }  // namespace aicsim::models

@@ -1,6 +1,6 @@
 #include "models/mapping.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 

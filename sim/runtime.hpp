@@ -9,6 +9,7 @@ struct Runtime {
     // A caller chooses how many blocks to launch, and a kernel should be right for each count. Otherwise each
     // task is cut to its count.
     bool has_free_block_counts;
+    bool meets_all_cores = false;  // see models::Task
 };
 
 // `kernel<<<blocks, nullptr, stream>>>`.

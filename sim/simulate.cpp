@@ -1,6 +1,6 @@
 #include "sim/simulate.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "models/costs.hpp"
 #include "sim/analysis/explain_time.hpp"
@@ -61,6 +61,9 @@ std::optional<Obstacle> find_obstacle(const Outcome& outcome, const CheckContext
         Obstacle obstacle{.reason = outcome.reason, .cause = outcome.cause};
         if (outcome.site != 0)
             obstacle.location = context.cite.at({outcome.site, mnemonic_at(outcome, outcome.site)}, "");
+        // Where on its line a loop was interrupted is a matter of chance.
+        if (obstacle.location && outcome.cause == StopCause::Spin)
+            obstacle.location->column = obstacle.location->length = 0;
         return obstacle;
     }
     if (context.log.overflowed())
@@ -79,6 +82,7 @@ void submit(const Simulation& simulation, models::System& system) {
     for (models::Observer* observer : simulation.observers) system.add_observer(*observer);
     models::Task task = simulation.task;
     task.is_drained = simulation.runtime.drains;
+    task.meets_all_cores = simulation.runtime.meets_all_cores;
     system.submit(task);
 }
 
@@ -101,6 +105,7 @@ KernelResult simulate(const Simulation& simulation) {
     CheckContext context{target, simulation.gm, {simulation.sources, simulation.gm}, result};
     context.checker_effort = simulation.checker_effort;
     models::System system(target, simulation.gm, for_one_task(simulation.options));
+    context.system = &system;
     std::vector<std::unique_ptr<Checker>> checkers;
     for (const CheckerFactory make : checker_factories())
         system.add_observer(*checkers.emplace_back(make(context)));

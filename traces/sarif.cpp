@@ -1,6 +1,6 @@
 #include "traces/sarif.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <xxhash.h>
 
 #include <cctype>
@@ -112,8 +112,13 @@ Json fix_of(const sim::Finding& finding) {
     return fix;
 }
 
+// GitHub rejects a run with more.
+constexpr size_t kMostResults = 25'000;
+
 class Results {
 public:
+    [[nodiscard]] size_t size() const { return results_.size(); }
+
     void add(const sim::KernelResult& kernel, const sim::Finding& finding) {
         const std::vector<sim::Location> related = related_to(finding);
         Json result{{"ruleId", sim::printable(finding.rule)}};
@@ -137,6 +142,7 @@ public:
 
     // Either every result has a state or none has.
     Json take() {
+        if (results_.size() > kMostResults) keep_the_gravest();
         const auto has_state = [](const Json& result) { return result.contains("baselineState"); };
         if (std::any_of(results_.begin(), results_.end(), has_state)) {
             for (Json& result : results_) result.emplace("baselineState", "new");
@@ -145,6 +151,15 @@ public:
     }
 
 private:
+    void keep_the_gravest() {
+        auto& results = results_.get_ref<Json::array_t&>();
+        std::ranges::stable_sort(results, {}, [](const Json& result) {
+            return std::pair(result.contains("baselineState"),
+                             std::ranges::find(sim::kSeverityNames, result["level"].get<std::string>()));
+        });
+        results.resize(kMostResults);
+    }
+
     std::string numbered_hash(const std::string& text) {
         const uint64_t hash = XXH3_64bits(text.data(), text.size());
         return fmt::format("{:016x}:{}", hash, ++occurrences_[hash]);
@@ -184,6 +199,14 @@ std::string to_sarif(const sim::Report& report) {
     for (const sim::KernelResult& kernel : report.kernels) {
         for (const sim::Finding& finding : kernel.findings) results.add(kernel, finding);
         if (kernel.obstacle) invocation["toolExecutionNotifications"].push_back(notification_of(kernel));
+    }
+
+    if (results.size() > kMostResults) {
+        invocation["toolExecutionNotifications"].push_back(
+            {{"level", "warning"},
+             {"message",
+              message(fmt::format("only the gravest {} of {} findings are listed; the JSON report has all",
+                                  kMostResults, results.size()))}});
     }
 
     Json run{{"columnKind", "unicodeCodePoints"}};

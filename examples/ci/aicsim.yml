@@ -23,13 +23,13 @@ jobs:
         shard: [1, 2, 3, 4]
     steps:
       - run: apt-get update && apt-get install -y git
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
         with:
           submodules: true
       - id: aicsim
         run: echo "revision=$(git -c safe.directory='*' rev-parse "HEAD:$AICSIM")" >>"$GITHUB_OUTPUT"
       - id: built
-        uses: actions/cache@v4
+        uses: actions/cache@v5
         with:
           path: ${{ env.AICSIM }}/build
           key: aicsim-build-${{ steps.aicsim.outputs.revision }}
@@ -37,7 +37,7 @@ jobs:
           "$AICSIM/tools/scripts/build" ${{ steps.built.outputs.cache-hit == 'true' && '--packages' || '' }}
 
       # Results are keyed by content, so any earlier cache helps.
-      - uses: actions/cache@v4
+      - uses: actions/cache@v5
         with:
           path: ${{ env.AICSIM_CACHE }}
           key: aicsim-results-${{ matrix.shard }}-${{ github.sha }}
@@ -50,7 +50,7 @@ jobs:
         run: |
           "$AICSIM/build/bin/aicsim" check kernels --shard "$SHARD/$SHARDS" --json "shard-$SHARD.json" ||
             test -s "shard-$SHARD.json"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: aicsim-shard-${{ matrix.shard }}
           path: shard-*.json
@@ -66,20 +66,20 @@ jobs:
       security-events: write
     steps:
       - run: apt-get update && apt-get install -y git
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
         with:
           submodules: true
       - id: aicsim
         run: echo "revision=$(git -c safe.directory='*' rev-parse "HEAD:$AICSIM")" >>"$GITHUB_OUTPUT"
       - id: built
-        uses: actions/cache/restore@v4
+        uses: actions/cache/restore@v5
         with:
           path: ${{ env.AICSIM }}/build
           key: aicsim-build-${{ steps.aicsim.outputs.revision }}
       - run: |
           "$AICSIM/tools/scripts/build" ${{ steps.built.outputs.cache-hit == 'true' && '--packages' || '' }}
 
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           pattern: aicsim-shard-*
           merge-multiple: true

@@ -1,6 +1,6 @@
 #include "isa/control/pipes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "aicsim/options.hpp"
 

@@ -1,6 +1,6 @@
 #include "isa/control/registers.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 
@@ -10,24 +10,8 @@
 namespace aicsim::isa {
 namespace {
 
-Registers& registers(const Call& call) {
-    return call.core().state<Registers>();
-}
-
-// The calls that last switched each mode on.
-struct ModeSetters {
-    struct Setter {
-        SiteId site = 0;
-        std::string_view mnemonic;
-    };
-
-    Setter count_mode, atomic_mode;
-};
-
-void set_ctrl(const Call& call, uint64_t value) {
-    const bool counted = registers(call).counts_elements();
-    registers(call).ctrl = value;
-    if (!counted) call.core().state<ModeSetters>().count_mode = {call.site(), call.mnemonic()};
+Registers registers(const Call& call) {
+    return call.core().peek<Registers>();
 }
 
 constexpr uint64_t bit(int number) {
@@ -47,30 +31,40 @@ void write_ctrl(Call& call) {
         const int first = std::countr_zero(others);
         call.unsupported(fmt::format("with bit {} {}", first, (value & bit(first)) != 0 ? "set" : "clear"));
     }
-    set_ctrl(call, value);
+    Registers changed = registers(call);
+    changed.ctrl = value & kModelled;
+    update_registers(call, changed);
 }
 
 void set_vector_mask(Call& call) {
-    registers(call).mask_high = call.integer(0);
-    registers(call).mask_low = call.integer(1);
+    Registers changed = registers(call);
+    changed.mask_high = call.integer(0);
+    changed.mask_low = call.integer(1);
+    update_registers(call, changed);
 }
 
 template <bool kCounts>
 void set_mask_mode(Call& call) {
     Registers changed = registers(call);
     changed.set_ctrl_bit(Registers::kCountModeBit, kCounts);
-    set_ctrl(call, changed.ctrl);
+    update_registers(call, changed);
 }
 
 template <Type kType>
 void set_atomic_type(Call& call) {
-    registers(call).atomic_type = kType;
+    call.core().state<Registers>().atomic_type = kType;
     call.core().state<ModeSetters>().atomic_mode = {call.site(), call.mnemonic()};
 }
 
 template <AtomicOp kOp>
 void set_atomic_op(Call& call) {
-    registers(call).atomic_op = kOp;
+    call.core().state<Registers>().atomic_op = kOp;
+}
+
+void end_atomic_mode(Call& call) {
+    Registers changed = registers(call);
+    changed.atomic_type.reset();
+    update_registers(call, changed);
 }
 
 constexpr auto kQuery = Lowering::Kind::Query;
@@ -81,7 +75,7 @@ const Registration kRegistered{
     {"set_vector_mask", set_vector_mask, kQuery},
     {"set_mask_norm", set_mask_mode<false>, kQuery},
     {"set_mask_count", set_mask_mode<true>, kQuery},
-    {"set_atomic_none", [](Call& call) { registers(call).atomic_type.reset(); }, kQuery},
+    {"set_atomic_none", end_atomic_mode, kQuery},
     {"set_atomic_f32", set_atomic_type<Type::F32>, kQuery},
     {"set_atomic_f16", set_atomic_type<Type::F16>, kQuery},
     {"set_atomic_bf16", set_atomic_type<Type::BF16>, kQuery},
@@ -94,6 +88,17 @@ const Registration kRegistered{
 };
 
 }  // namespace
+
+void update_registers(const Call& call, const Registers& changed) {
+    const Registers before = registers(call);
+    if (before == changed) return;
+    call.core().state<Registers>() = changed;
+    auto& setters = call.core().state<ModeSetters>();
+    if (changed.counts_elements() && !before.counts_elements())
+        setters.count_mode = {call.site(), call.mnemonic()};
+    if (changed.mask_low != before.mask_low || changed.mask_high != before.mask_high)
+        setters.mask = {call.site(), call.mnemonic()};
+}
 
 void report_leftover_modes(Issuer& core) {
     const auto report = [&](const ModeSetters::Setter& setter, const std::string& mode,

@@ -1,11 +1,11 @@
 // The control registers of one core. A write takes effect for every instruction issued after it, so a
-// lowering reads them as it runs: `call.core().state<Registers>()`.
+// lowering reads them as it runs: `call.core().peek<Registers>()`.
 #pragma once
 
 #include <cstdint>
 #include <optional>
 
-#include "isa/vocabulary.hpp"
+#include "isa/call.hpp"
 
 namespace aicsim::isa {
 
@@ -13,7 +13,7 @@ enum class AtomicOp : uint8_t { Add, Max, Min };
 
 struct Registers {
     static constexpr int kCountModeBit = 56;
-    static constexpr int kWrapBit = 59;  // conversions do not saturate
+    static constexpr int kWrapBit = 59;  // conversions to integers do not saturate
 
     // In normal mode one bit for each element of a repeat; in count mode `mask_low` is the number of
     // elements.
@@ -29,6 +29,20 @@ struct Registers {
         ctrl = (ctrl & ~(uint64_t{1} << bit)) | static_cast<uint64_t>(value) << bit;
     }
     [[nodiscard]] bool counts_elements() const { return ctrl_bit(kCountModeBit); }
+    bool operator==(const Registers&) const = default;
 };
+
+// The calls of this task that last changed the mask, and that last switched each mode on.
+struct ModeSetters {
+    struct Setter {
+        SiteId site = 0;
+        std::string_view mnemonic;
+    };
+
+    Setter mask, count_mode, atomic_mode;
+};
+
+// Calls that are kept for replay stay so, unless something changes.
+void update_registers(const Call& call, const Registers& changed);
 
 }  // namespace aicsim::isa

@@ -1,5 +1,5 @@
 // The scalar unit's own loads and stores, and the upkeep of its data cache.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "aicsim/options.hpp"
 #include "isa/control/cross_core.hpp"

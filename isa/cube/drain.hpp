@@ -40,6 +40,9 @@ struct Drain {
     Atomic atomic;
     UnitFlag unit_flag = UnitFlag::Off;
 
+    uint16_t declared_pitch = 0;         // as in Access::Pitch
+    bool starts_in_later_strip = false;  // of its tile
+
     // Of an element in L0C, from `from`.
     [[nodiscard]] int64_t offset_of(int64_t row, int64_t col) const;
     [[nodiscard]] Instruction instruction() const;

@@ -67,6 +67,8 @@ Drain drain_of(const Call& call, const Tile& sums, Type to, std::optional<size_t
             accepted.describe(), quantization ? "with" : "without", name(to));
     Drain drain{
         .from = sums, .pitch = sums.rows, .conversion = {sums.type, to, call.option("ReluPreMode", false)}};
+    drain.declared_pitch = pitch_in(sums, 0, divide_up<int64_t>(sums.rows, kFractalRows)).declared;
+    drain.starts_in_later_strip = first_col >= kFractalRows;
     if (quantization && call.is_tile(*quantization)) {
         drain.table = table_of(call.tile(*quantization), first_col);
     } else if (quantization) {

@@ -157,6 +157,27 @@ void declare_accesses(const Product& product, Instruction& instruction) {
                  Access::Role::Padding);
 }
 
+// The cube is told m, k and n, and so takes each operand to be packed for those.
+void declare_pitches(const Operands& operands, const Product& product, bool left_is_by_rows,
+                     Instruction& instruction) {
+    const auto fractals = [](int64_t lines) { return divide_up(lines, kFractalRows); };
+    const Tile& left = operands.left;
+    const int64_t block = block_elements(left.type);
+    if (product.n > kFractalRows)
+        set_pitch(instruction, Space::L0C,
+                  pitch_in(operands.sums, fractals(product.m), fractals(operands.sums.rows)));
+    if (product.k > block)
+        set_pitch(instruction, Space::L0B,
+                  pitch_in(operands.right, fractals(product.n), fractals(operands.right.cols)));
+    if (left_is_by_rows && product.m > kFractalRows) {
+        set_pitch(
+            instruction, Space::L0A,
+            pitch_in(left, product.left.outer_step / kFractalBytes, divide_up<int64_t>(left.cols, block)));
+    } else if (!left_is_by_rows && product.k > block && !product.is_gemv()) {
+        set_pitch(instruction, Space::L0A, pitch_in(left, fractals(product.m), fractals(left.rows)));
+    }
+}
+
 void emit_product(const Call& call, Form form) {
     const Operands operands = operands_of(call, form);
     check_operands(call, operands, form);
@@ -168,6 +189,7 @@ void emit_product(const Call& call, Form form) {
     if (product->m > 0 && product->k > 0 && product->n > 0) {
         instruction.unit_flag = unit_flag_of(call, "AccPhase");
         declare_accesses(*product, instruction);
+        declare_pitches(operands, *product, call.target().left_factor_is_by_rows, instruction);
         instruction.execute = [product](const Memory& memory) { product->compute(memory); };
         instruction.propagate = [product](const Memory&, Definedness& state) { product->propagate(state); };
     }

@@ -27,10 +27,12 @@ enum KernelMetaType {
     KERNEL_TYPE_MIX_AIC_1_2
 };
 
-// The kind of core is read from the source text.
-#define KERNEL_TASK_TYPE_DEFAULT(kind)               \
-    static_assert((kind) != KERNEL_TYPE_MIX_AIC_1_1, \
-                  "aicsim models mixed blocks of one cube and two vector cores only")
+#define KERNEL_TASK_TYPE_DEFAULT(kind)                                                                  \
+    AICSIM_RUNS_ON(AicsimTaskType, (kind) != KERNEL_TYPE_AIV_ONLY && (kind) != KERNEL_TYPE_MIX_AIV_1_0, \
+                   (kind) == KERNEL_TYPE_MIX_AIC_1_2                                                    \
+                       ? 2                                                                              \
+                       : (kind) != KERNEL_TYPE_AIC_ONLY && (kind) != KERNEL_TYPE_MIX_AIC_1_0,           \
+                   (kind) != KERNEL_TYPE_AIV_ONLY && (kind) != KERNEL_TYPE_AIC_ONLY)
 
 namespace AscendC {
 

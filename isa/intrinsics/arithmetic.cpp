@@ -67,9 +67,7 @@ void emit_formula(const Call& call, const Lanewise& form, VectorOp cost, Formula
     const Type result = form.dst.place.type;
     if (is_integer(form.source_type()) && size_of(form.source_type()) > 2)
         call.unsupported("on 32-bit integers");
-    const bool narrows = size_of(result) < size_of(form.source_type());
-    FloatFormula kernel{
-        formula, result, {}, is_integer(result) || narrows ? Overflow::Saturate : Overflow::Natural};
+    FloatFormula kernel{formula, result, {}, is_integer(result) ? Overflow::Saturate : Overflow::Natural};
     for (size_t i = 0; i < form.inputs.size(); ++i) {
         kernel.types.at(i) = form.inputs[i].stream ? form.inputs[i].stream->place.type : form.source_type();
     }
@@ -136,7 +134,7 @@ void convert(Call& call) {
     name.remove_prefix(1);
     const Type to = take_type(name);
     const Rounding rounding = rounding_named(name);
-    const bool wraps = to == Type::F32 || call.core().state<Registers>().ctrl_bit(Registers::kWrapBit);
+    const bool wraps = is_float(to) || call.core().peek<Registers>().ctrl_bit(Registers::kWrapBit);
 
     Lanewise form = Lanewise::unary(call);
     form.dst.place.type = to;
@@ -162,8 +160,7 @@ void dequantize(Call& call) {
     expect_operands(call, 7);
     Lanewise form = Lanewise::unary(call);
     form.inputs.push_back({.bits = call.core().state<DequantizationScale>().half_bits});
-    form.emit(call, VectorOp::Convert,
-              FloatFormula{multiply, Type::F16, {Type::I32, Type::F16}, Overflow::Saturate});
+    form.emit(call, VectorOp::Convert, FloatFormula{multiply, Type::F16, {Type::I32, Type::F16}});
 }
 
 #define AICSIM_CONVERSION(name) on_a2a3(#name, convert),

@@ -47,7 +47,7 @@ void for_each_piece(const Strided& operand, const Memory& memory, int64_t repeat
 Lanes Lanes::masked(const Call& call, Type widest, int64_t repeats) {
     if (size_of(widest) < 2) call.unsupported("on 8-bit elements");
     const auto width = static_cast<int64_t>(kRepeatBytes / size_of(widest));
-    const auto& registers = call.core().state<Registers>();
+    const auto& registers = call.core().peek<Registers>();
     if (!registers.counts_elements()) return {width, {sweep_of_bits(registers, width, repeats)}};
     const int64_t count = bit_field(registers.mask_low, 0, 32);
     Lanes lanes = all(width, count / width);

@@ -1,5 +1,8 @@
 #include "isa/intrinsics/lanewise.hpp"
 
+#include "isa/control/registers.hpp"
+#include "isa/vector/mask_use.hpp"
+
 namespace aicsim::isa {
 namespace {
 
@@ -75,6 +78,8 @@ Lanes Lanewise::lanes(const Call& call) const {
 
 void Lanewise::emit(const Call& call, VectorOp cost, Kernel kernel) const {
     const Lanes active = lanes(call);
+    if (active.repeats() == 0 && call.core().peek<Registers>().counts_elements())
+        check_empty_operand(call, 0, dst.place.address, Severity::Error);
     Instruction instruction = vector_intrinsic(cost, dst.place.type, active.repeats());
     for (const Input& input : inputs) {
         if (input.stream) input.stream->declare(instruction, active, Access::Kind::Read);

@@ -1,5 +1,5 @@
 // Copies and prefetches by the SDMA engine. Each is followed on Pipe::Dma by a flag to S, which Wait takes.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "isa/registry.hpp"
 #include "isa/sharing/relay.hpp"

@@ -1,5 +1,5 @@
 // TPipe with TPUSH, TPOP, TALLOC and TFREE.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "isa/registry.hpp"
 #include "isa/sharing/fifo_data.hpp"
@@ -44,6 +44,13 @@ void lower_open(Call& call) {
     for (const FifoEnd& end : {producer, consumer}) {
         end.state().opened_at = call.site();
         if (end.is_here()) end.tell(Step::Open);
+    }
+    if (producer.ring_is_in_gm() && call.is(2, abi::Operand::Kind::Pointer)) {
+        FifoRingNotice ring;
+        ring.runs_both_ways = shape.direction == pto::DIR_BOTH;
+        ring.bytes = {Space::Gm, static_cast<uint64_t>(call.integer(2)),
+                      uint64_t{shape.slots} * shape.slot_bytes * (ring.runs_both_ways ? 2 : 1)};
+        call.notify(ring);
     }
     if (call.target().pipes_open_with_credits) {
         producer.state().has_opening_credits = true;

@@ -1,6 +1,6 @@
 #include "isa/sharing/fifo_data.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "isa/cube/fixpipe.hpp"
 
@@ -61,6 +61,26 @@ Tensor share_in_gm(const FifoEnd& end, const Tile& tile) {
     return matrix_for(tile, address, row_length, kEnd);
 }
 
+Region bytes_in(const Tensor& share) {
+    const auto element = static_cast<int64_t>(size_of(share.type));
+    return Region(Space::Gm, share.address, std::max<int64_t>(share.shape[4], 0) * element)
+        .repeated(share.shape[3], share.stride[3] * element);
+}
+
+void tell_of_push(const FifoEnd& end, const Tensor& share) {
+    FifoTileNotice notice = end.tile_notice();
+    notice.in_slot = bytes_in(share);
+    end.call().notify(notice);
+}
+
+void tell_of_pop(const FifoEnd& end, const Tile& before, uint64_t address) {
+    FifoTileNotice notice = end.tile_notice();
+    if (end.ring_is_in_gm()) notice.in_slot = bytes_in(share_in_gm(end, before));
+    if (before.assigned_at != 0) notice.tile_before = {before.space, before.address, bytes_of(before)};
+    notice.tile_now = {before.space, address, before.is_empty() ? 0 : bytes_of(before)};
+    end.call().notify(notice);
+}
+
 void require_even_split(const FifoEnd& end) {
     if (split_of(end.call()) > pto::TILE_LEFT_RIGHT) end.call().unsupported("with an odd split on this end");
 }
@@ -98,6 +118,7 @@ Tile destination(const FifoEnd& end, const Tile& pushed, Space space) {
 void push_to_gm(const FifoEnd& end, const Tile& tile) {
     if (!end.on_cube()) require_even_split(end);
     const Tensor slot = share_in_gm(end, tile);
+    tell_of_push(end, slot);
     const int sharers = own_split(end) == pto::TILE_NO_SPLIT ? 1 : 2;
     if (!tile.is_empty())
         check_slot_holds(end, tile.element_bytes() * tile.valid_rows * tile.valid_cols * sharers);
@@ -173,6 +194,7 @@ void push_converted(const FifoEnd& end, const Tile& result, const abi::FifoConve
     slot.type = how.type;
     if (end.ring_is_in_gm()) {
         if (how.layout != pto::LayoutMode_t::NZ2ND) call.unsupported("to a slot in GM that is not ND");
+        tell_of_push(end, share_in_gm(end, slot));
         return drain("TSTORE", share_in_gm(end, slot), how.atomic);
     }
     if (how.layout != pto::LayoutMode_t::NZ2ND) slot.order = abi::Order::ColMajor;
@@ -218,9 +240,14 @@ uint64_t pop_tile(const FifoEnd& consumer) {
     const uint64_t ring_end = local_base(consumer, tile.space) + (places - 1) * pitch + bytes_of(tile);
     if (ring_end > call.core().capacity(tile.space))
         consumer.tell(FifoNotice::Step::StagePastMemory, ring_end);
-    if (!staged) return local_slot(consumer, tile.space);
+    const uint64_t address =
+        staged ? local_base(consumer, tile.space) + consumer.state().tileIndex % places * pitch
+               : local_slot(consumer, tile.space);
+    tell_of_pop(consumer, tile, address);
+    if (!staged) return address;
 
-    tile.address = local_base(consumer, tile.space) + consumer.state().tileIndex % places * pitch;
+    tile.address = address;
+    tile.is_view = false;
     tile.assigned_at = consumer.state().opened_at;
     lower_part(call, "TLOAD", {tile, share_in_gm(consumer, tile)});
     return tile.address;

@@ -53,6 +53,15 @@ void FifoEnd::tell(Step step, uint64_t bytes) const {
     call_.notify(notice);
 }
 
+FifoTileNotice FifoEnd::tile_notice() const {
+    FifoTileNotice notice;
+    notice.end = &state_;
+    notice.produces = role_ == Role::Producer;
+    notice.is_split = call_.option("TileSplitAxis", pto::TILE_NO_SPLIT) != pto::TILE_NO_SPLIT;
+    notice.ready_flag = ready_flag() % kCrossCoreIds;
+    return notice;
+}
+
 // A flag past the last was reported when the pipe was made.
 void FifoEnd::signal(Opcode within_block, Pipe pipe, int flag, TileSplitAxis split) const {
     emit_cube_vector_signal(call_, within_block, pipe, flag % kCrossCoreIds, split != pto::TILE_NO_SPLIT);

@@ -36,6 +36,8 @@ public:
 
     void tell(FifoNotice::Step step, uint64_t bytes = 0) const;
 
+    [[nodiscard]] FifoTileNotice tile_notice() const;
+
 private:
     [[nodiscard]] int ready_flag() const;
     [[nodiscard]] Pipe writing_pipe() const { return on_cube() ? Pipe::Fix : Pipe::Mte3; }

@@ -28,4 +28,21 @@ struct FifoNotice : Notice {
     uint64_t bytes = 0;  // for StagePastMemory: where the local ring ends
 };
 
+// Where a TPipe's ring lies in GM. It follows the notices of the pipe's opening.
+struct FifoRingNotice : Notice {
+    Region bytes;
+    bool runs_both_ways = false;
+};
+
+// The bytes that a push or pop of a tile moves, before its instructions are issued.
+struct FifoTileNotice : Notice {
+    const abi::FifoEnd* end = nullptr;
+    bool produces = false;
+    bool is_split = false;
+    int ready_flag = 0;
+    Region in_slot;  // empty where the ring is not in GM
+    // Of a pop: where the tile lay before, if anywhere, and where it lies now.
+    Region tile_before, tile_now;
+};
+
 }  // namespace aicsim::isa

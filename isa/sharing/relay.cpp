@@ -1,6 +1,6 @@
 #include "isa/sharing/relay.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace aicsim::isa {
 namespace {

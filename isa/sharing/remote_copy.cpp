@@ -1,6 +1,6 @@
 // TPUT, TGET and the collectives. One core does all the work, by loads and stores to the other ranks' GM, so
 // they run on one device wherever the addresses are its own.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "isa/registry.hpp"
 #include "isa/sharing/relay.hpp"

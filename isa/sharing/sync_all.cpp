@@ -1,5 +1,5 @@
 // SYNCALL: a barrier over the cores of a launch, by cross-core flags or by a counter in GM.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "isa/registry.hpp"
 #include "isa/sharing/signals.hpp"

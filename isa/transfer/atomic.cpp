@@ -19,9 +19,10 @@ Atomic take_atomic_mode(const Call& call, Type type) {
     if (call.option("AtomicType", pto::AtomicType::AtomicNone) == pto::AtomicType::AtomicAdd) {
         constexpr TypeSet kAccepted = types::kFloats | types::kSigned16And32 | TypeSet{Type::I8};
         require(kAccepted.has(type), "adds {} atomically, but not {}", kAccepted.describe(), name(type));
-        auto& registers = call.core().state<Registers>();
+        Registers registers = call.core().peek<Registers>();
         registers.atomic_type.reset();
         registers.atomic_op = AtomicOp::Add;
+        update_registers(call, registers);
         return {BinaryOp::Add, type};
     }
     const auto& registers = call.core().peek<Registers>();

@@ -117,6 +117,24 @@ void require_whole_blocks(const Bursts& bursts, const Tensor& tensor) {
             kLargestGap, tensor.operand, gap);
 }
 
+void check_inner_strides(const Call& call, const Tile& tile, const Tensor& tensor) {
+    const pto::Layout layout = layout_of(tensor);
+    if (tile.is_empty() || (layout != pto::Layout::ND && layout != pto::Layout::DN)) return;
+    // A single row or column goes by the tile's layout, and not by the tensor's.
+    const bool by_tile = !tile.is_fractal() && (tile.rows == 1 || tile.cols == 1);
+    const bool along_rows = by_tile ? tile.is_row_major() : layout == pto::Layout::ND;
+    const size_t axis = along_rows ? 4 : 3;
+    const int64_t stride = tensor.stride[axis];
+    if (stride == 1 || tensor.shape[axis] < 2 || (along_rows ? tile.valid_cols : tile.valid_rows) < 2) return;
+    call.object_to(
+        rule::kInvalidInstruction,
+        fmt::format("`{}` takes the elements of a {} of ${} to be adjacent in GM, but ${} declares a "
+                    "pitch of {} between them",
+                    call.mnemonic(), along_rows ? "row" : "column", tile.operand, tensor.operand, stride),
+        along_rows ? "move whole rows, and pick out the elements in UB"
+                   : "use a row-major tile with one valid column, which moves each row on its own");
+}
+
 bool have_same_layout(const Tile& tile, const Tensor& tensor) {
     const TileLayout layout = layout_of(tile);
     return (layout == TileLayout::Nd && layout_of(tensor) == pto::Layout::ND) ||

@@ -24,4 +24,7 @@ bool have_same_layout(const Tile& tile, const Tensor& tensor);
 // The types and sizes that every TLOAD and TSTORE without conversion needs.
 void require_movable(const Call& call, const Tile& tile, const Tensor& tensor);
 
+// A burst is contiguous in GM, whatever the tensor's strides say. Objects where they say otherwise.
+void check_inner_strides(const Call& call, const Tile& tile, const Tensor& tensor);
+
 }  // namespace aicsim::isa

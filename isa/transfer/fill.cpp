@@ -50,6 +50,15 @@ void pad_by_repeats(const Call& call, const Tile& to, const Tile& from, bool cop
     if (to.is_empty()) return call.emit({.pipe = Pipe::V, .work = VectorWork{to.type}});
     const int64_t rows = from.valid_rows;
     const int64_t block_end = round_up<int64_t>(from.valid_cols, kBlock / to.element_bytes());
+    if (const uint64_t row_end = to.address + to.cols * to.element_bytes();
+        block_end == to.cols && row_end == call.core().capacity(Space::Ub)) {
+        call.object_to(
+            rule::kOutOfBounds,
+            fmt::format("`{}` starts an empty fill where the row of $0 ends, at {:#x}; that is past "
+                        "the end of UB, and the device faults on the address",
+                        call.mnemonic(), row_end),
+            "place $0 lower, or leave out the padding of a row that is wholly valid");
+    }
     const bool pads_tail = to.pad != from.pad;
     const int64_t kept = pads_tail ? from.valid_cols : block_end;
     const bool tail_on_scalar_unit = pads_tail && to.element_bytes() == 1;
@@ -81,6 +90,20 @@ void pad_by_repeats(const Call& call, const Tile& to, const Tile& from, bool cop
     emit_vector_move(call, std::move(instruction));
 }
 
+// Only a copy of a whole tile comes out right in any layout.
+void require_rows(const Call& call, const Tile& to, const Tile& from) {
+    const bool is_plain_copy = layout_of(to) == layout_of(from) && from.valid_rows == to.rows &&
+                               from.valid_cols == to.cols && to.cols * to.element_bytes() % kBlock == 0;
+    for (const Tile& tile : {to, from}) {
+        require(layout_of(tile) == TileLayout::Nd || is_plain_copy,
+                "takes ${} for row-major, with a pitch of {} elements, but it is {}{}", tile.operand,
+                tile.cols, name(layout_of(tile)),
+                call.vector_unit() == VectorUnit::Repeats && to.cols * to.element_bytes() < kBlock
+                    ? "; its count of padding columns then wraps, and the device hangs"
+                    : "");
+    }
+}
+
 void pad_vec(const Call& call, const Tile& to, const Tile& from, PadMode mode) {
     require(to.space == Space::Ub && from.space == Space::Ub, "pads Vec or Mat tiles only");
     require(has_pad_value(to), "needs $0 to be declared with a PadValue");
@@ -90,6 +113,7 @@ void pad_vec(const Call& call, const Tile& to, const Tile& from, PadMode mode) {
                                               : to.rows == from.rows && to.cols == from.cols;
     require(fits, "cannot pad the {} x {} tile $1 to the {} x {} tile $0", from.rows, from.cols, to.rows,
             to.cols);
+    require_rows(call, to, from);
     require(call.vector_unit() == VectorUnit::Registers || from.valid_cols <= to.cols || to.is_empty(),
             "would fill UB to its end, because $1 has {} valid columns and $0 only {} in all",
             from.valid_cols, to.cols);

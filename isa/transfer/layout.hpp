@@ -48,6 +48,19 @@ inline bool has_pad_value(const Tile& tile) {
     return tile.pad != static_cast<uint64_t>(pto::PadValue::Null);
 }
 
+// `declared` counts fractals, and holds only for a tile that the kernel made and that is not compact.
+inline Access::Pitch pitch_in(const Tile& tile, int64_t used, int64_t declared) {
+    const bool declares = tile.assigned_at != 0 && compact_mode(tile) != pto::CompactMode::Normal;
+    return {static_cast<uint16_t>(used), static_cast<uint16_t>(declares ? declared : 0)};
+}
+
+// Gives it to each of the instruction's accesses to that memory.
+inline void set_pitch(Instruction& instruction, Space space, Access::Pitch pitch) {
+    for (Access& access : instruction.accesses) {
+        if (access.region.space() == space) access.pitch = pitch;
+    }
+}
+
 // The element that the tile's PadValue stands for; zero for Null.
 uint64_t pad_bits(const Tile& tile);
 

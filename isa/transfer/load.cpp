@@ -39,6 +39,7 @@ void lower_load(Call& call) {
     const Tile tile = call.tile(0);
     const Tensor tensor = call.tensor(1);
     require_movable(call, tile, tensor);
+    check_inner_strides(call, tile, tensor);
     if (tile.space == Space::L1) return load_to_mat(call, tile, tensor);
     require(tile.space == Space::Ub, "loads into UB or L1, but $0 is in {}", name(tile.space));
     load_to_vec(call, tile, tensor);

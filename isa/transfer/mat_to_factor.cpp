@@ -45,6 +45,7 @@ public:
         Instruction instruction = transfer_.instruction(Pipe::Mte1);
         if (transposes_ && is_fp4(move_.to.type)) finish_nibbles(instruction, size.outer * size.depth);
         declare_padding(instruction, corner, size);
+        declare_pitch(instruction, size, depth_first);
         call_.emit(std::move(instruction));
     }
 
@@ -149,6 +150,14 @@ private:
              instruction.reads(from, from.block(row, col, rows, cols), Access::Role::Padding)) {
             access.alignment = 1;
         }
+    }
+
+    void declare_pitch(Instruction& instruction, Extent size, bool depth_first) const {
+        if ((depth_first ? size.outer : size.depth) < 2) return;
+        const Extent whole = extent(move_.to.rows, move_.to.cols);
+        set_pitch(instruction, move_.to.space,
+                  depth_first ? pitch_in(move_.to, size.depth, divide_up(whole.depth, block_))
+                              : pitch_in(move_.to, size.outer, divide_up(whole.outer, kFractalRows)));
     }
 
     void finish_nibbles(Instruction& instruction, int64_t fractal_count) const {

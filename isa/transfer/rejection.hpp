@@ -1,7 +1,7 @@
 // Operands that the target does not accept.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "isa/call.hpp"
 

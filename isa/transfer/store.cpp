@@ -25,6 +25,7 @@ void store_unchanged(const Call& call, const Tensor& tensor, const Tile& tile) {
 void lower_store(Call& call) {
     const Tensor tensor = call.tensor(0);
     const Tile tile = call.tile(1);
+    check_inner_strides(call, tile, tensor);
     if (tile.space == Space::L0C) return store_accumulator(call, tensor, tile);
     require(tile.space == Space::Ub || (tile.space == Space::L1 && call.target().l1_reaches_gm),
             "cannot store from {}", name(tile.space));

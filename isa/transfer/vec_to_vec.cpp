@@ -22,6 +22,9 @@ void move_whole(const Call& call, const Tile& to, const Tile& from) {
     const bool full_rows = cols == to.cols || (cols > 0 && to.static_valid_shape && to.valid_cols == to.cols);
     Runs runs;
     if (by_repeats && full_rows && to.cols == from.cols) {
+        require(to.order == from.order || rows < 2 || cols < 2,
+                "copies the bytes as they lie, but $0 is {} and $1 is {}; TTRANS changes the order",
+                name(layout_of(to)), name(layout_of(from)));
         runs.bytes = rows * to.cols * bytes;
     } else {
         require(rows <= 1 || cols == 0 || (to.is_row_major() && from.is_row_major()),

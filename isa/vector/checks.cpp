@@ -1,6 +1,6 @@
 #include "isa/vector/checks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <vector>
 
@@ -95,6 +95,38 @@ bool require_row_major(const Call& call, const Tile& tile) {
     return (tile.is_row_major() && !tile.is_fractal()) ||
            reject(call, fmt::format("`{}` needs ${} to be row-major", call.mnemonic(), tile.operand),
                   "declare it with BLayout::RowMajor and SLayout::NoneBox; TRESHAPE views a column as a row");
+}
+
+bool require_declared_pitch(const Call& call, const Tile& used, const Tile& declared, Severity severity) {
+    const auto step = [](const Tile& tile, int64_t row, int64_t col) {
+        return static_cast<int64_t>(tile.address_of(row, col) - tile.address);
+    };
+    const bool rows_agree = used.valid_rows < 2 || step(used, 1, 0) == step(declared, 1, 0);
+    const bool cols_agree = used.valid_cols < 2 || declared.cols < 2 || declared.is_row_major();
+    if (used.is_empty() || (rows_agree && cols_agree)) return true;
+    call.object_to(
+        rule::kInvalidInstruction,
+        fmt::format(
+            "`{}` takes ${} for row-major with a pitch of {} bytes, but it is declared {} with a pitch of {}",
+            call.mnemonic(), declared.operand, step(used, 1, 0),
+            declared.is_row_major() ? "row-major" : "column-major",
+            declared.is_row_major() ? step(declared, 1, 0) : step(declared, 0, 1)),
+        fmt::format("declare ${} as the instruction takes it, and rearrange it with TMOV or TTRANS",
+                    declared.operand),
+        severity);
+    return false;
+}
+
+void warn_of_static_gaps(const Call& call, const Tile& filled) {
+    if (call.vector_unit() != VectorUnit::Repeats || !filled.static_valid_shape || filled.is_fractal() ||
+        filled.is_empty() || filled.valid_block()[0].run_count() == 1)
+        return;
+    call.object_to(
+        rule::kInvalidInstruction,
+        fmt::format("on {} pto-isa's `{}` may fill ${} as one run from its start, missing valid elements",
+                    name(call.arch()), call.mnemonic(), filled.operand),
+        fmt::format("give ${} its valid shape at run time (-1, -1), or fill the whole tile", filled.operand),
+        Severity::Warning);
 }
 
 void expect_covering_shape(const Call& call, const Tile& src, const Tile& dst) {

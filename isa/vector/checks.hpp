@@ -52,6 +52,12 @@ bool require_same_type(const Call& call, const Tile& tile, const Tile& like);
 // Row-major and without fractals.
 bool require_row_major(const Call& call, const Tile& tile);
 
+// `used` is the view by which the library walks `declared`. Objects where their elements lie otherwise.
+bool require_declared_pitch(const Call& call, const Tile& used, const Tile& declared,
+                            Severity severity = Severity::Error);
+// With a static valid shape, a2a3's library fills the valid elements as if they were adjacent.
+void warn_of_static_gaps(const Call& call, const Tile& filled);
+
 // For an instruction that reads `src` over the valid shape of `dst`. The library checks the shapes only in
 // debug builds, so a source with fewer valid elements draws a warning.
 void expect_covering_shape(const Call& call, const Tile& src, const Tile& dst);

@@ -74,6 +74,7 @@ void lower_row_expand(Call& call) {
         !in_registers && dst.element_bytes() == 1 ? round_up<int64_t>(dst.valid_cols, 2) : dst.valid_cols;
     const Tile rows = view(dst, dst.valid_rows, width);
     const Tile column = view(src, dst.valid_rows, 1, in_registers ? src.cols : row_pitch(src));
+    require_declared_pitch(call, column, src);
     require_rows_read_first(call, rows, column);
     if (!in_registers) return fill_through_scalar_unit(call, rows, column);
 

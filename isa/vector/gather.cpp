@@ -55,6 +55,7 @@ void gather_by_index(const Call& call) {
     }
     if (indices.type == Type::I16) indices.type = Type::U16;
     expect_covering_shape(call, call.tile(2), dst);
+    require_declared_pitch(call, indices, call.tile(2));
     const bool one_step = dst.valid_rows == 1 && row_bytes(indices) <= static_cast<int64_t>(kRepeatBytes) &&
                           (in_registers || dst.element_bytes() == 2);
     if (!one_step) require_apart(call, dst, src, "it is written while the source is still being read");
@@ -112,6 +113,8 @@ void gather_columns(const Call& call, Instruction& instruction, const Tile& dst,
     const int64_t size = dst.element_bytes();
     const int64_t count = pattern.count_among(src.valid_cols);
     const Tile packed = view(dst, src.valid_rows, count, size == 8 ? dst.cols / pattern.period : count);
+    // A destination of any other shape stands for a flat buffer.
+    if (dst.valid_cols == count && dst.valid_rows > 1) require_declared_pitch(call, packed, dst);
     if (packed.address > src.address) {
         require_apart(call, packed, src, "it is written while the source is still being read");
     }
@@ -192,6 +195,7 @@ void lower_block_gather(Call& call) {
     const Tile src = call.tile(1);
     require(call, dst.element_bytes() <= 4, "elements of at most 4 bytes");
     require_apart(call, dst, src, "it is written while the source is still being read");
+    require_declared_pitch(call, valid_view(call.tile(2)), call.tile(2));
     const auto parts =
         split_block_gather(call.vector_unit(), dst, valid_view(retyped(call.tile(2), Type::U32)));
 

@@ -1,5 +1,5 @@
 // TROWSUM, TROWMAX, TROWMIN and TROWPROD (dst, src, tmp), and TPAIRREDUCESUM (dst, src).
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "isa/registry.hpp"
 #include "isa/vector/reduce.hpp"
@@ -169,6 +169,10 @@ void lower_pair_sum(Call& call) {
     const int64_t half = dst.valid_cols / 2;
     const Tile sums = view(dst, dst.valid_rows, half, packed ? half : dst.cols);
     const Tile pairs = view(src, dst.valid_rows, 2 * half);
+    // For whole rows a2a3 gives the pitch in blocks, to a unit that counts in half repeats.
+    if (full_rows(dst) && full_rows(src))
+        require_declared_pitch(call, packed ? sums : view(dst, dst.valid_rows, half, int64_t{4} * dst.cols),
+                               dst, Severity::Warning);
     require_rows_read_first(call, sums, pairs);
 
     Instruction instruction = vector_instruction(dst.type);

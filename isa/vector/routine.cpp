@@ -1,6 +1,6 @@
 #include "isa/vector/routine.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "isa/numbers/runs.hpp"
 #include "isa/vector/moves.hpp"

@@ -88,6 +88,7 @@ void lower_transpose(Call& call) {
                  "elements of one size in $0 and $1, of at most 4 bytes")) {
         return;
     }
+    require_declared_pitch(call, dst, given);
     if (call.vector_unit() == VectorUnit::Registers) return transpose_in_registers(call, dst, src);
     if (dst.cols % rows_per_step(src) != 0 || src.cols % elements_per_block(src) != 0) {
         return transpose_on_scalar_unit(call, dst, src);

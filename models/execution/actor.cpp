@@ -1,6 +1,6 @@
 #include "models/execution/actor.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 

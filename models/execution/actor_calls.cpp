@@ -1,7 +1,8 @@
 // How an actor turns the kernel's calls into instructions: by their lowerings, or from its cache.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "isa/registry.hpp"
+#include "isa/vector/mask_use.hpp"
 #include "models/execution/actor.hpp"
 #include "models/execution/call_tap.hpp"
 
@@ -56,6 +57,7 @@ bool Actor::announce(const CallKey& key) {
     }
     const uint64_t version_before = version();
     isa::Call call(*this, lowering.name, operands, site);
+    isa::meet_vector_mask(call);
     lowering.lower(call);
     if (std::unique_ptr<KeptCall> kept = std::move(recording_); kept && !use().is_free) {
         if (use().peeks) kept->states_version = version_before;

@@ -1,6 +1,6 @@
 #include "models/execution/cross_core.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace aicsim::models {
 namespace {

@@ -19,6 +19,16 @@ public:
     virtual void suspend(const isa::CoreInfo& /*core*/) {}
 };
 
+// What the way in which a kernel was declared and compiled does to its meaning.
+struct Build {
+    bool discards_scalar_cache = false;  // at exit, where it is otherwise written back
+    bool inserts_dcci = false;           // around scalar accesses to GM
+    bool frees_vector_stack = false;
+    bool frees_api_scratch = false;
+    bool is_for_one_kind_of_core = false;  // by an option, and not by a guess
+    bool is_declared_without_scheduler = false;
+};
+
 // Counts in order of submission, from 0.
 enum class TaskId : uint32_t {};
 
@@ -27,7 +37,10 @@ struct Task {
     isa::LaunchKind kind = isa::LaunchKind::Vector;
     int blocks = 1;
     int device = 0;
-    bool is_drained = true;  // its runtime waits for the pipes after the entry returns
+    bool is_drained = true;        // its runtime waits for the pipes after the entry returns
+    bool meets_all_cores = false;  // a signal to all cores of a kind needs those outside the task too
+    bool has_invented_blocks = false;
+    Build build;
 };
 
 }  // namespace aicsim::models

@@ -1,6 +1,6 @@
 #include "models/execution/uncomputed.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/icl/interval_set.hpp>
 

@@ -1,6 +1,6 @@
 #include "sim/advice/advice.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sim/advice/sync_survey.hpp"
 #include "sim/finding_lines.hpp"

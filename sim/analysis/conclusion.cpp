@@ -1,5 +1,5 @@
 // The sentences with which an explanation opens.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>

@@ -1,6 +1,6 @@
 #include "sim/check/batch.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <poll.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "sim/check/kernel_check.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

@@ -1,6 +1,6 @@
 #include "sim/check/result_cache.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>

@@ -1,6 +1,6 @@
 #include "sim/check/shared_entries.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>

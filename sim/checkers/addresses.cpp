@@ -1,8 +1,8 @@
 // out-of-bounds, ub-misaligned and misaligned: addresses that the hardware refuses.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "models/execution/reach.hpp"
-#include "sim/checkers/checker.hpp"
+#include "sim/checkers/tile_overruns.hpp"
 
 namespace aicsim::sim {
 namespace {
@@ -34,12 +34,53 @@ public:
         for (const Access& access : step.instruction.accesses) {
             if (!is_aligned(access) && !access.region.empty()) report_misaligned(step, access);
             if (step.skipped && !models::can_touch(step.core, context_.target, context_.gm, access.region)) {
-                report_unreachable(step, access);
+                if (!overruns_.take(step, access)) report_unreachable(step, access);
+            } else if (access.region.space() == Space::Gm) {
+                if (context_.gm.has_shapes()) compare_with_shape(step, access);
+            } else if (access.region.end() > first_reserved_ && access.region.space() == Space::Ub) {
+                check_reserved_ub(step, access);
             }
         }
     }
 
+    void finish() override { overruns_.report(); }
+
 private:
+    [[gnu::noinline]] void compare_with_shape(const Step& step, const Access& access) {
+        const models::Buffer* buffer = context_.gm.owner(access.region.begin());
+        if (buffer == nullptr || !buffer->bytes_of_shape ||
+            access.region.end() <= buffer->address + *buffer->bytes_of_shape)
+            return;
+        context_.log.add({isa::rule::kOutOfBounds, step.instruction.site, 0, -1}, [&](Finding& finding) {
+            finding.severity = Severity::Warning;
+            finding.message = fmt::format("{} past the {} bytes that its shape holds", subject(step, access),
+                                          *buffer->bytes_of_shape);
+            locate(step, access, finding);
+            finding.notes.push_back(fmt::format(
+                "it may be a view of a larger buffer; --arg {}.bytes=N gives that size", buffer->name));
+            finding.fix = "limit the valid shape to the tensor's";
+        });
+    }
+
+    [[gnu::noinline]] void check_reserved_ub(const Step& step, const Access& access) {
+        const models::Build& build = context_.task_of(step.core).build;
+        const isa::Architecture& target = step.core.target();
+        const uint64_t usable = first_reserved_ + (build.frees_vector_stack ? target.vector_stack_bytes : 0) +
+                                (build.frees_api_scratch ? target.api_scratch_bytes : 0);
+        if (access.region.end() <= usable) return;
+        context_.log.add({isa::rule::kOutOfBounds, access.assigned_at, 0, -2}, [&](Finding& finding) {
+            finding.severity = Severity::Warning;
+            finding.message =
+                fmt::format("{} in the top of UB, which the compiler reserves from {} KiB up on {}",
+                            subject(step, access), usable / 1024, target.name);
+            locate(step, access, finding);
+            finding.fix = fmt::format(
+                "let the tile end by {:#x}, or build with --cce-disable-vf-stack-reserved-ubuf and "
+                "--cce-disable-asc-reserved-ubuf",
+                usable);
+        });
+    }
+
     [[nodiscard]] std::string subject(const Step& step, const Access& access) const {
         return fmt::format("{} {} {}", Citations::instruction(step.instruction),
                            access.writes() ? "writes" : "reads",
@@ -118,6 +159,11 @@ private:
         finding.message = fmt::format("{} {}", subject(step, access), where);
         finding.fix = "check the offset, and limit the valid shape to the elements that are left";
     }
+
+    TileOverruns overruns_{context_};
+    uint64_t first_reserved_ = context_.target.capacity[isa::index_of(Space::Ub)] -
+                               isa::architecture_of(context_.target.arch).vector_stack_bytes -
+                               isa::architecture_of(context_.target.arch).api_scratch_bytes;
 };
 
 const CheckerRegistration<AddressChecker> kRegistered;

@@ -9,8 +9,10 @@
 #include "models/execution/per_actor.hpp"
 #include "models/execution/system.hpp"
 #include "sim/checkers/citations.hpp"
+#include "sim/checkers/fifo_rings.hpp"
 #include "sim/checkers/finding_log.hpp"
 #include "sim/checkers/library_order.hpp"
+#include "sim/checkers/tile_table.hpp"
 
 namespace aicsim::sim {
 
@@ -22,12 +24,19 @@ struct CheckContext {
     Citations cite;
     KernelResult& result;
     FindingLog log;
-    // Reads that race with a write. What they see is a matter of timing, so it does not count as undefined.
-    std::set<isa::SiteId> racy_reads;
+    // Reads that another finding spoils, such as a race. What they see does not count as undefined.
+    std::set<isa::SiteId> spoiled_reads;
     std::array<bool, models::kFlagCount> flags_used{};  // so that a fix can name a free one
     LibraryOrder library{cite};
+    TileTable tiles;
+    FifoRings rings;
+    const models::System* system = nullptr;
     // Following undefined bytes and wording findings may cost more than all else in a launch.
     uint64_t* checker_effort = nullptr;
+
+    [[nodiscard]] const models::Task& task_of(const models::CoreView& core) const {
+        return system->task(core.task);
+    }
 };
 
 class Checker : public models::Observer {

@@ -1,6 +1,6 @@
 #include "sim/checkers/citations.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "models/execution/flags.hpp"
 

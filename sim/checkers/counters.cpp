@@ -1,5 +1,5 @@
 // event-pool-overflow and event-leak for the counters between cores.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "models/execution/cross_core.hpp"
 #include "sim/checkers/checker.hpp"

@@ -1,5 +1,5 @@
 // deadlock: each blocked pipe, its wait, and who could have signalled.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "models/execution/flags.hpp"
 #include "sim/checkers/checker.hpp"

@@ -1,5 +1,5 @@
 // event-pool-overflow, event-reuse and event-leak for the flags within a core, judged in program order.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "models/execution/flags.hpp"
 #include "sim/checkers/checker.hpp"

@@ -1,5 +1,5 @@
 // fifo-protocol: the two ends of a TPipe disagree, or a slot is never given back.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sim/checkers/checker.hpp"
 #include "sim/checkers/fifo_ledger.hpp"

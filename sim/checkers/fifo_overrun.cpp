@@ -1,6 +1,6 @@
 // A note on a5 pushes that only their credit holds back. The simulated TPipe makes them wait for it, but
 // pto-isa 3186c381 starts the producer with spare credits, so on a device they may not.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "isa/sharing/fifo_notice.hpp"
 #include "sim/checkers/checker.hpp"

@@ -1,5 +1,5 @@
 // invalid-instruction for pipes, flag pairs and locks that a core lacks, and the objections of lowerings.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bitset>
 
@@ -54,6 +54,10 @@ public:
             finding.severity = objection->severity;
             finding.message = context_.cite.with_operands(call, objection->message);
             finding.locations = {context_.cite.at(call, "")};
+            if (objection->cause_site != 0) {
+                finding.locations.push_back(context_.cite.at(
+                    {objection->cause_site, objection->cause_mnemonic}, std::string(objection->cause_label)));
+            }
             finding.notes = {fmt::format("first on {}", core.name)};
             finding.fix = context_.cite.with_operands(call, objection->fix);
         });

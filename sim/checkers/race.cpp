@@ -1,5 +1,5 @@
 // race and cross-core-race: accesses that overlap, one a write, with no happens-before path between them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "models/execution/flags.hpp"
 #include "models/execution/signal_writes.hpp"
@@ -27,15 +27,21 @@ public:
         history_.begin(core);
     }
 
-    void on_core_gone(const CoreView& core) override { history_.end(core); }
+    void on_core_gone(const CoreView& core) override {
+        history_.end(core);
+        context_.library.forget(core.actor);
+    }
 
     void on_step(const Step& step) override {
         reported_.clear();
+        if (step.instruction.pipe == Pipe::V) context_.library.note_vector_step(step);
         history_.add(step);
     }
 
-    void on_notice(const CoreView& /*core*/, isa::SiteId site, std::string_view /*mnemonic*/,
+    void on_notice(const CoreView& core, isa::SiteId site, std::string_view /*mnemonic*/,
                    const isa::Notice& notice) override {
+        if (const auto* ring = dynamic_cast<const isa::FifoRingNotice*>(&notice))
+            context_.rings.add(core, site, *ring);
         if (dynamic_cast<const models::ConfirmedPoll*>(&notice) == nullptr) return;
         polls_.insert(site);
         for (const FindingLog::Key& key : std::exchange(unless_polls_[site], {})) context_.log.withdraw(key);
@@ -51,7 +57,8 @@ public:
 private:
     void weigh(const Touch& first, const Touch& second, const Step& step, const Access& access) {
         Hazard hazard = judge(context_.target, first, second, step, access);
-        if (hazard != Hazard::None) hazard = context_.library.review(hazard, first, second, step);
+        if (hazard != Hazard::None)
+            hazard = context_.library.review(hazard, first, second, step, context_.target.streaming_repeats);
         if (hazard == Hazard::None) return;
         const bool one_core = first.access.actor == step.core.actor;
         if (one_core ? first.access.order > step.order : !first.cell.written) {
@@ -90,10 +97,11 @@ private:
             if (polls_.contains(read.access.instruction.site)) return;
             unless_polls_[read.access.instruction.site].insert(key);
         }
-        if (!first.cell.written) context_.racy_reads.insert(first.access.instruction.site);
-        if (!second.cell.written && !one_core) context_.racy_reads.insert(second.access.instruction.site);
+        if (!first.cell.written) context_.spoiled_reads.insert(first.access.instruction.site);
+        if (!second.cell.written && !one_core) context_.spoiled_reads.insert(second.access.instruction.site);
         if (std::ranges::find(reported_, key) != reported_.end()) return;
         reported_.push_back(key);
+        if (!one_core && is_in_two_rings(first, second)) return;
         context_.library.log_for(first, second, context_.log).add(key, [&](Finding& finding) {
             const bool is_turned =
                 !one_core && !second.cell.written && has_had_its_bytes(second, first, step);
@@ -102,6 +110,12 @@ private:
             describe({hazard, earlier, later, names_[earlier.access.actor], names_[later.access.actor]},
                      context_.cite, finding);
         });
+    }
+
+    bool is_in_two_rings(const Touch& first, const Touch& second) {
+        const uint64_t address = std::max(first.cell.region.begin(), second.cell.region.begin());
+        return context_.rings.explain_race(first.access.actor, second.access.actor, address, context_.cite,
+                                           context_.log);
     }
 
     void suggest_id(Finding& finding) const {

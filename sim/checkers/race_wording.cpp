@@ -1,6 +1,6 @@
 #include "sim/checkers/race_wording.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace aicsim::sim {
 namespace {

@@ -1,5 +1,5 @@
 // stale-cache: each core's scalar data cache writes back whole lines and is coherent with nothing else.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "aicsim/device_options.hpp"
 #include "models/execution/signal_writes.hpp"
@@ -30,6 +30,7 @@ public:
 
     void on_step(const Step& step) override {
         const isa::Instruction& instruction = step.instruction;
+        core_ = &step.core;
         switch (instruction.opcode) {
             case Opcode::FlushLine:
                 return flush(step, instruction.address - instruction.address % kCacheLineBytes);
@@ -49,11 +50,14 @@ public:
     }
 
     void on_core_end(const models::CoreView& core, const models::Clock& /*at_return*/) override {
+        core_ = &core;
         lines_.visit(std::move(caches_[core.actor].held), [&](uint64_t first, CachedLines::Stretch& stretch) {
             Copy* copy = find(stretch.copies, core.actor);
             if (copy == nullptr || !std::exchange(copy->held, false)) return;
             for (uint64_t i = 0; copy->dirty() && copy->polled_by.site != 0 && i < stretch.count; ++i)
                 report_unflushed(copy->polled_by, *copy, first + i * stretch.pitch);
+            if (copy->dirty() && context_.task_of(core).build.discards_scalar_cache)
+                report_discarded(*copy, first);
             if (copy->stored == 0)
                 stretch.copies.erase(stretch.copies.begin() + (copy - stretch.copies.data()));
         });
@@ -182,6 +186,10 @@ private:
             finding.notes = {fmt::format("the line is {}", context_.cite.bytes(bytes))};
             finding.depends_on_data = true;
             describe(finding, Citations::instruction(second), context_.cite.operand(second, -1, bytes));
+            if (!context_.task_of(*core_).build.inserts_dcci) return;
+            finding.severity = Severity::Warning;
+            finding.notes.emplace_back(
+                "the build lets the compiler insert dcci, but no manual says where it does");
         });
     }
 
@@ -194,6 +202,16 @@ private:
             finding.fix =
                 "after the store, call dcci on its address and then dsb(DSB_DDR), before signalling the "
                 "reader";
+        });
+    }
+
+    void report_discarded(const Copy& copy, uint64_t line) {
+        report(4, copy.stored_by, {}, line, [&](Finding& finding, const auto& actor, const auto& buffer) {
+            finding.message =
+                fmt::format("{} to {} is lost: the build discards the scalar cache when the kernel returns",
+                            actor, buffer);
+            finding.locations = {context_.cite.at(copy.stored_by, "writes only the cache")};
+            finding.fix = "call dcci on its address before returning, or build without --cce-no-dcache-flush";
         });
     }
 
@@ -241,6 +259,7 @@ private:
 
     CachedLines lines_;
     PerActor<Cache> caches_;
+    const models::CoreView* core_ = nullptr;  // of the current event
 };
 
 const CheckerRegistration<StaleCacheChecker> kRegistered;

@@ -1,5 +1,5 @@
 // unfinished-store: a write to GM that is not ordered before the entry returns.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sim/checkers/checker.hpp"
 

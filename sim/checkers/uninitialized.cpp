@@ -54,7 +54,7 @@ public:
             const TaintOrigin& origin = origins_[taint];
             if (origin.is_early_read) {
                 context_.library.release(origin.reader.site, context_.log);
-            } else if (!is_stuck_ && !context_.racy_reads.contains(origin.reader.site)) {
+            } else if (!is_stuck_ && !context_.spoiled_reads.contains(origin.reader.site)) {
                 context_.log.add(
                     {isa::rule::kUninitializedRead, origin.reader.site, 0, taint},
                     [&, &how = escape](Finding& finding) { describe(origin, how, context_.cite, finding); });

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/compile/cache_folder.hpp"
+#include "sim/compile/device_flags.hpp"
 #include "sim/compile/files.hpp"
 #include "sim/compile/simpler_checkout.hpp"
 #include "sim/compile/toolchain.hpp"
@@ -23,13 +24,30 @@ bool may_have_wide_types(const SourceTree& tree) {
     return std::ranges::any_of(tree.files, names_one);
 }
 
+// Their layouts then come from the debug information. It errs towards yes.
+bool may_declare_simpler_records(const SourceTree& tree) {
+    if (!tree.search_folders.empty()) return true;
+    return std::ranges::any_of(tree.files, [](const SourceFile& file) {
+        for (size_t i = 1; i < file.tokens.size(); ++i) {
+            if (is_one_of(file.tokens[i].text, {"shapes", "start_offset", "sub_block_id"}) &&
+                !is_one_of(file.tokens[i - 1].text, {"->", "."}) && file.tokens[i + 1] != "=")
+                return true;
+        }
+        return false;
+    });
+}
+
 CompiledKernel compile_tree(const CompileRequest& request, const SourceTree& tree, isa::CoreKind kind) {
     const Staging staging(tree, pass_of(kind));
-    Words flags = kernel_flags(tree.mentions("__global__"));
+    const bool needs_layouts = !request.takes_own_tensor_header && may_declare_simpler_records(tree);
+    Words flags = kernel_flags(needs_layouts || tree.mentions("__global__"));
+    if (needs_layouts)
+        flags.emplace_back(host_compiler().is_clang ? "-fstandalone-debug" : "-femit-class-debug-always");
     if (may_have_wide_types(tree)) append(flags, wide_access_flags());
     CompiledKernel compiled =
         Translation{request, pass_of(kind), tree, staging, flags, {"aicsim/device.hpp"}}.shared_object();
     compiled.kind = kind;
+    compiled.build = build_defined_by(request.defines);
     return compiled;
 }
 

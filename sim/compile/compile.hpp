@@ -1,6 +1,7 @@
 // From a kernel file to a shared object for one kind of core, through the cache.
 #pragma once
 
+#include "models/execution/task.hpp"
 #include "sim/compile/request.hpp"
 
 namespace aicsim::sim {
@@ -18,6 +19,7 @@ struct CompiledKernel {
     // Hexadecimal. It changes with the source, every header that it read, the flags, compiler and target.
     std::string key;
     std::vector<UserFile> files;  // the kernel's own first; none of our headers or the system's
+    models::Build build;
 };
 
 // Starts no process when the cache has the object. Throws CompileError.

@@ -1,6 +1,6 @@
 #include "sim/compile/compiler_output.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdio>

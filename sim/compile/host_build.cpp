@@ -1,6 +1,6 @@
 #include "sim/compile/host_build.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 
@@ -34,8 +34,9 @@ Translation host_translation(const CompileRequest& request, const SourceTree& tr
 Words compile_host_object(const CompileRequest& request, const Module& module, const Words& flags,
                           const std::string& output) {
     const SourceTree tree = read_source_tree(request, Pass::Host);
-    const std::string announcement = fmt::format(
-        "static const int aicsim_target = aicsim_announce_target({});\n", isa::index_of(module.arch));
+    const std::string announcement =
+        fmt::format("static const int aicsim_target = aicsim_announce_chip({}, \"{}\");\n",
+                    isa::index_of(module.arch), module.chip);
     const Staging staging(tree, Pass::Host,
                           {.ending = embedding(pack(module)) + announcement, .keeps_names = true});
     Words read = host_translation(request, tree, staging, flags).compile(std::filesystem::absolute(output));

@@ -1,6 +1,6 @@
 #include "sim/compile/launch_syntax.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

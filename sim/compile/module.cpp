@@ -8,7 +8,13 @@
 namespace aicsim::sim {
 namespace {
 
-constexpr std::string_view kFormat = "aicsim module 2";
+constexpr std::string_view kFormat = "aicsim module 3";
+// It ends before the traits of the builds.
+constexpr std::string_view kEarlierFormat = "aicsim module 2";
+
+constexpr std::array kTraits{&models::Build::discards_scalar_cache, &models::Build::inserts_dcci,
+                             &models::Build::frees_vector_stack, &models::Build::frees_api_scratch,
+                             &models::Build::is_for_one_kind_of_core};
 
 std::string field(std::string_view bytes) {
     return std::to_string(bytes.size()).append(":").append(bytes);
@@ -20,8 +26,8 @@ std::string number_field(size_t number) {
 
 class Reader {
 public:
-    explicit Reader(const char* packed) : at_(packed) {
-        if (text() != kFormat)
+    explicit Reader(const char* packed) : at_(packed), format_(text()) {
+        if (format_ != kFormat && format_ != kEarlierFormat)
             throw std::runtime_error("the program was built by another version of aicsim; build it again");
     }
 
@@ -33,9 +39,11 @@ public:
     }
 
     size_t number() { return std::stoull(text()); }
+    [[nodiscard]] bool is_current() const { return format_ == kFormat; }
 
 private:
     const char* at_;
+    std::string format_;
 };
 
 }  // namespace
@@ -49,6 +57,9 @@ std::string pack(const Module& module) {
         for (const UserFile& file : object.files)
             body += field(file.compiled_as) + field(file.name) + field(file.text) +
                     number_field(file.is_library ? 1 : 0);
+    }
+    for (const CompiledKernel& object : module.objects) {
+        for (const auto trait : kTraits) body += number_field(object.build.*trait ? 1 : 0);
     }
     return field(kFormat) + field(content_hash(body)) + body;
 }
@@ -67,6 +78,10 @@ Module unpack(const char* packed) {
         object.files.resize(reader.number());
         for (UserFile& file : object.files)
             file = {reader.text(), reader.text(), reader.text(), reader.number() != 0};
+    }
+    if (!reader.is_current()) return module;
+    for (CompiledKernel& object : module.objects) {
+        for (const auto trait : kTraits) object.build.*trait = reader.number() != 0;
     }
     return module;
 }

@@ -9,6 +9,7 @@ struct Module {
     isa::Arch arch = isa::kDefaultArch;
     std::string arch_reason;
     std::vector<CompiledKernel> objects;  // the cube's first
+    std::string chip;                     // empty for the target's default; it is announced, and not packed
 };
 
 std::string pack(const Module& module);

@@ -1,6 +1,6 @@
 #include "sim/compile/pto_isa_checkout.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sim/compile/files.hpp"
 

@@ -1,6 +1,6 @@
 #include "sim/compile/rewriter.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -69,6 +69,23 @@ void refuse_when_reached(const Tokens& tokens, size_t marker, std::string_view r
                          fmt::format(R"({{ aicsim_call("{}", nullptr, 0); __builtin_trap(); }})", refusal)});
 }
 
+// A qualifier of an entry says on which cores it runs, and whether they can signal each other.
+void declare_cores(const Tokens& tokens, size_t qualifier, std::vector<Edit>& edits) {
+    if (tokens[qualifier].in_directive) return;
+    std::string cores = tokens[qualifier] == "__cube__" ? "1, 0, false" : "0, 1, false";
+    if (tokens[qualifier] == "__mix__") {
+        const auto close = tokens.partner(qualifier + 1);
+        if (!close) return;
+        cores = std::string(tokens.text_of({qualifier + 2, *close})) + ", true";
+    }
+    size_t open = qualifier + 1;
+    for (; open < tokens.size() && tokens[open] != "{" && tokens[open] != ";"; ++open) {
+        if (tokens[open] == "(") open = tokens.partner(open).value_or(open);
+    }
+    if (tokens[open] == "{")
+        edits.push_back({{open, open + 1}, "{ AICSIM_RUNS_ON(AicsimQualifier, " + cores + ");"});
+}
+
 // Keeps the lines of what it replaces, and the columns after it if it is short enough.
 std::string fitted(const Edit& edit, std::string_view old, bool in_directive) {
     std::string text = edit.text;
@@ -100,6 +117,7 @@ std::vector<Edit> edits_for_device_code(const Tokens& tokens) {
         if (tokens[i] == "__ubuf__") rewrite_ub_cast(tokens, i, edits);
         if (tokens[i] == "get_block_idx") drop_redeclaration(tokens, i, edits);
         if (tokens[i] == "__gm__") rewrite_gm_specialization(tokens, i, edits);
+        if (is_one_of(tokens[i].text, {"__vector__", "__cube__", "__mix__"})) declare_cores(tokens, i, edits);
         if (is_one_of(tokens[i].text, {"__VEC_SCOPE__", "__simd_vf__", "__simd_callee__"}))
             refuse_when_reached(tokens, i, "refused.registers", edits);
         if (is_one_of(tokens[i].text, {"__simt_vf__", "__simt_callee__"}))

@@ -1,6 +1,6 @@
 #include "sim/compile/source_facts.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -42,6 +42,10 @@ struct Evidence {
         } else if (tokens[at - 2] == "KERNEL_TASK_TYPE_DEFAULT") {
             const bool vector = word.find("_AIV_") != std::string_view::npos;
             task_types = task_types | Signs{vector || word.ends_with("_1_2"), !vector};
+        } else if (tokens[at - 1] != "define" && (word == "__vector__" || word == "__cube__")) {
+            task_types = task_types | Signs{word == "__vector__", word == "__cube__"};
+        } else if (tokens[at - 1] != "define" && word == "__mix__" && tokens[at + 1] == "(") {
+            task_types = task_types | Signs{tokens[at + 4] != "0", tokens[at + 2] != "0"};
         } else if (tokens[at - 1] == "::" && tokens[at - 2] == "TileType") {
             tiles = tiles | Signs{word == "Vec", is_one_of(word, {"Mat", "Left", "Right", "Acc", "Bias"})};
         } else if (word == "Mix" && tokens[at - 2] == "SyncCoreType") {
@@ -179,7 +183,7 @@ WrittenEntry written_entry(const SourceFile& file, size_t keyword) {
     for (size_t at = keyword; !tokens[keyword].in_directive && at < tokens.size() && tokens[at] != "{";
          ++at) {
         if (tokens[at] != "(") continue;
-        if (tokens[at - 1] != "__attribute__") name = at - 1;
+        if (!is_one_of(tokens[at - 1].text, {"__attribute__", "__mix__", "__schedmode__"})) name = at - 1;
         at = tokens.partner(at).value_or(at);
     }
     WrittenEntry entry{.location = {{file.name, tokens[name].line},

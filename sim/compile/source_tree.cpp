@@ -1,6 +1,6 @@
 #include "sim/compile/source_tree.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/stat.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "sim/compile/staging.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -32,7 +32,11 @@ std::string describe_includes(const SourceTree& tree, size_t root, const Words& 
 
 std::string line_directive(const std::string& name) {
     std::string literal;
-    for (const char c : name) literal += fmt::format("\\{:03o}", static_cast<unsigned char>(c));
+    // Newer compilers take no numeric escape here.
+    for (const char c : name) {
+        if (c == '\\' || c == '"' || c == '?' || c == '\n' || c == '\r') literal += '\\';
+        literal += c == '\n' ? 'n' : c == '\r' ? 'r' : c;
+    }
     return "#line 1 \"" + literal + "\"\n";
 }
 

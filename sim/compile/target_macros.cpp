@@ -11,10 +11,12 @@ Words target_defines(isa::Arch arch, Pass pass) {
     const isa::Architecture& target = isa::architecture_of(arch);
     const std::string version(target.cce_version);
     Words defines{"__CCE__",
-                  target.vector_unit == isa::VectorUnit::Registers ? "REGISTER_BASE" : "MEMORY_BASE",
-                  std::string("__NPU_ARCH__=").append(target.npu_arch)};
+                  target.vector_unit == isa::VectorUnit::Registers ? "REGISTER_BASE" : "MEMORY_BASE"};
+    // Our headers need the target in the host's pass too, where the device compiler does not name it.
+    defines.push_back(std::string("AICSIM_NPU_ARCH=").append(target.npu_arch));
     if (pass == Pass::Host) return defines;
-    append(defines, {"__CCE_AICORE__=" + version, "__DAV_C" + version + "__"});
+    append(defines, {std::string("__NPU_ARCH__=").append(target.npu_arch), "__CCE_AICORE__=" + version,
+                     "__DAV_C" + version + "__"});
     if (pass == Pass::Either) return defines;
     const std::string core = pass == Pass::Cube ? "CUBE__" : "VEC__";
     append(defines, {"__DAV_" + core, "__DAV_C" + version + "_" + core});

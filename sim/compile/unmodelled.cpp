@@ -16,13 +16,12 @@ namespace {
                         .cause = StopCause::Unsupported});
 }
 
-// With the built-in headers each call names its instruction in a string, and TASSIGN asks for its site.
+// With the built-in headers each call names its instruction in a string, and TASSIGN is a function.
 bool loads_but_neither_places_nor_orders(const CompiledKernel& compiled) {
     const ObjectFile object(compiled.object);
     const auto is_called = [&](const char* name) { return object.mentions(name); };
-    return is_called("TLOAD") &&
-           std::ranges::none_of(
-               std::array{"aicsim_current_site", "set_flag", "pipe_barrier", "Event", "TSYNC"}, is_called);
+    return is_called("TLOAD") && !object.has_function("TASSIGN") &&
+           std::ranges::none_of(std::array{"TPOP", "set_flag", "pipe_barrier", "Event", "TSYNC"}, is_called);
 }
 
 }  // namespace

@@ -52,8 +52,8 @@ std::vector<Choice> many_blocks(const Frontier& frontier) {
     const Probe* busiest = *std::ranges::max_element(
         pairs, {}, [&](const Probe* probe) { return std::pair(is_usual(probe), probe->calls.count); });
 
-    const KernelFile& file = frontier.trials().kernel().file;
-    const int whole_chip = file.chip.target.places(file.kind);
+    const Kernel& kernel = frontier.trials().kernel();
+    const int whole_chip = kernel.file.chip.target.places(kernel.entries.kind());
     Prober& prober = frontier.trials().prober();
     for (const Probe* from : {widest, busiest}) {
         if (from != widest && !adapts_to_block_count(prober, from->choice)) continue;

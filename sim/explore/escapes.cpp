@@ -43,8 +43,10 @@ const Probe& probe_of(Trials& trials, const Trial& witness) {
 // An access out of bounds is not made, so it cannot show what else is wrong with it.
 bool skips_one_of(const Trial& trial, const std::vector<SourceLine>& lines) {
     return std::ranges::any_of(trial.result.findings, [&](const Finding& finding) {
-        return finding.rule == isa::rule::kOutOfBounds && !finding.locations.empty() &&
-               std::ranges::count(lines, SourceLine(finding.locations.front())) > 0;
+        return finding.rule == isa::rule::kOutOfBounds &&
+               std::ranges::any_of(finding.locations, [&](const SourceLine& line) {
+                   return std::ranges::count(lines, line) > 0;
+               });
     });
 }
 
@@ -104,7 +106,10 @@ private:
             if (const auto found = trial.visits.find(line); found != trial.visits.end())
                 all.add(found->second);
         }
-        return all.first_block < all.last_block;
+        // A declaration runs no instruction.
+        const auto is_visited = [&](const SourceLine& line) { return witness_.visits.contains(line); };
+        return std::ranges::any_of(lines_, is_visited) ? all.first_block < all.last_block
+                                                       : trial.choice.blocks > 1;
     }
 
     [[nodiscard]] bool differs_in_a_switch(const Trial& trial) const {

@@ -18,6 +18,7 @@ using Subject = isa::RuleTraits::Subject;
 
 constexpr int kConfirmingLaunches = 60;
 constexpr int64_t kLargeOffset = 512;
+constexpr int64_t kFarOutside = 1 << 14;
 constexpr size_t kMostNamedInputs = 3;
 constexpr std::string_view kBlocks = "blocks";
 
@@ -107,6 +108,24 @@ std::optional<Doubt> doubt_about_order(Trials& trials, const Finding& error, con
     return std::nullopt;
 }
 
+// A kernel that turns down an argument both below and above some constants expects every value between.
+bool is_range_checked(Trials& trials, const Trial& witness, const InputKey& key) {
+    if (key.field != Field::Value || !witness.finished()) return false;
+    const Space& space = trials.space();
+    const auto does_nothing_with = [&](int64_t value) {
+        Choice choice = witness.choice;
+        for (const InputKey& other : witness.knobs) {
+            if (other.field == Field::Value && !space.is_real(other) && space.range(other) == nullptr)
+                choice = space.with(choice, other, kFarOutside + 1);
+        }
+        return std::ranges::all_of(std::array{witness.choice, choice}, [&](const Choice& rest) {
+            const Probe& probe = trials.prober().run(space.with(rest, key, value));
+            return probe.has_ended && probe.calls.count_on_data == 0;
+        });
+    };
+    return does_nothing_with(kFarOutside) && does_nothing_with(-1);
+}
+
 std::optional<Doubt> doubt_about_data(Trials& trials, const Finding& error, const Trial& witness) {
     const Space& space = trials.space();
     const bool is_about_blocks = space.invents_blocks(witness.choice);
@@ -119,6 +138,11 @@ std::optional<Doubt> doubt_about_data(Trials& trials, const Finding& error, cons
         !space.is_vouched_for(witness.choice))
         return Doubt{Doubt::Kind::Implausible, nullptr, true};
     const Trial* escape = escape_by_quantities(trials, error, witness);
+    if (escape != nullptr && error.traits().turns_on_extents &&
+        escape->choice.blocks == witness.choice.blocks) {
+        const std::vector<InputKey> keys = differing_inputs(space, escape->choice, witness.choice);
+        if (keys.size() == 1 && is_range_checked(trials, witness, keys.front())) return std::nullopt;
+    }
     if (escape == nullptr && is_about_blocks && may_be_for_one_block(trials, error, witness))
         return Doubt{Doubt::Kind::MayBeForOneBlock};
     if (escape == nullptr) {
@@ -192,7 +216,7 @@ const Finding* sighting(const Trial& trial, const Finding& finding) {
 bool is_ordering_fault(const Finding& finding, const Trial& trial) {
     if (finding.rule == rule::kEventPoolOverflow) return true;
     if (trial.has_wild_ids) return false;
-    if (finding.traits().subject == Subject::Signals) return true;
+    if (finding.traits().subject == Subject::Signals) return !finding.depends_on_data;
     const auto strays = [](const Finding& other) { return other.traits().subject == Subject::Placement; };
     return finding.traits().subject == Subject::Order && !finding.depends_on_data &&
            std::ranges::none_of(trial.result.findings, strays);
@@ -201,9 +225,13 @@ bool is_ordering_fault(const Finding& finding, const Trial& trial) {
 std::optional<Doubt> doubt_about(Trials& trials, const Finding& error, const Trial& witness) {
     // An invented table is no evidence when no valid one is known at all.
     const auto is_in_table = [](const auto& entry) { return entry.first.is_content(); };
+    // Where even the first table fails, one that merely leaves nothing to do is not known to be valid either.
+    const auto is_valid = [&](const Trial& trial) {
+        return trial.runs_through() && (trial.stores_to_gm || trials.all().front().runs_through());
+    };
     const bool is_adrift = std::ranges::any_of(witness.choice.values, is_in_table) &&
                            !trials.space().is_vouched_for(witness.choice) &&
-                           std::ranges::none_of(trials.all(), &Trial::runs_through);
+                           std::ranges::none_of(trials.all(), is_valid);
     if (is_adrift || trials.is_guess(witness)) return Doubt{Doubt::Kind::Implausible};
     return is_ordering_fault(error, witness) ? doubt_about_order(trials, error, witness)
                                              : doubt_about_data(trials, error, witness);

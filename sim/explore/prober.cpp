@@ -122,7 +122,7 @@ const Probe& Prober::run(const Choice& choice, uint64_t event_limit) {
                        .tap = &hasher});
     }();
     space_.learn_types(launched.element_types);
-    probe.calls = hasher.finish(kernel_.file.kind, blocks);
+    probe.calls = hasher.finish(kernel_.entries.kind(), blocks);
     probe.knobs = space_.knobs_among(launched.consulted);
     probe.has_ended = !launched.result.obstacle;
     probe.was_cut_short =

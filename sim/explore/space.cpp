@@ -1,6 +1,6 @@
 #include "sim/explore/space.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

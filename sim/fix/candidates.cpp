@@ -1,6 +1,6 @@
 #include "sim/fix/candidates.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

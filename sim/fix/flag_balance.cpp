@@ -1,6 +1,6 @@
 #include "sim/fix/flag_balance.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

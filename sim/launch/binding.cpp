@@ -1,6 +1,6 @@
 #include "sim/launch/binding.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

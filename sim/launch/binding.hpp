@@ -18,6 +18,8 @@ public:
     [[nodiscard]] const Inputs& inputs() const { return inputs_; }
     [[nodiscard]] models::GlobalMemory& gm() const { return gm_; }
 
+    // By the user, and not by exploration.
+    [[nodiscard]] bool is_given(const InputKey& key) const { return inputs_.parsed.contains(key); }
     [[nodiscard]] bool is_scalar(size_t slot) const;
     // The bits of a scalar, with an integer's sign extended, or the address of a buffer.
     uint64_t word(size_t slot);

@@ -1,10 +1,11 @@
 #include "sim/launch/compile_commands.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 
 #include "models/json_file.hpp"
+#include "sim/compile/device_flags.hpp"
 #include "sim/text/tokens.hpp"
 #include "sim/text/words.hpp"
 
@@ -15,19 +16,14 @@ namespace fs = std::filesystem;
 
 constexpr size_t kLargestDatabaseMib = 256;
 
-std::optional<isa::Arch> arch_named_in(std::string_view value) {
-    for (const isa::Arch arch : isa::kArchs) {
-        for (const std::string_view name : isa::architecture_of(arch).compiler_names) {
-            if (!name.empty() && value.starts_with(name)) return arch;
-        }
-    }
-    return std::nullopt;
-}
-
 // Empty for a build against one of pto-isa's simulators, whose macros choose other code than the device's.
 std::optional<Settings> settings_in(const Words& words, const fs::path& folder) {
     Settings settings;
+    DeviceFlags device;
     for (size_t at = 0; at < words.size(); ++at) {
+        while (at < words.size() && device.read(words, at)) {
+        }
+        if (at == words.size()) break;
         const std::string& word = words[at];
         const auto value_of = [&](std::string_view option) -> std::optional<std::string> {
             if (!word.starts_with(option)) return std::nullopt;
@@ -39,9 +35,6 @@ std::optional<Settings> settings_in(const Words& words, const fs::path& folder) 
             if (const auto path = value_of(option))
                 settings.include_folders.push_back((folder / *path).lexically_normal());
         }
-        for (const std::string_view option : {"--cce-aicore-arch", "--npu-arch"}) {
-            if (const auto name = value_of(option)) settings.arch = arch_named_in(*name);
-        }
         const auto define = value_of("-D");
         if (!define) continue;
         if (is_one_of(define->substr(0, define->find('=')), {"__CPU_SIM", "__COSTMODEL"}))
@@ -49,6 +42,9 @@ std::optional<Settings> settings_in(const Words& words, const fs::path& folder) 
         // One command is for one kind of core, but the kernel may be built for both.
         if (!define->starts_with("__DAV_")) settings.defines.push_back(*define);
     }
+    settings.arch = device.arch;
+    settings.chip = device.chip;
+    append(settings.defines, device.defines);
     if (settings.arch) settings.arch_reason = "compile_commands.json says so";
     return settings;
 }
@@ -66,8 +62,13 @@ CompileCommands::Commands CompileCommands::read(const fs::path& path) try {
                                 : split_quoted(command.at("command").get<std::string>());
         std::error_code is_gone;
         const fs::path file = fs::canonical(folder / command.at("file").get<std::string>(), is_gone);
-        if (auto settings = is_gone ? std::nullopt : settings_in(words, folder))
-            commands.try_emplace(file, std::move(*settings));
+        try {
+            if (auto settings = is_gone ? std::nullopt : settings_in(words, folder))
+                commands.try_emplace(file, std::move(*settings));
+        } catch (const std::runtime_error& refusal) {
+            commands.try_emplace(
+                file, Settings{.refusal = std::string("compile_commands.json: ") + refusal.what()});
+        }
     }
     return commands;
 } catch (const std::exception& error) {

@@ -1,6 +1,6 @@
 #include "sim/launch/ffi_types.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace aicsim::sim {
 namespace {

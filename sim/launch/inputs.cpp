@@ -1,6 +1,6 @@
 #include "sim/launch/inputs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -200,6 +200,7 @@ Inputs Inputs::parse(const Signature& signature, const Arguments& arguments) {
         if (const auto name = applicable_name(signature, written))
             assign(inputs, signature, parse_key(signature, *name), value);
     }
+    for (const auto& [key, number] : inputs.numbers) inputs.parsed.insert(key);
     return inputs;
 }
 

@@ -58,6 +58,7 @@ struct Inputs {
     std::map<size_t, std::string> files;   // by slot: a .npy file, or kNullPointer
     std::map<size_t, PlacedArray> arrays;  // by slot: what stands in for the file
     std::set<InputKey> addresses;          // scalars, elements and members that are kInventedAddress
+    std::set<InputKey> parsed;             // those of `numbers` that a user gave
 
     // Throws std::runtime_error with the cause. A later argument overrides an earlier one.
     static Inputs parse(const Signature& signature, const Arguments& arguments);

@@ -1,6 +1,6 @@
 #include "sim/launch/invention.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 

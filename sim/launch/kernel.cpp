@@ -1,6 +1,6 @@
 #include "sim/launch/kernel.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -62,7 +62,7 @@ std::vector<CoreEntries> match_halves(const std::vector<Entry>& cube, const std:
             throw std::runtime_error(
                 fmt::format("the cube and vector halves of `{}` take different parameters", entry.name));
         }
-        matched.push_back({.vector = &*other, .cube = &entry});
+        matched.push_back(CoreEntries{.vector = &*other, .cube = &entry}.as_declared());
     }
     if (matched.empty() && !(cube.empty() && vector.empty())) {
         throw std::runtime_error(
@@ -138,6 +138,7 @@ bool reaches_other_half(const CompileRequest& request, const SourceFacts& facts)
 }
 
 KernelFile compile_inspected(const Settings& settings, const SourceFacts& facts) {
+    if (!settings.refusal.empty()) throw models::Stop(StopCause::Unsupported, settings.refusal);
     refuse_huge_inputs(settings);
     KernelFile file{settings, models::load_chip(settings.arch.value_or(isa::kDefaultArch), settings.chip)};
     CompileRequest cube = request_for(settings, settings.file);
@@ -253,7 +254,7 @@ KernelResult KernelFile::blank_result(const CoreEntries& entry) const {
     KernelResult result = sim::blank_result(settings);
     result.entry = name_of(entry);
     result.chip = chip.name;
-    result.core = isa::name(kind);
+    result.core = isa::name(entry.kind());
     return result;
 }
 

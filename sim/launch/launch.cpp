@@ -51,8 +51,16 @@ Launched launch(const Kernel& kernel, const Inputs& inputs, const LaunchOptions&
     std::vector<models::Observer*> observers = options.observers;
     std::optional<Dump> dump;
     if (options.dump != nullptr) observers.push_back(&dump.emplace(*options.dump, *kernel.sources, gm));
+    models::Task task{.program = program.get(),
+                      .kind = kernel.entries.kind(),
+                      .blocks = blocks,
+                      .has_invented_blocks =
+                          blocks != settings.blocks && std::ranges::count(settings.other_blocks, blocks) == 0,
+                      .build = kernel.entries.build()};
+    task.build.is_for_one_kind_of_core = settings.core == task.kind && !kernel.entries.all().front()->kind &&
+                                         !signature.convention->runtime.meets_all_cores;
     const Simulation simulation{.chip = kernel.file.chip,
-                                .task = {program.get(), kernel.file.kind, blocks},
+                                .task = task,
                                 .options = {.instruction_limit = settings.limits.instructions.value_or(
                                                 models::SystemOptions().instruction_limit),
                                             .compute_values = settings.compute_values && options.needs_values,

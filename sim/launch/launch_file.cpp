@@ -1,6 +1,6 @@
 #include "sim/launch/launch_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 

@@ -1,6 +1,6 @@
 #include "sim/launch/program.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -23,6 +23,25 @@ std::vector<const Entry*> CoreEntries::all() const {
     std::vector<const Entry*> entries{cube, vector, second_vector.value_or(nullptr)};
     std::erase(entries, nullptr);
     return entries;
+}
+
+isa::LaunchKind CoreEntries::kind() const {
+    if (second_vector || (cube != nullptr && vector != nullptr)) return isa::LaunchKind::Mixed;
+    return cube != nullptr ? isa::LaunchKind::Cube : isa::LaunchKind::Vector;
+}
+
+CoreEntries CoreEntries::as_declared() const {
+    if (cube == nullptr || vector == nullptr || cube->kind != vector->kind) return *this;
+    if (cube->kind == isa::LaunchKind::Cube) return {.cube = cube};
+    return vector->kind == isa::LaunchKind::Vector ? CoreEntries{.vector = vector} : *this;
+}
+
+models::Build CoreEntries::build() const {
+    const Entry& entry = *all().front();
+    models::Build build = kernel_at(reinterpret_cast<uintptr_t>(entry.address))->compiled.build;
+    build.is_declared_without_scheduler = !entry.has_scheduler;
+    build.is_for_one_kind_of_core &= !entry.kind;
+    return build;
 }
 
 KernelProgram::KernelProgram(CoreEntries entries, models::GlobalMemory& gm) : entries_(entries), gm_(gm) {

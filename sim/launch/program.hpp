@@ -20,6 +20,10 @@ struct CoreEntries {
         return core.subblock == 0 ? vector : second_vector.value_or(vector);
     }
     [[nodiscard]] std::vector<const Entry*> all() const;
+    [[nodiscard]] isa::LaunchKind kind() const;
+    // Without the half that the entry declares that it does not have.
+    [[nodiscard]] CoreEntries as_declared() const;
+    [[nodiscard]] models::Build build() const;
 };
 
 // An access through a plain pointer, just before it is made.

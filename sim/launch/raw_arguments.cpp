@@ -1,6 +1,6 @@
 #include "sim/launch/raw_arguments.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>

@@ -1,6 +1,6 @@
 #include "sim/launch/settings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 

@@ -73,6 +73,7 @@ struct Settings {
     Repairs repairs = Repairs::Errors;
     // Launches that `check` makes too, to see whether a fix has cured what they showed.
     std::vector<Witness> witnesses;
+    std::string refusal;  // why its build cannot be modelled, unless a target is given
 
     [[nodiscard]] int launches() const { return budget.value_or(kDefaultBudget); }
 };

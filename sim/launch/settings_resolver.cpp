@@ -147,7 +147,12 @@ std::vector<Settings> SettingsResolver::resolve(const std::string& kernel) {
         Settings settings = beneath_sections(command_line_);
         settings.file = kernel;
         if (!sections.empty()) settings.launch_file = file->name;
-        if (const Settings* built = compile_commands_.of(kernel)) overlay(settings, *built);
+        if (const Settings* built = compile_commands_.of(kernel)) {
+            overlay(settings, *built);
+            if (!command_line_.arch) settings.refusal = built->refusal;
+            // The build's chip belongs to the build's target.
+            if (command_line_.arch && command_line_.arch != built->arch) settings.chip.clear();
+        }
         for (const Settings* section : sections) {
             if (section->entry.empty() || section->entry == entry) overlay(settings, *section);
         }

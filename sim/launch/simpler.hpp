@@ -9,13 +9,14 @@
 
 #include "sim/launch/inputs.hpp"
 #include "sim/launch/program.hpp"
+#include "sim/source/dwarf_records.hpp"
 
 namespace aicsim::sim::simpler {
 
 inline constexpr size_t kSlots = 48;
 // It reports a task as complete when the entry returns.
 inline constexpr Runtime kRuntime{
-    .drains = false, .keeps_cores_running = true, .has_free_block_counts = false};
+    .drains = false, .keeps_cores_running = true, .has_free_block_counts = false, .meets_all_cores = true};
 
 // What differs by target.
 struct Ways {
@@ -60,27 +61,56 @@ struct LocalContext {
     uint64_t task = UINT64_MAX;
 };
 
-struct GlobalContext {
-    int32_t subblock;
-    uint64_t sdma_workspace;
-    uint64_t urma_workspace;
+// Room for a record of any revision, and for reads past its end, which are refused.
+struct alignas(64) Record {
+    std::array<std::byte, 512> bytes{};
 };
 
-struct Payload {
-    std::array<uint64_t, kSlots> arguments;
-    LocalContext* local;
-    GlobalContext* global;
+// Where a revision keeps the fields of a record. It comes from the kernel's own types, if it was not compiled
+// against our headers.
+class Layout {
+public:
+    // Both throw std::runtime_error if the kernel has several that disagree.
+    static const Layout& of_tensor(const Entry& entry);
+    static const Layout& of_global_context(const Entry& entry);
+
+    explicit Layout(RecordLayout fields) : fields_(std::move(fields)) {}
+
+    [[nodiscard]] Record place(const Descriptor& tensor) const;
+    [[nodiscard]] Record place_context(int subblock, uint64_t sdma_workspace) const;
+    // Which element of that member the byte belongs to, if any.
+    [[nodiscard]] std::optional<size_t> element_at(std::string_view member, uint64_t offset) const;
+    // Stops the run at a read of what `place` cannot fill.
+    void check_read(uint64_t offset, const PointerAccess& access) const;
+
+private:
+    void put(Record& record, std::string_view member, uint64_t value, size_t element = 0) const;
+
+    RecordLayout fields_;
 };
+
+template <class Whole>
+std::optional<uint64_t> offset_in(const Whole& whole, uint64_t address) {
+    const uint64_t offset = address - reinterpret_cast<uintptr_t>(&whole);
+    return offset < sizeof whole ? std::optional(offset) : std::nullopt;
+}
 
 // What one core is handed. The records lie outside GM, so that reading them is no instruction.
 struct CoreRecords {
-    Payload payload;
+    std::array<uint64_t, kSlots> arguments;
+    const LocalContext* local_address;
+    const Record* global_address;
+    std::array<uint64_t, 4 * kSlots> past_arguments;
     LocalContext local;
-    GlobalContext global;
+    std::array<uint64_t, kSlots> past_local;
+    Record global;
+    const Layout* global_layout;
 
     // Fills them in and calls the entry.
     void start(const Entry& entry, const isa::CoreInfo& core, const std::array<uint64_t, kSlots>& words,
                uint64_t sdma_workspace);
+    // Stops the run at a read past one of them.
+    void check_read(const PointerAccess& access) const;
 };
 
 // A task as an orchestration submits it: up to three entries, and slots that hold words or descriptors.
@@ -89,13 +119,15 @@ public:
     using Argument = std::variant<uint64_t, Descriptor>;
 
     // Throws std::runtime_error for too many arguments.
-    TaskProgram(CoreEntries entries, models::GlobalMemory& gm, std::vector<Argument> arguments,
+    TaskProgram(CoreEntries entries, models::GlobalMemory& gm, const std::vector<Argument>& arguments,
                 uint64_t sdma_workspace = 0);
 
 private:
     void call(const Entry& entry, const isa::CoreInfo& core) override;
+    void before_host_access(const PointerAccess& access) override;
 
-    std::vector<Argument> arguments_;
+    const Layout& layout_;
+    std::vector<Record> tensors_;
     std::array<uint64_t, kSlots> words_{};
     uint64_t sdma_workspace_;
     std::map<isa::ActorId, CoreRecords> records_;

@@ -1,5 +1,6 @@
 // kernel_entry(args) on given and invented inputs.
 #include <algorithm>
+#include <ranges>
 
 #include "sim/launch/bound_program.hpp"
 #include "sim/launch/simpler.hpp"
@@ -9,15 +10,10 @@ namespace aicsim::sim {
 namespace {
 
 using simpler::kSlots;
+using simpler::offset_in;
 using Field = InputKey::Field;
 
 constexpr size_t kInventedRank = 2;
-
-template <class Record>
-std::optional<uint64_t> offset_in(const Record& record, uint64_t address) {
-    const uint64_t offset = address - reinterpret_cast<uintptr_t>(&record);
-    return offset < sizeof record ? std::optional(offset) : std::nullopt;
-}
 
 // The read of a workspace's address, which is normally inside the runtime's accessor.
 struct WorkspaceRequest {
@@ -43,7 +39,10 @@ class SimplerProgram : public BoundProgram {
 public:
     SimplerProgram(CoreEntries entries, Binding& bound)
         : BoundProgram(entries, bound),
+          layout_(simpler::Layout::of_tensor(*entries.all().front())),
           sdma_workspace_(bound.gm().allocate("sdma_workspace", simpler::kSdmaWorkspaceBytes).address) {
+        // Outside the kernel's turn, in case it throws.
+        for (const Entry* entry : entries.all()) simpler::Layout::of_global_context(*entry);
         for (size_t slot = 0; slot < kSlots; ++slot) {
             if (bound.signature().slots[slot].kind != Slot::Kind::Unseen || bound.header(slot) != nullptr)
                 word(slot);
@@ -79,20 +78,27 @@ private:
     void before_host_access(const PointerAccess& access) override {
         if (access.kind == isa::Access::Kind::Write) return;
         if (const auto offset = offset_in(descriptors_, access.address)) {
-            const size_t slot = *offset / sizeof(simpler::Descriptor);
+            const size_t slot = *offset / sizeof(simpler::Record);
+            const uint64_t inside = *offset % sizeof(simpler::Record);
+            layout_.check_read(inside, access);
             binding().note_descriptor_read(slot);
-            const auto in_shape = offset_in(descriptors_[slot].shape, access.address);
-            if (in_shape && binding().header(slot) == nullptr) {
-                binding().consult({slot, Field::Shape, *in_shape / sizeof(uint32_t)});
+            for (const char* member : {"shapes", "raw_shapes"}) {
+                const auto axis = layout_.element_at(member, inside);
+                if (axis && *axis < kTensorRank && binding().header(slot) == nullptr)
+                    binding().consult({slot, Field::Shape, *axis});
             }
             return;
         }
         for (auto& [core, records] : records_) {
-            if (offset_in(records.global.sdma_workspace, access.address)) sdma_.note(access);
-            if (offset_in(records.global.urma_workspace, access.address)) urma_.note(access);
-            if (const auto offset = offset_in(records.payload.arguments, access.address)) {
+            if (!offset_in(records, access.address)) continue;
+            records.check_read(access);
+            if (const auto offset = offset_in(records.global, access.address)) {
+                if (const auto kind = records.global_layout->element_at("dma_workspace", *offset))
+                    (*kind == 0 ? sdma_ : urma_).note(access);
+            }
+            if (const auto offset = offset_in(records.arguments, access.address)) {
                 const size_t slot = *offset / sizeof(uint64_t);
-                if (records.payload.arguments[slot] == 0) records.payload.arguments[slot] = word(slot);
+                if (records.arguments[slot] == 0) records.arguments[slot] = word(slot);
                 if (binding().is_scalar(slot)) binding().consult({slot});
             }
         }
@@ -104,7 +110,7 @@ private:
         words_[slot] = binding().word(slot);
         const Slot::Kind kind = binding().signature().slots[slot].kind;
         if (!binding().is_scalar(slot) && (kind == Slot::Kind::Tensor || kind == Slot::Kind::Unseen)) {
-            descriptors_[slot] = describe(slot, words_[slot]);
+            descriptors_[slot] = layout_.place(describe(slot, words_[slot]));
             words_[slot] = reinterpret_cast<uintptr_t>(&descriptors_[slot]);
         }
         return words_[slot];
@@ -149,10 +155,19 @@ private:
         const models::Buffer* buffer = binding().gm().owner(address);
         descriptor.bytes =
             buffer != nullptr ? buffer->size.value_or(descriptor.elements * isa::size_of(type)) : 0;
+        if (buffer != nullptr && !buffer->size && is_shape_given(slot, descriptor.rank))
+            binding().gm().give_shape(address, descriptor.bytes);
         return descriptor;
     }
 
-    std::array<simpler::Descriptor, kSlots> descriptors_{};
+    [[nodiscard]] bool is_shape_given(size_t slot, size_t rank) const {
+        const auto is_given = [&](size_t axis) { return binding().is_given({slot, Field::Shape, axis}); };
+        return binding().signature().slots[slot].type &&
+               std::ranges::all_of(std::views::iota(size_t{0}, rank), is_given);
+    }
+
+    const simpler::Layout& layout_;
+    std::array<simpler::Record, kSlots> descriptors_{};
     std::array<uint64_t, kSlots> words_{};
     std::map<isa::ActorId, simpler::CoreRecords> records_;
     uint64_t sdma_workspace_;

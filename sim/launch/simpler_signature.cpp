@@ -1,5 +1,5 @@
 // kernel_entry(args) declares nothing, so its slots are read off the statements that unpack them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -129,7 +129,7 @@ private:
         Slot slot;
         if (const std::string_view variable = assigned(at); !variable.empty())
             slot.aliases.emplace_back(variable);
-        if (target.ends_with("Tensor")) {
+        if (target.ends_with("Tensor") || target == "TensorData" || (!target.empty() && use_of_address(at))) {
             describe_tensor(slot, at);
         } else if (is_peer_context_type(target) || comment.starts_with("CommContext")) {
             slot.kind = Slot::Kind::PeerContext;
@@ -147,11 +147,14 @@ private:
         return slot;
     }
 
+    [[nodiscard]] std::optional<size_t> use_of_address(size_t at) const {
+        const std::string_view descriptor = assigned(at);
+        return descriptor.empty() ? std::nullopt : find(at, {descriptor, "->", "buffer", ".", "addr"});
+    }
+
     void describe_tensor(Slot& slot, size_t at) const {
         slot.kind = Slot::Kind::Tensor;
-        const std::string_view descriptor = assigned(at);
-        const auto use =
-            descriptor.empty() ? std::nullopt : find(at, {descriptor, "->", "buffer", ".", "addr"});
+        const auto use = use_of_address(at);
         if (!use) return;
         slot.type = type_named(pointee(*use));
         const std::string_view data = assigned(*use);

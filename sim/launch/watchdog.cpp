@@ -1,6 +1,6 @@
 #include "sim/launch/watchdog.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/resource.h>
 #include <sys/time.h>
 #include <ucontext.h>

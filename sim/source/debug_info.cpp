@@ -125,6 +125,11 @@ std::vector<Frame> DebugInfo::frames_in(const Function& function) {
     return frames;
 }
 
+std::vector<RecordLayout> DebugInfo::records_with(std::string_view member) {
+    read();
+    return sim::records_with(dwarf_.get(), member);
+}
+
 std::vector<Parameter> DebugInfo::parameters_of(const Function& function) {
     read();
     const auto definition = definitions_.find(function.begin);

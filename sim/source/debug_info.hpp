@@ -5,6 +5,7 @@
 
 #include "sim/compile/compile.hpp"
 #include "sim/compile/object_file.hpp"
+#include "sim/source/dwarf_records.hpp"
 #include "sim/source/entry.hpp"
 
 struct Dwarf;
@@ -27,6 +28,8 @@ public:
     // The innermost frame of each stretch of the function's code.
     std::vector<Frame> frames_in(const Function& function);
     std::vector<Parameter> parameters_of(const Function& function);
+    // None unless the kernel was compiled with its types.
+    std::vector<RecordLayout> records_with(std::string_view member);
 
 private:
     struct Row {

@@ -1,12 +1,13 @@
 #include "sim/source/dwarf_parameters.hpp"
 
 #include <dwarf.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <bit>
 #include <utility>
 
+#include "sim/source/dwarf_entries.hpp"
 #include "sim/source/symbol_names.hpp"
 
 namespace aicsim::sim {
@@ -15,22 +16,6 @@ namespace {
 using isa::Type;
 
 constexpr size_t kMostMembers = 4096;
-
-std::string_view name_of(Dwarf_Die& die) {
-    const char* name = dwarf_diename(&die);
-    return name != nullptr ? name : "";
-}
-
-// Without typedefs and qualifiers. Empty for void.
-std::optional<Dwarf_Die> type_of(Dwarf_Die& die) {
-    Dwarf_Attribute attribute;
-    Dwarf_Die type;
-    if (dwarf_formref_die(dwarf_attr_integrate(&die, DW_AT_type, &attribute), &type) == nullptr ||
-        dwarf_peel_type(&type, &type) != 0) {
-        return std::nullopt;
-    }
-    return type;
-}
 
 std::optional<Type> base_type(Dwarf_Die& type) {
     constexpr std::array kSigned{Type::I8, Type::I16, Type::I32, Type::I64};
@@ -52,21 +37,6 @@ std::optional<Type> number_type(std::optional<Dwarf_Die> type) {
     if (tag == DW_TAG_enumeration_type || tag == DW_TAG_array_type) return number_type(type_of(*type));
     if (tag == DW_TAG_base_type) return base_type(*type);
     return number_class(name_of(*type));
-}
-
-std::vector<Dwarf_Die> children_of(Dwarf_Die& parent) {
-    std::vector<Dwarf_Die> children;
-    Dwarf_Die child;
-    for (int end = dwarf_child(&parent, &child); end == 0; end = dwarf_siblingof(&child, &child))
-        children.push_back(child);
-    return children;
-}
-
-std::optional<Dwarf_Word> attribute_of(Dwarf_Die& die, unsigned name) {
-    Dwarf_Attribute attribute;
-    Dwarf_Word number = 0;
-    return dwarf_formudata(dwarf_attr(&die, name, &attribute), &number) == 0 ? std::optional(number)
-                                                                             : std::nullopt;
 }
 
 Parameter without_members(std::string name, Dwarf_Die& type) {

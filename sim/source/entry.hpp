@@ -29,6 +29,9 @@ struct Entry {
     std::string symbol;
     void* address = nullptr;
     std::vector<Parameter> parameters;
+    // As a qualifier or its task type declares them.
+    std::optional<isa::LaunchKind> kind;
+    bool has_scheduler = true;
 };
 
 }  // namespace aicsim::sim

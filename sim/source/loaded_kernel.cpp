@@ -1,7 +1,7 @@
 #include "sim/source/loaded_kernel.hpp"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <link.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -12,6 +12,7 @@
 #include "sim/compile/own_headers.hpp"
 #include "sim/source/debug_info.hpp"
 #include "sim/source/symbol_names.hpp"
+#include "sim/text/words.hpp"
 
 namespace aicsim::sim {
 namespace {
@@ -52,10 +53,31 @@ std::span<std::byte> mapped(const LoadedKernel& kernel, ObjectFile::Range range)
     return {reinterpret_cast<std::byte*>(kernel.base + range.begin), range.end - range.begin};
 }
 
+// From the symbol of the local function that AICSIM_RUNS_ON defines.
+void read_declared_cores(const ObjectFile& file, Entry& entry) {
+    constexpr std::string_view kDeclaration = "::declare(aicsim::Cores<";
+    const std::string scope =
+        "_ZZ" + (entry.symbol.starts_with("_Z") ? entry.symbol.substr(2)
+                                                : std::to_string(entry.symbol.size()) + entry.symbol);
+    for (const Function& function : file.functions()) {
+        if (!function.symbol.starts_with(scope + "EN")) continue;
+        const std::string name = demangled(std::string(function.symbol));
+        const size_t at = name.rfind(kDeclaration);
+        if (at == std::string::npos) continue;
+        const Words counts = split(name.substr(at + kDeclaration.size()), ", >");
+        entry.kind = counts.at(0) == "0"   ? isa::LaunchKind::Vector
+                     : counts.at(1) == "0" ? isa::LaunchKind::Cube
+                                           : isa::LaunchKind::Mixed;
+        entry.has_scheduler = counts.at(2) == "true";
+    }
+}
+
 Entry entry_of(const LoadedKernel& kernel, const Function& function, std::vector<Parameter> parameters) {
     const std::string symbol(function.symbol);
-    return {plain_name(symbol), symbol, reinterpret_cast<void*>(kernel.base + function.begin),
-            std::move(parameters)};
+    Entry entry{plain_name(symbol), symbol, reinterpret_cast<void*>(kernel.base + function.begin),
+                std::move(parameters)};
+    read_declared_cores(*kernel.file, entry);
+    return entry;
 }
 
 // The standard library's templates are exported too, but they are in no file of the user's.
@@ -83,7 +105,8 @@ std::vector<Entry> find_entries(const LoadedKernel& kernel) {
 }
 
 bool is_same(const CompiledKernel& a, const CompiledKernel& b) {
-    return a.key == b.key && std::ranges::equal(a.files, b.files, {}, &UserFile::name, &UserFile::name);
+    return a.key == b.key && a.build.is_for_one_kind_of_core == b.build.is_for_one_kind_of_core &&
+           std::ranges::equal(a.files, b.files, {}, &UserFile::name, &UserFile::name);
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 #include "sim/source/symbol_names.hpp"
 
 #include <cxxabi.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <memory>

@@ -119,7 +119,8 @@ def special_products(arch):
                      ["auto x = at<TileLeftCompact<half, 64, 96, 16, 32>>(0)", "TMOV(x, ma)",
                       "auto z = at<TileAcc<float, 16, 16>>(0)",
                       "TMATMUL(z, x, at<TileRight<half, 96, 64, 32, 16>>(0))",
-                      "TSTORE(nd(out, 16, 16), z)"], product(a[:16, :32], misread))
+                      "TSTORE(nd(out, 16, 16), z)"], product(a[:16, :32], misread),
+                     errors=("invalid-instruction",))
 
 
 def word(scale, offset=0, signed=True):

@@ -34,6 +34,7 @@ private:
 
 struct Checkers : testing::Test, Bench {
     Checkers() {
+        context.system = &system;
         for (const sim::CheckerFactory make : sim::checker_factories())
             system.add_observer(*checkers.emplace_back(make(context)));
     }

@@ -1,5 +1,5 @@
 // aicsim cache: shows or clears the cache.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sim/compile/cache_folder.hpp"
 #include "tools/aicsim/command.hpp"

@@ -1,5 +1,5 @@
 // aicsim c++: stands in for the device compiler.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <deque>
@@ -31,6 +31,8 @@ kernels on the simulator, and takes options from AICSIM_OPTIONS.
 
   --cce-aicore-arch=dav-{c220,c310}[-vec|-cube], --npu-arch=dav-{2201,3101,3510}
       The target and the kind of core. Default: inferred as by `aicsim run`.
+  --npu-soc=NAME, --cce-soc-version=NAME, --cce-soc-core-type={VecCore,CubeCore,AICore}
+      The same by the chip's name, such as Ascend910B4.
   --pto-isa DIR
       Compile device code against that checkout of pto-isa.
 
@@ -55,6 +57,10 @@ public:
         // CXX leads back here, so this is a call from another aicsim that wants the host's compiler.
         if (sim::is_own_child()) return run_host_compiler(words);
         arguments_ = CompilerArguments::parse(words);
+        for (const std::string& option : arguments_.device.unknown)
+            fmt::print(stderr,
+                       "aicsim: warning: {} is unknown, so whatever it does to a kernel is not modelled\n",
+                       option);
         try {
             return build();
         } catch (const sim::CompileError& error) {
@@ -94,11 +100,8 @@ private:
         // Our headers need C++17, which is not the default of clang 14. It refuses that beside `-x c`.
         if (!arguments_.sources.empty() && std::ranges::count(arguments_.passed_on, "c") == 0)
             command.push_back("-std=" + arguments_.request.standard);
-        if (arguments_.arch)
-            sim::append(
-                command,
-                {std::string("-D__NPU_ARCH__=")
-                     .append(isa::architecture_of(arguments_.arch.value_or(isa::kDefaultArch)).npu_arch)});
+        if (const auto arch = arguments_.device.arch)
+            command.push_back(std::string("-DAICSIM_NPU_ARCH=").append(isa::architecture_of(*arch).npu_arch));
         Words passed_on = arguments_.passed_on;
         size_t compiled = 0;
         for (const Source& source : arguments_.sources) {
@@ -132,8 +135,8 @@ private:
 
     [[nodiscard]] sim::Settings settings_for(const Source& source) const {
         return sim::with_defaults({.file = source.path,
-                                   .arch = arguments_.arch,
-                                   .arch_reason = "given with " + arguments_.arch_flag});
+                                   .arch = arguments_.device.arch,
+                                   .arch_reason = "given with " + arguments_.device.arch_flag});
     }
 
     [[nodiscard]] bool holds_device_code(const Source& source) const {
@@ -156,15 +159,15 @@ private:
     // With --npu-arch the device compiler finds out which cores a kernel needs.
     [[nodiscard]] isa::LaunchKind kind_of(const sim::CompileRequest& request,
                                           const sim::SourceFacts& facts) const {
-        if (!arguments_.core && !facts.core) {
+        if (!arguments_.device.core && !facts.core) {
             throw std::runtime_error(
                 fmt::format("{}: the kind of core is in doubt: {}; give --cce-aicore-arch", request.file,
                             facts.core_reason));
         }
-        if (!arguments_.core) return *facts.core;
-        if (!facts.core || !arguments_.arch_flag.starts_with("--npu-arch") ||
-            arguments_.core != isa::LaunchKind::Mixed)
-            return *arguments_.core;
+        if (!arguments_.device.core) return *facts.core;
+        if (!facts.core || !arguments_.device.arch_flag.starts_with("--npu-arch") ||
+            arguments_.device.core != isa::LaunchKind::Mixed)
+            return *arguments_.device.core;
         const sim::SourceTree tree = sim::read_source_tree(request, sim::Pass::Either);
         return tree.mentions("get_subblockid") || tree.mentions("get_subblockdim") ? isa::LaunchKind::Mixed
                                                                                    : *facts.core;
@@ -182,6 +185,10 @@ private:
             if (kind != isa::LaunchKind::Cube)
                 module.objects.push_back(sim::compile_modelled(request, isa::CoreKind::Vector));
         }
+        module.chip = arguments_.device.chip;
+        for (sim::CompiledKernel& compiled : module.objects)
+            compiled.build.is_for_one_kind_of_core =
+                arguments_.device.core == kind && kind != isa::LaunchKind::Mixed;
         const Words read = sim::compile_host_object(request, module, arguments_.host_flags, object);
         if (arguments_.writes_dependencies && !arguments_.links) write_dependencies(object, read, module);
     }

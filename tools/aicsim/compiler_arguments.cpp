@@ -14,28 +14,10 @@ using sim::Words;
 using Names = std::initializer_list<std::string_view>;
 
 // Each takes a value, in the same word or the next. A name comes before those that it begins with.
-const Names kValueOptions{"-I",
-                          "-D",
-                          "-U",
-                          "-o",
-                          "-x",
-                          "-l",
-                          "-L",
-                          "-MF",
-                          "-MT",
-                          "-MQ",
-                          "-isystem",
-                          "-iquote",
-                          "-idirafter",
-                          "-include",
-                          "-mllvm",
-                          "-Xlinker",
-                          "-Xclang",
-                          "-Xassembler",
-                          "-Xpreprocessor",
-                          "--param",
-                          "-z",
-                          "-u"};
+const Names kValueOptions{"-I",         "-D",       "-U",       "-o",      "-x",          "-l",
+                          "-L",         "-MF",      "-MT",      "-MQ",     "-isystem",    "-iquote",
+                          "-idirafter", "-include", "-Xlinker", "-Xclang", "-Xassembler", "-Xpreprocessor",
+                          "--param",    "-z",       "-u"};
 // The simulator's library stands in for them.
 const Names kToolkitLibraries{"ascendcl", "acl_rt", "runtime",  "runtime_camodel", "tiling_api",
                               "platform", "c_sec",  "nnopbase", "ascend_hal",      "profapi"};
@@ -60,12 +42,11 @@ public:
 
     CompilerArguments run() {
         while (at_ < words_.size()) {
+            if (result_.device.read(words_, at_)) continue;
             const std::string& word = words_[at_++];
             const auto* option = std::ranges::find_if(
                 kValueOptions, [&](std::string_view name) { return word.starts_with(name); });
-            if (starts_with_any(word, {"--cce-", "--npu-", "--asc-", "-Xhost-", "-Xaicore-"})) {
-                read_device_option(word);
-            } else if (word.starts_with("--pto-isa")) {
+            if (word.starts_with("--pto-isa")) {
                 result_.request.pto_isa = value_of(word, "--pto-isa");
             } else if (option != kValueOptions.end()) {
                 read_option(std::string(*option), value_of(word, *option));
@@ -75,6 +56,7 @@ public:
                 read_input(word);
             }
         }
+        sim::append(result_.request.defines, result_.device.defines);
         return std::move(result_);
     }
 
@@ -86,40 +68,13 @@ private:
         return words_[at_++];
     }
 
-    // The others tune the device's code generator.
-    void read_device_option(const std::string& word) {
-        for (const std::string_view name : {"--cce-aicore-arch", "--npu-arch"}) {
-            if (word.starts_with(name)) read_architecture(name, value_of(word, name));
-        }
-        if (word == "--cce-pto-auto-enable") result_.request.defines.emplace_back("__PTO_AUTO__");
-    }
-
-    void read_architecture(std::string_view option, const std::string& value) {
-        result_.arch_flag = std::string(option) + '=' + value;
-        const bool is_vector = value.ends_with("-vec");
-        const bool is_cube = value.ends_with("-cube");
-        const std::string chip = is_vector || is_cube ? value.substr(0, value.rfind('-')) : value;
-        const auto* arch = std::ranges::find_if(isa::kArchs, [&](isa::Arch one) {
-            return !chip.empty() && std::ranges::count(isa::architecture_of(one).compiler_names, chip) > 0;
-        });
-        if (arch == isa::kArchs.end()) {
-            throw std::runtime_error(result_.arch_flag +
-                                     " is no target that aicsim models; there are dav-c220 and dav-2201 "
-                                     "(a2a3), and dav-c310, dav-3101 and dav-3510 (a5)");
-        }
-        result_.arch = *arch;
-        result_.core = is_vector ? isa::LaunchKind::Vector
-                       : is_cube ? isa::LaunchKind::Cube
-                                 : isa::LaunchKind::Mixed;
-    }
-
     void read_option(const std::string& name, const std::string& value) {
         if (name == "-x") {
             device_language_ = value == "cce" || value == "asc";
             language_ = device_language_ ? "c++" : value;
             return;
         }
-        if (name == "-mllvm" || (name == "-l" && is_one_of(value, kToolkitLibraries))) return;
+        if (name == "-l" && is_one_of(value, kToolkitLibraries)) return;
         sim::append(result_.passed_on, {name, value});
         if (is_one_of(name, {"-I", "-isystem", "-iquote", "-idirafter"}))
             result_.request.include_folders.push_back(value);

@@ -1,6 +1,7 @@
 // The device compiler's command line, sorted into what is ours, what is the host compiler's and what is moot.
 #pragma once
 
+#include "sim/compile/device_flags.hpp"
 #include "sim/compile/request.hpp"
 #include "sim/text/words.hpp"
 
@@ -22,9 +23,7 @@ struct CompilerArguments {
     // For the sources that hold device code.
     sim::CompileRequest request;
     sim::Words host_flags;
-    std::optional<isa::Arch> arch;
-    std::optional<isa::LaunchKind> core;
-    std::string arch_flag;
+    sim::DeviceFlags device;
 
     bool links = true;
     bool compiles_only = false;

@@ -1,7 +1,7 @@
 // --fix, for `run` and `check`.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sim/fix/apply.hpp"
 #include "tools/aicsim/command.hpp"

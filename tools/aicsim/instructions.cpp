@@ -1,5 +1,5 @@
 // aicsim instructions
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "isa/registry.hpp"
 #include "tools/aicsim/command.hpp"

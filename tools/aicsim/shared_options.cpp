@@ -1,6 +1,6 @@
 #include "tools/aicsim/shared_options.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "tools/api/arguments.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 #include <numeric>

@@ -1,5 +1,5 @@
 // ACL: starting up, errors, and questions about the device.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <utility>

@@ -1,5 +1,5 @@
 // ACL: memory. An allocation has exactly the size that was asked for, and starts zeroed.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <cstring>

@@ -1,6 +1,6 @@
 #include "tools/runtime/device.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cstdlib>
@@ -15,6 +15,8 @@ using traces::kCannotJudge;
 
 pid_t owner = 0;
 isa::Arch loaded_arch = isa::kDefaultArch;
+// The chip that a build has named, for each target.
+std::array<std::optional<std::string>, isa::kArchs.size()> built_for;
 
 Options options_from_environment() {
     const char* text = std::getenv("AICSIM_OPTIONS");
@@ -52,8 +54,10 @@ Device& Device::instance() {
 }
 
 const models::Chip& Device::chip(isa::Arch arch) {
-    if (!chips_.contains(arch)) chips_.emplace(arch, models::load_chip(arch, options.chip));
-    return chips_.at(arch);
+    const std::pair key{arch,
+                        options.chip.empty() ? built_for.at(isa::index_of(arch)).value_or("") : options.chip};
+    if (!chips_.contains(key)) chips_.emplace(key, models::load_chip(arch, key.second));
+    return chips_.at(key);
 }
 
 Stream& Device::stream(void* handle) {
@@ -86,4 +90,9 @@ void give_up(const std::string& reason) {
 extern "C" int aicsim_announce_target(int arch) {
     aicsim::runtime::loaded_arch = static_cast<aicsim::isa::Arch>(arch);
     return arch;
+}
+
+extern "C" int aicsim_announce_chip(int arch, const char* chip) {
+    if (*chip != '\0') aicsim::runtime::built_for.at(arch) = chip;
+    return aicsim_announce_target(arch);
 }

@@ -49,7 +49,7 @@ public:
 private:
     Device();
 
-    std::map<isa::Arch, models::Chip> chips_;
+    std::map<std::pair<isa::Arch, std::string>, models::Chip> chips_;
     uintptr_t handles_ = 0;
 };
 

@@ -1,6 +1,6 @@
 #include "tools/runtime/host_kernel.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -43,10 +43,8 @@ HostKernel load(const sim::Module& module, const abi::LaunchRequest& request) {
                 entry->name));
         }
     }
-    const isa::LaunchKind kind = entries.cube == nullptr     ? isa::LaunchKind::Vector
-                                 : entries.vector == nullptr ? isa::LaunchKind::Cube
-                                                             : isa::LaunchKind::Mixed;
-    return {module, kind, entries, sim::make_source_map(entries.all())};
+    entries = entries.as_declared();
+    return {module, entries.kind(), entries, sim::make_source_map(entries.all())};
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
 // What `kernel<<<blocks, nullptr, stream>>>(arguments)` does in a host program.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>
@@ -93,7 +93,10 @@ private:
         if (dump_file != nullptr)
             observers.push_back(&dump.emplace(*dump_file, *kernel_.sources, device_.gm));
         return sim::simulate({.chip = chip_,
-                              .task = {&program, kernel_.kind, static_cast<int>(blocks_)},
+                              .task = {.program = &program,
+                                       .kind = kernel_.kind,
+                                       .blocks = static_cast<int>(blocks_),
+                                       .build = kernel_.entries.build()},
                               .gm = device_.gm,
                               .sources = *kernel_.sources,
                               .timeline = timeline,

@@ -1,5 +1,5 @@
 // Chrome's trace event format, one event to a line.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

@@ -1,7 +1,7 @@
 // Lays the schedule out on tracks: one for each pipe of each core, and the chip's own.
 #include "traces/trace.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <map>

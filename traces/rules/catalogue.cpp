@@ -9,7 +9,7 @@ namespace {
 using isa::Severity;
 namespace rule = isa::rule;
 
-constexpr std::array<RuleEntry, 19> kRules{{
+constexpr std::array<RuleEntry, 20> kRules{{
     {rule::kRace, Severity::Error, "Two accesses of one core overlap, one writes, and nothing orders them.",
      "The scalar unit only issues instructions; each pipe then runs its own queue at its own pace. Program "
      "order therefore orders nothing between pipes, and a pipe may even start an instruction before its "
@@ -188,11 +188,34 @@ constexpr std::array<RuleEntry, 19> kRules{{
  TADD(c, a, a);)",
      "Give dst and tmp memory of their own."},
 
+    {rule::kLiveTileOverwritten, Severity::Warning,
+     "A tile is read after another tile, which is no view of it, overwrote what it held.",
+     "`TASSIGN` checks nothing, so two tiles that are in use at once can be given the same bytes. Every "
+     "access "
+     "may be in order, and the numbers are still wrong. Views and results in place are not reported: it "
+     "takes two "
+     "tiles that overlap at one end, or that each have a value which is read under their own name.",
+     R"( TEXPANDS(a, 3.0f);
+-TASSIGN(b, 0x0);
+ pipe_barrier(PIPE_V);
+ TEXPANDS(b, 1.0f);
+ pipe_barrier(PIPE_V);
+ TADD(c, a, b);)",
+     "Give each tile that is in use its own bytes. Make a view with `TSUBVIEW` or `TRESHAPE`."},
+
     {rule::kInvalidInstruction, Severity::Error,
      "The core lacks the pipe, or the target rejects the shape or type.",
      "A vector core has the pipes S, V, MTE2 and MTE3; a cube core has S, M, MTE1, MTE2, FIX and, on a2a3, "
      "MTE3. Naming any other hangs or faults. Many limits on shapes are asserted only in debug builds of "
-     "the device library; otherwise the result is silently wrong.",
+     "the device library; otherwise the result is silently wrong.\n\nThe rule also covers an instruction "
+     "that "
+     "ignores a layout or pitch which its operand declares. A matmul packs its result for the valid rows of "
+     "its left "
+     "factor, whatever the accumulator's shape; `TFILLPAD` takes every tile for row-major; and a transfer "
+     "takes the "
+     "elements of a row or column to be adjacent in GM. On a2a3 most tile instructions also need the vector "
+     "mask in "
+     "normal mode, with all lanes on.",
      R"( // A vector core.
 -pipe_barrier(PIPE_FIX);
 +pipe_barrier(PIPE_MTE3);)",

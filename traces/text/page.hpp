@@ -1,7 +1,7 @@
 // Text for a terminal, in colour or plain.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 #include <string>

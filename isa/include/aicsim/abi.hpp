@@ -47,6 +47,7 @@ struct Tile {
     uint8_t compact;      // pto::CompactMode
     bool static_valid_shape;
     bool k_aligned;
+    bool is_view;  // its address was taken from another tile
     int32_t fractal_bytes;
     int32_t rows, cols;
     int32_t valid_rows, valid_cols;

@@ -25,6 +25,12 @@
 #define __fbuf__
 #define __biasbuf__
 #define __cce_get_tile_ptr(pointer) aicsim::reachable(pointer)
+// aicsim puts AICSIM_RUNS_ON into the body of an entry that has one of these three.
+#define __vector__
+#define __cube__
+#define __mix__(cubes, vectors) __attribute__((aligned(sizeof(aicsim::Cores<cubes, vectors, true>))))
+// It says whether other streams may share the chip, which changes no result.
+#define __schedmode__(mode)
 #define LAUNCH_BOUND(threads)
 #define __fp16 half
 #define __bf16 bfloat16_t
@@ -51,6 +57,19 @@ void async_invoke(dim3 /*threads*/, const Arguments&... /*arguments*/) {
 }  // namespace cce
 
 namespace aicsim {
+
+template <int kCubes, int kVectors, bool kHasScheduler>
+struct alignas(16) Cores {
+    static_assert(kCubes + kVectors == 1 || (kCubes == 1 && kVectors == 2),
+                  "aicsim models mixed blocks of one cube and two vector cores only");
+};
+
+// The symbol of this local function names the entry and its cores.
+#define AICSIM_RUNS_ON(Name, ...)                                                                      \
+    struct Name {                                                                                      \
+        static int declare(aicsim::Cores<__VA_ARGS__>*) { return sizeof(aicsim::Cores<__VA_ARGS__>); } \
+    };                                                                                                 \
+    [[maybe_unused]] const int aicsim_##Name = Name::declare(nullptr)
 
 // A built-in variable. It cannot be a macro, since kernels declare variables of the same name.
 template <int64_t (*kRead)()>

@@ -31,6 +31,7 @@ extern const char aicsim_module[] __attribute__((visibility("hidden")));
 
 // Tells the runtime, as the file is loaded, which target questions about the device mean.
 int aicsim_announce_target(int arch);
+int aicsim_announce_chip(int arch, const char* chip);
 
 // Applies to the thread's next launch.
 void aicsim_configure_launch(int64_t blocks, void* stream);

@@ -28,6 +28,9 @@ AICSIM_OPTION(PadValue, uint64_t, Null, Zero, Max, Min, CustomBase = uint64_t{1}
 AICSIM_OPTION(STPhase, uint8_t, Unspecified = 0, Partial = 2, Final = 3)
 AICSIM_OPTION(AccPhase, uint8_t, Unspecified = 0, Unknown = 0, Partial = 2, Final = 3)
 AICSIM_OPTION(AccToVecMode, uint8_t, SingleModeVec0, SingleModeVec1, DualModeSplitM, DualModeSplitN)
+AICSIM_OPTION(TLoadL2Hint, uint8_t, NormalFirstVictim, NormalLastVictim, NormalPersistent, NotAllocKeep = 4,
+              NotAllocClean, NotAllocDrop)
+AICSIM_OPTION(TStoreL2Hint, uint8_t, NormalFirstVictim, NormalLastVictim, NormalPersistent, NotAllocClean = 4)
 AICSIM_OPTION(ReluPreMode, uint8_t, NoRelu, NormalRelu)
 AICSIM_OPTION(AtomicType, uint8_t, AtomicNone, AtomicAdd)
 AICSIM_OPTION(TFillPadMode, uint8_t, Normal, InPlace, Expand)

@@ -118,7 +118,7 @@ inline constexpr abi::Type kTypeOf = type_of<T>();
 using half = aicsim::Float16<aicsim::abi::Type::F16>;
 using bfloat16_t = aicsim::Float16<aicsim::abi::Type::BF16>;
 // a2a3 lacks these, and generated kernels declare their own there.
-#if !defined(__NPU_ARCH__) || __NPU_ARCH__ != 2201
+#if !defined(AICSIM_NPU_ARCH) || AICSIM_NPU_ARCH != 2201
 using float8_e4m3_t = aicsim::Opaque8<aicsim::abi::Type::F8E4M3>;
 using float8_e5m2_t = aicsim::Opaque8<aicsim::abi::Type::F8E5M2>;
 using float8_e8m0_t = aicsim::Opaque8<aicsim::abi::Type::F8E8M0>;

@@ -18,6 +18,7 @@ struct LocalContext {
 struct GlobalContext {
     int32_t sub_block_id;
     uint64_t dma_workspace[DMA_WORKSPACE_KIND_COUNT];
+    uint64_t l2_cache_offset;
 };
 
 inline int32_t get_block_idx(int64_t* args) {
@@ -30,6 +31,11 @@ inline int32_t get_block_num(int64_t* args) {
 
 inline int32_t get_sub_block_id(int64_t* args) {
     return reinterpret_cast<GlobalContext*>(args[SPMD_GLOBAL_CONTEXT_INDEX])->sub_block_id;
+}
+
+// From an address to its alias that takes no room in L2. Here there is no alias.
+inline uint64_t get_l2_cache_offset(int64_t* args) {
+    return reinterpret_cast<GlobalContext*>(args[SPMD_GLOBAL_CONTEXT_INDEX])->l2_cache_offset;
 }
 
 inline uint8_t* get_dma_workspace(int64_t* args, int kind) {

@@ -65,8 +65,10 @@ struct alignas(64) ChipTensor {
 };
 static_assert(sizeof(ChipTensor) == 128 && offsetof(ChipTensor, shapes) == 44);
 
-// Its name in older revisions.
+// Its names in other revisions.
 using Tensor = ChipTensor;
+using TensorData = ChipTensor;
+using TaskTensor = ChipTensor;
 
 // A scalar argument is the value's bytes in a 64-bit slot.
 template <class T>

@@ -15,6 +15,7 @@ void and_or(Call& call, BinaryOp op) {
     build.inputs({1, 2});
     if (build.by_repeats() && !call.is_tile(2)) {
         // The scalar is first spread over the destination.
+        warn_of_static_gaps(call, call.tile(0));
         build.keep_apart(1);
         build.steps({Fill, Add});
         build.starts_after_barrier(1);
@@ -35,6 +36,7 @@ void lower_xor(Call& call) {
     }
     build.scratch(3, static_cast<uint64_t>(build.extent().cols) * size_of(build.type()), build.extent().rows);
     if (with_scalar) {
+        warn_of_static_gaps(call, call.tile(0));
         build.keep_apart(1);
         build.steps({Fill, Add, Fill, Add, Unary, Add});
         build.starts_after_barrier(1);

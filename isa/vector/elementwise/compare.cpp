@@ -1,5 +1,5 @@
 // TCMP and TCMPS.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <memory>
 #include <vector>
@@ -204,6 +204,7 @@ void compare(Call& call, bool with_scalar) {
     Comparison comparison{call.option("CmpMode", CmpMode::EQ),
                           mask_bytes(call.tile(0), left.valid_rows, written_bytes(call.vector_unit(), left)),
                           left};
+    require_declared_pitch(call, comparison.mask, call.tile(0));
     add_right_side(call, by_element, instruction, comparison);
     if (!in_registers) apply_limits_of_repeats(call, comparison);
     instruction.reads(left);

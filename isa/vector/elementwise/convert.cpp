@@ -2,6 +2,7 @@
 #include "aicsim/options.hpp"
 #include "isa/control/registers.hpp"
 #include "isa/vector/elementwise/elementwise.hpp"
+#include "isa/vector/views.hpp"
 
 namespace aicsim::isa {
 namespace {
@@ -106,8 +107,11 @@ Rounding rounding_of(const Call& call, Type to, Type from) {
 bool saturates(const Call& call, const Conversion& conversion) {
     using enum pto::SaturationMode;
     if (conversion.to == F32 || kFloats8.has(conversion.to) || kFloats4.has(conversion.from)) return false;
-    if (!call.option("NeedSetCtrl", true))
-        return !call.core().state<Registers>().ctrl_bit(Registers::kWrapBit);
+    // Another bit of CTRL governs results in half and bf16. The runtime sets it to keep infinity and NaN, and
+    // the library changes it only between those two types.
+    const bool sets_ctrl = call.option("NeedSetCtrl", true);
+    if (kFloats.has(conversion.to) && !(sets_ctrl && conversion.from == BF16)) return false;
+    if (!sets_ctrl) return !call.core().peek<Registers>().ctrl_bit(Registers::kWrapBit);
     // Without a tmp, a2a3 wraps only those integers that wrap by default.
     if (call.vector_unit() == VectorUnit::Repeats && !is_float(conversion.to) &&
         !conversion.wraps_by_default() && !call.is_tile(2)) {
@@ -157,6 +161,10 @@ void lower_convert(Call& call) {
     const bool has_sources = kResults.on(call.arch()).has(conversion.to);
     build.input_of(
         1, has_sources ? sources_of(conversion.to) : AcceptedTypes{{conversion.from}, {conversion.from}});
+    // a2a3 steps from row to row by the tile's own stride.
+    if (const Tile dst = call.tile(0);
+        !in_registers && dst.valid_rows > 1 && dst.cols > 1 && dst.order == call.tile(1).order)
+        require_declared_pitch(call, view(dst, dst.valid_rows, dst.valid_cols, dst.cols), dst);
     conversion.rounding = rounding_of(call, conversion.to, conversion.from);
     conversion.overflow = saturates(call, conversion) ? Overflow::Saturate : Overflow::Natural;
     if (kFloats4.has(conversion.to)) build.clear_rest_of_rows();

@@ -1,6 +1,8 @@
 #include "isa/vector/elementwise/elementwise.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include "isa/vector/views.hpp"
 
 namespace aicsim::isa {
 namespace {
@@ -76,6 +78,10 @@ void Elementwise::add_tile(const Tile& tile, Stream::Kind kind) {
     if (kind == Stream::Kind::Elements) {
         stream = stream_of(tile);
         check_shape(tile);
+        if (form_.any_layout && tile.order != dst_.order && extent().rows > 1 && extent().cols > 1) {
+            const Tile& turned = tile.is_row_major() ? dst_ : tile;
+            require_declared_pitch(call_, view(turned, extent().rows, extent().cols, turned.cols), turned);
+        }
         same_pitch_ = same_pitch_ && tile.cols == dst_.cols;
         Type& widest = std::get<VectorWork>(instruction_.work).type;
         if (bits_of(tile.type) > bits_of(widest)) widest = tile.type;

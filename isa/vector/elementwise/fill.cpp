@@ -21,15 +21,6 @@ VectorPass fill_pass(VectorUnit vector_unit, const Regions& regions) {
     return total;
 }
 
-// With a static valid shape, a2a3's library takes the valid elements for adjacent even where they are not.
-void warn_of_static_gaps(const Call& call, const Tile& dst, const Regions& regions) {
-    if (!dst.static_valid_shape || dst.is_fractal() || regions.empty() || regions[0].run_count() == 1) return;
-    call.object_to(
-        rule::kInvalidInstruction,
-        "on a2a3 pto-isa's `TEXPANDS` may fill $0 as one run from its start, missing valid elements",
-        "give $0 its valid shape at run time (-1, -1), or fill the whole tile", Severity::Warning);
-}
-
 void lower_fill(Call& call) {
     if (!call.is_tile(0) || call.tile(0).space == Space::L1) {
         call.lower_as("TEXPANDS.mat", call.operands());
@@ -44,7 +35,7 @@ void lower_fill(Call& call) {
         length += length & 1;
     }
     const Regions regions = dst.valid_block();
-    if (call.vector_unit() == VectorUnit::Repeats) warn_of_static_gaps(call, dst, regions);
+    warn_of_static_gaps(call, dst);
     Instruction instruction = vector_instruction(dst.type);
     add_pass(instruction, fill_pass(call.vector_unit(), regions));
     instruction.writes(dst, regions);

@@ -17,6 +17,14 @@ void fused(Call& call, VectorOp cost, std::initializer_list<size_t> operands, Fo
     build.emit(FloatFormula{formula, type, {type, type, type}});
 }
 
+void lower_add_product(Call& call) {
+    fused(call, MultiplyAdd, {1, 2, 0}, multiply_add_of(call.tile(0).type));
+}
+
+void lower_scale_and_add(Call& call) {
+    fused(call, MultiplyAdd, {1, 0, 2}, multiply_add_of(call.tile(0).type));
+}
+
 void lower_axpy(Call& call) {
     Elementwise build(call, kReals, {.any_layout = true, .needs_equal_shapes = true});
     const TypeSet sources{build.type(), Type::F16};
@@ -36,7 +44,8 @@ void relu_and_narrow(Call& call, Formula formula) {
     const Type first = build.input_of(1, {sources, sources});
     const Type second = build.input_of(2, {{first}, {first}});
     build.steps({Add});
-    build.emit(FloatFormula{formula, build.type(), {first, second, first}, Overflow::Saturate});
+    build.emit(FloatFormula{
+        formula, build.type(), {first, second, first}, to_bytes ? Overflow::Saturate : Overflow::Natural});
 }
 
 void lower_add_dequantize_relu(Call& call) {
@@ -58,8 +67,7 @@ void lower_add_dequantize_relu(Call& call) {
                                 a.relu();
                             },
                             build.type(),
-                            {first, second, Type::F32},
-                            Overflow::Saturate});
+                            {first, second, Type::F32}});
 }
 
 void lower_parametric_relu(Call& call) {
@@ -85,14 +93,10 @@ void lower_parametric_relu(Call& call) {
 
 const Registration kRegistered{
     {"TAXPY", lower_axpy},
-    {"TMULADDDST",
-     [](Call& call) {
-         fused(call, MultiplyAdd, {1, 2, 0}, multiply_add_of(call.tile(0).type));
-     }},
-    {"TFUSEDMULADD",
-     [](Call& call) {
-         fused(call, MultiplyAdd, {1, 0, 2}, multiply_add_of(call.tile(0).type));
-     }},
+    {"TMULADDDST", lower_add_product},
+    {"TMULA", lower_add_product},
+    {"TFUSEDMULADD", lower_scale_and_add},
+    {"TMADD", lower_scale_and_add},
     {"TFUSEDMULADDRELU",
      [](Call& call) {
          fused(call, MultiplyAdd, {1, 0, 2}, multiply_add_relu_of(call.tile(0).type));

@@ -118,6 +118,7 @@ void select(Call& call, bool with_scalar) {
 
     Selection selection{dst, mask_bytes(call.tile(1), dst.valid_rows, divide_up(dst.valid_cols, 8)),
                         source_of(call, 2, dst)};
+    require_declared_pitch(call, selection.mask, call.tile(1));
     if (with_scalar) {
         selection.scalar = scalar_as(dst.type, call.scalar(4));
     } else {

@@ -29,6 +29,7 @@ AICSIM_UNTRACED RecordEvent TRESHAPE(Dst& dst, Src& src, Events&... events) {
                   "TRESHAPE cannot change a tile's size in bytes");
     (events.Wait(), ...);
     dst.aicsim_assign(src.aicsim_data);
+    dst.aicsim_record.is_view = true;
     return {};
 }
 
@@ -38,6 +39,7 @@ AICSIM_UNTRACED RecordEvent TSUBVIEW(Dst& dst, Src& src, uint16_t row, uint16_t 
     (events.Wait(), ...);
     dst.aicsim_assign(src.aicsim_data +
                       (row * Src::RowStride + col * Src::ColStride) * sizeof(typename Src::DType));
+    dst.aicsim_record.is_view = true;
     return {};
 }
 

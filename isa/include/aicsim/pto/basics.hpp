@@ -4,7 +4,7 @@
 #include "aicsim/device.hpp"
 #include "aicsim/options.hpp"
 
-#if __NPU_ARCH__ == 3101 || __NPU_ARCH__ == 3510
+#if AICSIM_NPU_ARCH == 3510
 #define PTO_NPU_ARCH_A5
 #else
 #define PTO_NPU_ARCH_A2A3

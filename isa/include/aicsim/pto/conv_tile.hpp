@@ -90,6 +90,7 @@ struct ConvTile : aicsim::ConvTileBase {
                                                           0,
                                                           true,
                                                           false,
+                                                          false,
                                                           TileConfig::fractalABSize,
                                                           1,
                                                           kBufferSize,

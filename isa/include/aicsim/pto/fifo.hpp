@@ -182,7 +182,7 @@ struct TPipe {
     Consumer cons;
 
     explicit TPipe(void* gm_ring, uint32_t ub_base, uint32_t l1_base) : fifo{{gm_ring, ub_base, l1_base}} {
-        aicsim::call("TPipe", {prod.aicsim_operand(), cons.aicsim_operand()});
+        aicsim::call("TPipe", {prod.aicsim_operand(), cons.aicsim_operand(), gm_ring});
     }
     ~TPipe() { aicsim::call("~TPipe", {prod.aicsim_operand(), cons.aicsim_operand()}); }
 };

@@ -64,6 +64,7 @@ struct TileBase {
     AICSIM_UNTRACED void aicsim_assign(uint64_t address) {
         aicsim_data = aicsim_record.space == abi::Space::Ub ? abi::into_ub_window(address)
                                                             : abi::on_chip_address(address);
+        aicsim_record.is_view = abi::is_in_ub_window(address);
         aicsim_record.assigned_at = aicsim_current_site();
     }
 
@@ -150,6 +151,7 @@ struct Tile : aicsim::TileOf<Element> {
         static_cast<aicsim::abi::Order>(kInner),
         static_cast<uint8_t>(kCompact),
         kValidRows != DYNAMIC&& kValidCols != DYNAMIC,
+        false,
         false,
         kFractalBytes,
         kRows,

@@ -14,6 +14,15 @@
     AICSIM_INSTRUCTION(name, (auto kFirst, class...), parameters, (AICSIM_LIST operands, kFirst)) \
     AICSIM_MOVE_WITH_OPTIONS(name, types, parameters, operands)
 
+// A store may name a hint for L2 before all else.
+#define AICSIM_STORE(name, types, parameters, operands)                                                   \
+    AICSIM_MOVE(name, types, parameters, operands)                                                        \
+    AICSIM_INSTRUCTION(name, (TStoreL2Hint kHint, auto kOption, class...), parameters,                    \
+                       (AICSIM_LIST operands, kHint, kOption))                                            \
+    AICSIM_INSTRUCTION(name,                                                                              \
+                       (TStoreL2Hint kHint, auto kFirst, AICSIM_LIST types, auto kOption, auto... kMore), \
+                       parameters, (AICSIM_LIST operands, kHint, kFirst, kOption, kMore...))
+
 // TEXTRACT and TINSERT, with no scale, one for all elements, or a tile of them.
 #define AICSIM_MOVE_AT(name)                                                                            \
     AICSIM_MOVE(name, (class, class), (AICSIM_TILES_2, uint16_t row = 0, uint16_t col = 0),             \
@@ -37,11 +46,15 @@
 namespace pto {
 
 AICSIM_INSTRUCTION(TLOAD, (class...), (aicsim::AnyTile dst, aicsim::AnyTensor src), (dst, src))
+AICSIM_INSTRUCTION(TLOAD, (TLoadL2Hint kHint, class...), (aicsim::AnyTile dst, aicsim::AnyTensor src),
+                   (dst, src, kHint))
 AICSIM_INSTRUCTION(TPREFETCH, (class...), (aicsim::AnyTile dst, aicsim::AnyTensor src), (dst, src))
 
-AICSIM_MOVE(TSTORE, (class, class), (aicsim::AnyTensor dst, aicsim::AnyTile src), (dst, src))
-AICSIM_MOVE(TSTORE, (class, class), (aicsim::AnyTensor dst, aicsim::AnyTile src, uint64_t scale),
-            (dst, src, scale))
+AICSIM_STORE(TSTORE, (class, class), (aicsim::AnyTensor dst, aicsim::AnyTile src), (dst, src))
+AICSIM_STORE(TSTORE, (class, class), (aicsim::AnyTensor dst, aicsim::AnyTile src, uint64_t scale),
+             (dst, src, scale))
+AICSIM_STORE(TSTORE, (class, class, class),
+             (aicsim::AnyTensor dst, aicsim::AnyTile src, aicsim::AnyTile scales), (dst, src, scales))
 AICSIM_MOVE(TSTORE_FP, (class, class, class),
             (aicsim::AnyTensor dst, aicsim::AnyTile src, aicsim::AnyTile scales), (dst, src, scales))
 
@@ -102,5 +115,6 @@ AICSIM_INSTRUCTION(TPRINT, (auto kFormat = PrintFormat::Width8_Precision4, class
 #undef AICSIM_CONV_SETTING
 #undef AICSIM_MATMUL
 #undef AICSIM_MOVE_AT
+#undef AICSIM_STORE
 #undef AICSIM_MOVE
 #undef AICSIM_MOVE_WITH_OPTIONS
