@@ -45,10 +45,10 @@ void lower_open(Call& call) {
         end.state().opened_at = call.site();
         if (end.is_here()) end.tell(Step::Open);
     }
-    if (producer.ring_is_in_gm() && call.is(2, abi::Operand::Kind::Pointer)) {
+    if (producer.ring_is_in_gm() && call.is(2, abi::Operand::Kind::Object)) {
         FifoRingNotice ring;
         ring.runs_both_ways = shape.direction == pto::DIR_BOTH;
-        ring.bytes = {Space::Gm, static_cast<uint64_t>(call.integer(2)),
+        ring.bytes = {Space::Gm, reinterpret_cast<uint64_t>(call.object<abi::FifoRing>(2).GM_SLOT_BUFFER),
                       uint64_t{shape.slots} * shape.slot_bytes * (ring.runs_both_ways ? 2 : 1)};
         call.notify(ring);
     }

@@ -132,7 +132,10 @@ void check_inner_strides(const Call& call, const Tile& tile, const Tensor& tenso
                     "pitch of {} between them",
                     call.mnemonic(), along_rows ? "row" : "column", tile.operand, tensor.operand, stride),
         along_rows ? "move whole rows, and pick out the elements in UB"
-                   : "use a row-major tile with one valid column, which moves each row on its own");
+                   : "use a row-major tile with one valid column, which moves each row on its own",
+        // The tensor's own layout says that they are adjacent, and working kernels then leave the strides
+        // loose.
+        have_same_layout(tile, tensor) && by_tile ? Severity::Warning : Severity::Error);
 }
 
 bool have_same_layout(const Tile& tile, const Tensor& tensor) {

@@ -113,8 +113,10 @@ void gather_columns(const Call& call, Instruction& instruction, const Tile& dst,
     const int64_t size = dst.element_bytes();
     const int64_t count = pattern.count_among(src.valid_cols);
     const Tile packed = view(dst, src.valid_rows, count, size == 8 ? dst.cols / pattern.period : count);
-    // A destination of any other shape stands for a flat buffer.
-    if (dst.valid_cols == count && dst.valid_rows > 1) require_declared_pitch(call, packed, dst);
+    // A destination of any other shape stands for a flat buffer, as a wide one does in the library's tests of
+    // 64 bits.
+    if (dst.valid_cols == count && dst.valid_rows > 1)
+        require_declared_pitch(call, packed, dst, size == 8 ? Severity::Warning : Severity::Error);
     if (packed.address > src.address) {
         require_apart(call, packed, src, "it is written while the source is still being read");
     }

@@ -164,6 +164,7 @@ private:
             finding.notes = {
                 fmt::format("the second takes {}", cite.bytes(second.bytes)),
                 "a split goes by the sub-block register, which simpler leaves at 0 on both cores of a2a3"};
+            finding.depends_on_data = true;
             finding.fix =
                 "pass the core's lane, such as get_sub_block_id(args), or give it its half with "
                 "setEntryOffset";

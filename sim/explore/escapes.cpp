@@ -85,10 +85,16 @@ public:
     }
 
 private:
+    // Rings that overlap are cited where they are declared, and no instruction need run there.
+    [[nodiscard]] bool is_about_a_declaration() const {
+        return finding_.rule == isa::rule::kFifoProtocol && lines_.size() == 1;
+    }
+
     // The fewest times that the trial ran one of the lines. A line where no instruction ever runs does not
     // count.
     [[nodiscard]] uint64_t passes(const Trial& trial) const {
         uint64_t fewest = UINT64_MAX;
+        if (is_about_a_declaration()) return fewest;
         for (const SourceLine& line : lines_) {
             const auto has_line = [&](const Trial& other) { return other.visits.contains(line); };
             if (has_line(trial)) {
@@ -101,15 +107,18 @@ private:
     }
 
     [[nodiscard]] bool spans_blocks(const Trial& trial) const {
+        if (is_about_a_declaration()) {
+            return std::ranges::any_of(trial.visits, [](const auto& line) {
+                const auto [first, second] = line.second.first_stores;
+                return first != 0 && second != 0;
+            });
+        }
         Visits all;
         for (const SourceLine& line : lines_) {
             if (const auto found = trial.visits.find(line); found != trial.visits.end())
                 all.add(found->second);
         }
-        // A declaration runs no instruction.
-        const auto is_visited = [&](const SourceLine& line) { return witness_.visits.contains(line); };
-        return std::ranges::any_of(lines_, is_visited) ? all.first_block < all.last_block
-                                                       : trial.choice.blocks > 1;
+        return all.first_block < all.last_block;
     }
 
     [[nodiscard]] bool differs_in_a_switch(const Trial& trial) const {

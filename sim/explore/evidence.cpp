@@ -129,7 +129,9 @@ bool is_range_checked(Trials& trials, const Trial& witness, const InputKey& key)
 std::optional<Doubt> doubt_about_data(Trials& trials, const Finding& error, const Trial& witness) {
     const Space& space = trials.space();
     const bool is_about_blocks = space.invents_blocks(witness.choice);
-    if (is_about_blocks && are_blocks_alike(trials.prober(), witness.choice))
+    // A probe does not see where a block's rings lie.
+    if (is_about_blocks && error.rule != rule::kFifoProtocol &&
+        are_blocks_alike(trials.prober(), witness.choice))
         return Doubt{Doubt::Kind::BlocksAlike};
     const auto is_artefact = [&](const Trial& trial, const Finding& seen) {
         return is_absurd(space, trial, seen);

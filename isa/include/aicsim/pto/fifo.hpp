@@ -182,7 +182,8 @@ struct TPipe {
     Consumer cons;
 
     explicit TPipe(void* gm_ring, uint32_t ub_base, uint32_t l1_base) : fifo{{gm_ring, ub_base, l1_base}} {
-        aicsim::call("TPipe", {prod.aicsim_operand(), cons.aicsim_operand(), gm_ring});
+        aicsim::call("TPipe", {prod.aicsim_operand(), cons.aicsim_operand(),
+                               aicsim::object("FifoRing", static_cast<aicsim::abi::FifoRing*>(&fifo))});
     }
     ~TPipe() { aicsim::call("~TPipe", {prod.aicsim_operand(), cons.aicsim_operand()}); }
 };
