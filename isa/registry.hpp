@@ -3,6 +3,7 @@
 //     const Registration kRegistered{{"TADD", lower_add}, {"TSUB", lower_subtract}};
 #pragma once
 
+#include <cstdint>
 #include <initializer_list>
 #include <string_view>
 #include <vector>

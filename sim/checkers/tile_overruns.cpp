@@ -1,6 +1,7 @@
 #include "sim/checkers/tile_overruns.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace aicsim::sim {
 namespace {

@@ -1,6 +1,7 @@
 #include "sim/compile/device_flags.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "sim/explore/evidence.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "sim/fix/additions.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace aicsim::sim {
 namespace {

@@ -1,6 +1,7 @@
 #include "sim/fix/proposals.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

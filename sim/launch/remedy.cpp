@@ -1,6 +1,7 @@
 #include "sim/launch/remedy.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <filesystem>
 

@@ -201,7 +201,7 @@ def fused(arch):
         yield mixed("TADDRELUCONV(d, a, b)", to, source, lambda a, b, d: np.maximum(a + b, 0))
         yield mixed("TSUBRELUCONV(d, a, b)", to, source, lambda a, b, d: np.maximum(a - b, 0))
     large = {"d": Tile(np.zeros((1, 16), F16)), "a": Tile(np.full((1, 16), 4e4, F32))}
-    yield Case("TADDRELUCONV(d, a, a)", large, {"d": np.full((1, 16), 65504)})
+    yield Case("TADDRELUCONV(d, a, a)", large, {"d": np.full((1, 16), np.inf)})
     yield mixed(
         "TADDDEQRELU(d, a, b, 0.3f, tmp)",
         F16,

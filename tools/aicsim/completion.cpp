@@ -1,5 +1,6 @@
 // aicsim completion: a shell's completion script, from the definitions of the commands.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "sim/text/words.hpp"
 #include "tools/aicsim/outline.hpp"

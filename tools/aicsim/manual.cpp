@@ -1,5 +1,6 @@
 // aicsim manual: the manual page, from the definitions of the commands.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "sim/text/words.hpp"
 #include "tools/aicsim/outline.hpp"

@@ -1,6 +1,7 @@
 #include "traces/text/folding.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
