@@ -62,8 +62,9 @@ std::optional<Obstacle> find_obstacle(const Outcome& outcome, const CheckContext
         if (outcome.site != 0)
             obstacle.location = context.cite.at({outcome.site, mnemonic_at(outcome, outcome.site)}, "");
         // Where on its line a loop was interrupted is a matter of chance.
-        if (obstacle.location && outcome.cause == StopCause::Spin)
-            obstacle.location->column = obstacle.location->length = 0;
+        const bool is_interrupted =
+            outcome.cause == StopCause::Spin || outcome.cause == StopCause::PastBudget;
+        if (obstacle.location && is_interrupted) obstacle.location->column = obstacle.location->length = 0;
         return obstacle;
     }
     if (context.log.overflowed())

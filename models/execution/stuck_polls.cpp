@@ -1,5 +1,7 @@
 #include "models/execution/stuck_polls.hpp"
 
+#include <numeric>
+
 namespace aicsim::models {
 namespace {
 
@@ -28,8 +30,8 @@ void fill(const isa::Region& region, Source byte_at) {
 
 // What polls are known to wait for: a small count, a bit, or all bits.
 std::vector<uint64_t> likely_answers() {
-    std::vector<uint64_t> answers;
-    for (uint64_t count = 0; count < kCountedAnswers; ++count) answers.push_back(count);
+    std::vector<uint64_t> answers(kCountedAnswers);
+    std::iota(answers.begin(), answers.end(), 0);
     for (uint64_t bit = kCountedAnswers; bit != 0; bit <<= 1U)
         answers.insert(answers.end(), {bit, 2 * bit - 1});
     return answers;

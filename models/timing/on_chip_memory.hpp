@@ -36,7 +36,7 @@ private:
 };
 
 // Routes by address.
-class CoreBus : public TargetModule, private NoBackwardPath {
+class CoreBus : public TargetModule, public NoBackwardPath {
 public:
     explicit CoreBus(const sc_core::sc_module_name& name);
 

@@ -7,7 +7,7 @@
 namespace aicsim::models {
 
 // It keeps its lines from task to task. Only misses and write-backs go on to `gm`.
-class L2Cache : public TargetModule, private NoBackwardPath {
+class L2Cache : public TargetModule, public NoBackwardPath {
 public:
     L2Cache(const sc_core::sc_module_name& name, const Chip& chip);
 

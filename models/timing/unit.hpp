@@ -8,7 +8,7 @@
 
 namespace aicsim::models {
 
-class Unit : public sc_core::sc_module, private NoBackwardPath {
+class Unit : public sc_core::sc_module, public NoBackwardPath {
 public:
     SC_HAS_PROCESS(Unit);
     Unit(const sc_core::sc_module_name& name, CoreParts& core, isa::Pipe pipe);

@@ -88,6 +88,7 @@ std::string TileOverruns::layout_of(isa::Space space, uint64_t& total) const {
     outermost.resize(outermost.size() - left_out);
     std::ranges::sort(outermost, {}, place);
     std::vector<std::string> entries;
+    entries.reserve(outermost.size() + 1);
     for (const TileTable::Tile* tile : outermost) {
         entries.push_back(fmt::format("{} [{:#x}, {:#x})",
                                       context_.cite.operand(tile->first_use, tile->operand, tile->bytes),

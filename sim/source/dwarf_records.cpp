@@ -35,16 +35,23 @@ void add_members_of(Dwarf_Die& record, const std::string& prefix, size_t offset,
     }
 }
 
-void collect_pointees(Dwarf_Die& scope, std::set<Dwarf_Off>& named, std::set<Dwarf_Off>& all) {
+// Records, by how much says that the kernel reads one.
+struct Candidates {
+    std::set<Dwarf_Off> of_variables, pointed_to, defined;
+};
+
+void collect_candidates(Dwarf_Die& scope, Candidates& found) {
     for (Dwarf_Die& child : children_of(scope)) {
         const int tag = dwarf_tag(&child);
         if (tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block || tag == DW_TAG_namespace)
-            collect_pointees(child, named, all);
+            collect_candidates(child, found);
+        // g++ describes no pointer that only a cast names.
+        if (is_record(child)) found.defined.insert(dwarf_dieoffset(&child));
         std::optional<Dwarf_Die> type = tag == DW_TAG_variable ? type_of(child) : child;
         if (!type || (dwarf_tag(&*type) != DW_TAG_pointer_type && dwarf_tag(&*type) != DW_TAG_reference_type))
             continue;
         if (type = type_of(*type); type && is_record(*type))
-            (tag == DW_TAG_variable ? named : all).insert(dwarf_dieoffset(&*type));
+            (tag == DW_TAG_variable ? found.of_variables : found.pointed_to).insert(dwarf_dieoffset(&*type));
     }
 }
 
@@ -55,15 +62,14 @@ const RecordLayout::Member* RecordLayout::find(std::string_view member) const {
     return found != members.end() ? &*found : nullptr;
 }
 
-// A variable's type goes before one that only a cast or a method names.
 std::vector<RecordLayout> records_with(Dwarf* dwarf, std::string_view member) {
-    std::set<Dwarf_Off> named, all;
+    Candidates found;
     Dwarf_CU* unit = nullptr;
     Dwarf_Die root;
     while (dwarf_get_units(dwarf, unit, &unit, nullptr, nullptr, &root, nullptr) == 0)
-        collect_pointees(root, named, all);
+        collect_candidates(root, found);
     std::vector<RecordLayout> layouts;
-    for (const auto* offsets : {&named, &all}) {
+    for (const auto* offsets : {&found.of_variables, &found.pointed_to, &found.defined}) {
         for (const Dwarf_Off offset : *offsets) {
             Dwarf_Die record;
             dwarf_offdie(dwarf, offset, &record);

@@ -55,7 +55,9 @@ def errors_of(kernels):
 def grid(kernel, text):
     """Options for `run`: each scalar alone, all together, null pointers and several blocks."""
     declaration = re.search(rf"\b{kernel['entry'].partition('<')[0]}\s*\(([^;{{]*){{", text)
-    parameters = re.findall(r"([^,]*?)(\w+)\s*[,)]", re.sub(r"//.*", "", declaration[1] if declaration else ""))
+    parameters = re.findall(
+        r"([^,]*?)(\w+)\s*[,)]", re.sub(r"//.*", "", declaration[1] if declaration else "")
+    )
     pointers = [name for kind, name in parameters if "*" in kind or "GM_ADDR" in kind]
     scalars = [name for kind, name in parameters if "int" in kind and name not in pointers]
     sets = [[f"{name}={size}" for name in scalars] for size in SIZES]
@@ -115,9 +117,13 @@ def try_mutants(program, path, each):
             return
         first = original.kernels("run", "--entry", checked[0]["entry"])[0]
         unreached = first["coverage"]["unreached_lines"]
-        late = {n for file, numbers in unreached.items() if file.endswith(original.path.name) for n in numbers}
+        late = {
+            n for file, numbers in unreached.items() if file.endswith(original.path.name) for n in numbers
+        }
         inputs = grid(first, path.read_text())
-        candidates = [(kind + " in a later branch" * bool(late & set(new)), new) for kind, new in changes(lines)]
+        candidates = [
+            (kind + " in a later branch" * bool(late & set(new)), new) for kind, new in changes(lines)
+        ]
         # Kinds take turns, and those that one launch cannot show come first.
         random.Random(path.name).shuffle(candidates)
         turns = Counter()

@@ -23,7 +23,8 @@ def flag_of(op):
 
 
 def span_of(access):
-    return range(access["begin"], access["begin"] + access["bytes"] + sum((n - 1) * s for n, s in access["repeats"]))
+    reach = sum((n - 1) * s for n, s in access["repeats"])
+    return range(access["begin"], access["begin"] + access["bytes"] + reach)
 
 
 def signals_to(write, look):
@@ -31,7 +32,8 @@ def signals_to(write, look):
     mine, theirs = span_of(write), span_of(look)
     is_small_write = write["kind"] in ("write", "atomic") and len(mine) <= LARGEST_SIGNAL
     same_buffer = (write["memory"], write["owner"]) == (look["memory"], look["owner"])
-    return look["kind"] == "poll" and is_small_write and same_buffer and mine[0] <= theirs[-1] and theirs[0] <= mine[-1]
+    is_watched = look["kind"] == "poll" and is_small_write and same_buffer
+    return is_watched and mine[0] <= theirs[-1] and theirs[0] <= mine[-1]
 
 
 class Graph:
@@ -126,9 +128,11 @@ class Graph:
                 self.before[moment(op, START)].add(signal)
 
     def _match_polls(self):
-        """The last look of a core at a word sees the other cores' writes to it. So each word may signal once."""
+        """A core's last look at a word sees the other cores' writes to it. So each word may signal once."""
         accesses = [(op, access) for op in self.ops for access in op.get("accesses", []) if access["bytes"]]
-        looks = {(op["core"], at["owner"], at["begin"]): (op, at) for op, at in accesses if at["kind"] == "poll"}
+        looks = {
+            (op["core"], at["owner"], at["begin"]): (op, at) for op, at in accesses if at["kind"] == "poll"
+        }
         for poll, look in looks.values():
             for op, write in accesses:
                 if op["core"] != poll["core"] and signals_to(write, look):

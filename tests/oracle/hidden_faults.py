@@ -2,7 +2,8 @@
 
     python3 -m oracle.hidden_faults [--count 500] [--seed 1] [--keep FOLDER]
 
-Each kernel is clean with -DFIXED. Its conditions are made to hold together, on values that are kept from aicsim.
+Each kernel is clean with -DFIXED. Its conditions are made to hold together, on values that aicsim is not
+told.
 """
 
 import argparse
@@ -18,14 +19,23 @@ HEAD = """#include <pto/pto-inst.hpp>
 using namespace pto;
 using Row = Tile<TileType::Vec, float, 1, 64>;
 using Gm = GlobalTensor<float, Shape<1, 1, 1, 1, 64>, Stride<64, 64, 64, 64, 1>>;
-#define PASS(a, b) do { set_flag(PIPE_##a, PIPE_##b, EVENT_ID0); wait_flag(PIPE_##a, PIPE_##b, EVENT_ID0); } while (0)
+#define PASS(a, b) \\
+    do { set_flag(PIPE_##a, PIPE_##b, EVENT_ID0); wait_flag(PIPE_##a, PIPE_##b, EVENT_ID0); } while (0)
 #ifdef FIXED
 constexpr bool kFixed = true;
 #else
 constexpr bool kFixed = false;
 #endif
 """
-WIDTHS = {"uint8_t": 8, "int8_t": 7, "uint16_t": 16, "int16_t": 15, "uint32_t": 32, "int32_t": 31, "uint64_t": 64}
+WIDTHS = {
+    "uint8_t": 8,
+    "int8_t": 7,
+    "uint16_t": 16,
+    "int16_t": 15,
+    "uint32_t": 32,
+    "int32_t": 31,
+    "uint64_t": 64,
+}
 
 
 @dataclass
@@ -49,7 +59,9 @@ class Kernel:
         """An input and its hidden value. Several conditions may test the same one."""
         if not self.integers or self.rng.random() < 0.7:
             kind = self.rng.choice(["int32_t", "uint32_t", "int64_t"])
-            self.integers.append((self.parameter(kind, "n"), self.rng.randrange(1 << self.rng.randint(4, 20))))
+            self.integers.append(
+                (self.parameter(kind, "n"), self.rng.randrange(1 << self.rng.randint(4, 20)))
+            )
         return self.rng.choice(self.integers)
 
     def word(self):
@@ -97,7 +109,9 @@ class Kernel:
 
     def booleans(self):
         names = [self.parameter("bool", "on") for _ in range(self.rng.randint(1, 3))]
-        return "(" + self.rng.choice([" && ", " & "]).join(self.rng.choice(["", "!"]) + n for n in names) + ")"
+        return (
+            "(" + self.rng.choice([" && ", " & "]).join(self.rng.choice(["", "!"]) + n for n in names) + ")"
+        )
 
     def float_test(self, name):
         value = self.rng.choice([0.0, 1.0, -1.0, 0.125, 2.5, 1e-6, 448.0, round(self.rng.uniform(-9, 9), 2)])
@@ -120,7 +134,9 @@ class Kernel:
 
     def entry_test(self, table):
         entry = f"{table}[{self.rng.randrange(12)}]"
-        return self.rng.choice([f"{entry} < 0", f"{entry} == -1", f"{entry} == {self.rng.randrange(2, 5000)}"])
+        return self.rng.choice(
+            [f"{entry} < 0", f"{entry} == -1", f"{entry} == {self.rng.randrange(2, 5000)}"]
+        )
 
     def negative(self):
         if self.rng.random() < 0.5:
@@ -135,7 +151,8 @@ class Kernel:
         record, source = f"{self.name}_{self.fresh('Tiling')}", self.parameter("__gm__ uint8_t*", "tiling")
         self.types.append(f"struct {record} {{ {' '.join(f'{k} m{i};' for i, k in enumerate(kinds))} }};")
         local = self.fresh("t")
-        copy = "for (unsigned i = 0; i < sizeof({0}) / sizeof({1}); ++i) (({1}*)&{2})[i] = ((__gm__ {1}*){3})[i];"
+        copy = "for (unsigned i = 0; i < sizeof({0}) / sizeof({1}); ++i) "
+        copy += "(({1}*)&{2})[i] = ((__gm__ {1}*){3})[i];"
         ways = [
             f"const __gm__ {record}& {local} = *reinterpret_cast<__gm__ {record}*>({source});",
             f"const {record} {local} = *reinterpret_cast<__gm__ {record}*>({source});",
@@ -147,9 +164,13 @@ class Kernel:
             name = f"{local}.m{i}"
             if kinds[i] in WIDTHS:
                 value = self.rng.getrandbits(self.rng.randint(2, WIDTHS[kinds[i]]))
-                tests.append(self.rng.choice([f"{name} == {value}u", f"{name} == {value}u", f"{name} >= {value}u"]))
+                tests.append(
+                    self.rng.choice([f"{name} == {value}u", f"{name} == {value}u", f"{name} >= {value}u"])
+                )
             else:
-                tests.append(self.float_test(name) if kinds[i] == "float" else self.rng.choice(["", "!"]) + name)
+                tests.append(
+                    self.float_test(name) if kinds[i] == "float" else self.rng.choice(["", "!"]) + name
+                )
         return "(" + " && ".join(tests) + ")"
 
 
@@ -175,7 +196,8 @@ FAULTS = [
     "TLOAD(a, src); PASS(MTE2, V); TABS(b, a); if (kFixed || !rare) PASS(V, MTE3); TSTORE(dst, b);",
     "TLOAD(a, src); set_flag(PIPE_MTE2, PIPE_S, EVENT_ID1); PASS(MTE2, MTE3); TSTORE(dst, a); "
     "if (kFixed || !rare) wait_flag(PIPE_MTE2, PIPE_S, EVENT_ID1);",
-    "for (int i = 0; i < trips / 64; ++i) { Gm to(out + i * 64); TLOAD(a, src); PASS(MTE2, MTE3); TSTORE(to, a); "
+    "for (int i = 0; i < trips / 64; ++i) { Gm to(out + i * 64); "
+    "TLOAD(a, src); PASS(MTE2, MTE3); TSTORE(to, a); "
     "if (kFixed || !rare) PASS(MTE3, MTE2); }",
 ]
 
@@ -198,7 +220,9 @@ def make_kernel(seed, number):
 
 
 def verdicts(program, folder, *options, env=None):
-    report = subprocess.run([program, "check", folder, "--json", "-", *options], capture_output=True, env=env).stdout
+    report = subprocess.run(
+        [program, "check", folder, "--json", "-", *options], capture_output=True, env=env
+    ).stdout
     return {kernel["entry"]: kernel["verdict"] for kernel in json.loads(report)["kernels"]}
 
 
@@ -220,7 +244,9 @@ def main():
     parser.add_argument("--keep", type=Path, help="a folder for the kernels")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        kernels, missed, alarms = try_kernels(given.program, given.keep or Path(scratch), given.seed, given.count)
+        kernels, missed, alarms = try_kernels(
+            given.program, given.keep or Path(scratch), given.seed, given.count
+        )
     for name, kinds, source in kernels:
         if name in missed or name in alarms:
             print("missed:" if name in missed else "twin not clean:", *kinds, "\n" + source)

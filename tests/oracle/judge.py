@@ -82,7 +82,8 @@ class Judge:
         (a, a_access), (b, b_access) = first, second
         exempt = a_access["role"] == b_access["role"] in ("scratch", "padding")
         exempt |= a_access["kind"] == b_access["kind"] == "atomic"
-        exempt |= a["core"] != b["core"] and (signals_to(a_access, b_access) or signals_to(b_access, a_access))
+        is_signal = signals_to(a_access, b_access) or signals_to(b_access, a_access)
+        exempt |= a["core"] != b["core"] and is_signal
         if a is b or exempt or not (writes(a_access) or writes(b_access)):
             return
         if severity := self._severity(first, second):

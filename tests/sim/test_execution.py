@@ -53,14 +53,22 @@ def test_check_sees_a_full_queue(aicsim):
     [
         ("do { TLOAD(a, flag); ALL; } while (a.GetValue(0) != 5);", []),
         ("do { TLOAD(a, flag); ALL; TADDS(b, a, 1); ALL; } while (b.GetValue(0) != 6);", []),
-        ("for (int i = 0; i < 2; ++i) { TLOAD(a, flag); ALL; b.SetValue(0, a.GetValue(0)); ALL; }", ["cross-core-race"]),
-        ("for (int i = 0; i < 9; ++i) { TLOAD(a, flag); ALL; b.SetValue(0, a.GetValue(0)); ALL; }", ["cross-core-race"]),
+        (
+            "for (int i = 0; i < 2; ++i) { TLOAD(a, flag); ALL; b.SetValue(0, a.GetValue(0)); ALL; }",
+            ["cross-core-race"],
+        ),
+        (
+            "for (int i = 0; i < 9; ++i) { TLOAD(a, flag); ALL; b.SetValue(0, a.GetValue(0)); ALL; }",
+            ["cross-core-race"],
+        ),
         ("TLOAD(a, flag); ALL; if (a.GetValue(0) != 5) return;", ["cross-core-race"]),
     ],
 )
 def test_only_a_loop_that_waits_for_the_write_is_a_poll(aicsim, writer, loop, rules):
     write = "TEXPANDS(a, 5); ALL; TSTORE(data, a); ALL; TSTORE(flag, a); return;"
-    run = launch(aicsim, f"if (get_block_idx() == {writer}) {{ {write} }}\n{loop}\nALL; TLOAD(b, data);", "--blocks", 2)
+    run = launch(
+        aicsim, f"if (get_block_idx() == {writer}) {{ {write} }}\n{loop}\nALL; TLOAD(b, data);", "--blocks", 2
+    )
     assert run.rules() == rules, run.output
 
 

@@ -41,7 +41,7 @@ extern "C" __aicore__ void kernel_entry(__gm__ int64_t* args) {
     __gm__ int64_t* peers = reinterpret_cast<__gm__ int64_t*>(args[4]);
 
     visits += 1 + get_block_idx(args);
-    for (int k = 0; k < 200; ++k) pipe_barrier(PIPE_V);  // so that the blocks take turns
+    for (int k = 0; k < 200; ++k) pipe_barrier(PIPE_MTE2);  // so that the blocks take turns
     __gm__ float* mine = out_inline12__ssa_v0 + 16 * get_block_idx(args);
     mine[0] = visits;
     mine[1] = get_block_num(args);

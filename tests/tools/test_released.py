@@ -34,7 +34,9 @@ def test_a_report_survives_a_merge(released):
 
 
 def test_a_chip_file_sets_its_figures(released):
-    timing = json.loads(released._execute(["run", "pair.cpp", "--chip", "chip.json", "--json", "-"], None).stdout)
+    timing = json.loads(
+        released._execute(["run", "pair.cpp", "--chip", "chip.json", "--json", "-"], None).stdout
+    )
     timing = timing["kernels"][0]["timing"]
     assert timing["microseconds"] == pytest.approx(timing["cycles"] / 900, rel=0.01)
 

@@ -82,7 +82,7 @@ public:
 private:
     void check(const std::vector<sim::Assignment>& tasks, traces::CheckPublisher& publisher) const {
         Progress progress("checking", tasks);
-        sim::check_all(tasks, jobs_, [&](size_t task, std::vector<sim::KernelResult> kernels) {
+        sim::check_all(tasks, jobs_, [&](size_t task, const std::vector<sim::KernelResult>& kernels) {
             progress.hide();
             for (const sim::KernelResult& kernel : kernels) publisher.add(kernel);
             if (task + 1 == tasks.size() || tasks[task + 1].settings.file != tasks[task].settings.file)
@@ -107,7 +107,8 @@ private:
         for (size_t task = 0; task < tasks.size(); ++task) {
             const std::string& file = tasks[task].settings.file;
             if (changed.contains(file))
-                sim::check_all({tasks[task]}, 1, [&](size_t, auto again) { results[task] = again; });
+                sim::check_all({tasks[task]}, 1,
+                               [&](size_t, auto again) { results[task] = std::move(again); });
             if (apply_and_announce(results[task])) changed.insert(file);
         }
     }

@@ -17,13 +17,16 @@ extern "C" __global__ AICORE void bounce(__gm__ uint8_t* workspace) {
     TileLeft<float, 16, 64> left;
     TileRight<float, 64, 64> right;
     TileAcc<float, 16, 64> sum;
-    TASSIGN(left, 0); TASSIGN(right, 0); TASSIGN(sum, 0);
+    TASSIGN(left, 0);
+    TASSIGN(right, 0);
+    TASSIGN(sum, 0);
     Tile<TileType::Mat, float, 64, 64, BLayout::ColMajor, 64, 64, SLayout::RowMajor> ones;
     TASSIGN(ones, 0x10000);
     TEXPANDS(ones, 1.0f);
     TPOP<Ring, decltype(got), kSplit>(ring, got);
     pipe_barrier(PIPE_ALL);
-    TMOV(left, got); TMOV(right, ones);
+    TMOV(left, got);
+    TMOV(right, ones);
     pipe_barrier(PIPE_ALL);
     TMATMUL(sum, left, right);
     pipe_barrier(PIPE_ALL);

@@ -6,5 +6,7 @@ extern "C" __global__ AICORE void k(__gm__ uint64_t* ffts) {
     SYNCALL<SyncCoreType::AICOnly>();
 }
 #ifdef HOST
-int main() { k<<<4, nullptr, nullptr>>>(nullptr); }
+int main() {
+    k<<<4, nullptr, nullptr>>>(nullptr);
+}
 #endif

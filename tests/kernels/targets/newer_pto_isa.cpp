@@ -1,7 +1,7 @@
 // Names that pto-isa and simpler have had since late August 2026, one for each CASE.
 #include <pto/pto-inst.hpp>
-#include "tensor.h"
 #include "intrinsic.h"
+#include "tensor.h"
 using namespace pto;
 extern "C" __aicore__ void kernel_entry(__gm__ int64_t* args) {
 #if CASE == 1

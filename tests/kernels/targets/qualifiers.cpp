@@ -3,4 +3,6 @@
 #ifndef Q
 #define Q __vector__
 #endif
-extern "C" __global__ Q void k(__gm__ float* x) { pipe_barrier(PIPE_ALL); }
+extern "C" __global__ Q void k(__gm__ float* x) {
+    pipe_barrier(PIPE_ALL);
+}
