@@ -111,10 +111,19 @@ std::string gist_of(const sim::Obstacle& obstacle) {
 void put_reason(Page& page, std::string_view reason, const Kernels& kernels) {
     page.put("  ").put(Ink::Yellow, reason).format(" ({})", counted(kernels.size(), "kernel")).end_line();
     std::vector<std::string> entries;
-    for (const sim::KernelResult* kernel : kernels) {
-        const std::string gist = gist_of(*kernel->obstacle);
-        entries.push_back(title_of(*kernel) + (kernel->obstacle->in_baseline ? ", in the baseline" : "") +
+    const auto place_of = [](const sim::KernelResult* kernel) {
+        return std::tuple(kernel->file, gist_of(*kernel->obstacle), kernel->obstacle->in_baseline);
+    };
+    for (auto first = kernels.begin(); first != kernels.end();) {
+        const auto place = place_of(*first);
+        const auto end =
+            std::find_if(first, kernels.end(), [&](auto* one) { return place_of(one) != place; });
+        const auto& [file, gist, in_baseline] = place;
+        const std::string title =
+            end - first == 1 ? title_of(**first) : fmt::format("{} ({} entries)", file, end - first);
+        entries.push_back(title + (in_baseline ? ", in the baseline" : "") +
                           (gist.empty() ? "" : "\n  " + gist));
+        first = end;
     }
     put_list(page, entries, 4);
 }

@@ -118,11 +118,15 @@ public:
 private:
     using Key = std::tuple<sim::Severity, std::string, std::vector<sim::SourceLine>, int>;
 
-    // The change that cures it, or the doubtful inputs that show it.
+    // The change that cures it, or for a warning the inputs that show it.
     using Cause = std::pair<int, std::vector<std::string>>;
 
     static Cause cause_of(const sim::Finding& finding) {
-        return finding.cause != 0 ? Cause{finding.cause, {}} : Cause{0, finding.doubtful_args};
+        if (finding.cause != 0) return {finding.cause, {}};
+        const bool shares_launch = finding.severity == sim::Severity::Warning &&
+                                   finding.doubtful_args.empty() && finding.relied_on.empty() &&
+                                   !finding.command.empty();
+        return {0, shares_launch ? std::vector{finding.rule, finding.command} : finding.doubtful_args};
     }
 
     std::map<Key, size_t> by_key_;
