@@ -4,6 +4,8 @@ include(CMakePackageConfigHelpers)
 set_target_properties(aicsim PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
 install(TARGETS aicsim aicsim_library EXPORT aicsim RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
 install(DIRECTORY isa/include DESTINATION lib/aicsim)
+install(DIRECTORY tools/python/aicsim ${PROJECT_BINARY_DIR}/python/aicsim-${PROJECT_VERSION}.dist-info
+        DESTINATION lib/aicsim/python PATTERN __pycache__ EXCLUDE)
 install(FILES ${aicsim_api_headers} DESTINATION include/aicsim)
 install(DIRECTORY docs examples DESTINATION share/doc/aicsim PATTERN __pycache__ EXCLUDE)
 install(FILES README.md LICENSE DESTINATION share/doc/aicsim)

@@ -14,6 +14,7 @@ enum class Severity : uint8_t { Error, Warning, Note };
 namespace rule {
 inline constexpr std::string_view kRace = "race";
 inline constexpr std::string_view kCrossCoreRace = "cross-core-race";
+inline constexpr std::string_view kTaskRace = "task-race";
 inline constexpr std::string_view kUbMisaligned = "ub-misaligned";
 inline constexpr std::string_view kMisaligned = "misaligned";
 inline constexpr std::string_view kOutOfBounds = "out-of-bounds";
@@ -53,9 +54,11 @@ struct RuleTraits {
 // Any other rule has the defaults.
 inline const RuleTraits& traits_of(std::string_view name) {
     using enum RuleTraits::Subject;
-    static constexpr std::array<RuleTraits, 13> kTraits{{
+    static constexpr std::array<RuleTraits, 14> kTraits{{
         {.name = rule::kRace, .subject = Order, .is_symmetric = true},
         {.name = rule::kCrossCoreRace, .subject = Order, .is_symmetric = true, .needs_two_cores = true},
+        // The lines that submit the two tasks count too.
+        {.name = rule::kTaskRace, .subject = Order, .is_symmetric = true, .telling_locations = 4},
         {.name = rule::kUnfinishedStore, .subject = Order},
         {.name = rule::kStaleCache, .needs_two_cores = true},
         {.name = rule::kEventPoolOverflow, .subject = Signals},

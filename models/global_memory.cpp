@@ -1,6 +1,7 @@
 #include "models/global_memory.hpp"
 
 #include <fmt/format.h>
+#include <sys/mman.h>
 
 #include "models/mapping.hpp"
 #include "models/stop_cause.hpp"
@@ -21,6 +22,8 @@ constexpr uint64_t kInventedGap = 384 * kGiB;
 constexpr uint64_t kPageBytes = 4096;
 constexpr uint64_t kHugePageBytes = 2 * kMiB;
 constexpr uint64_t kHugeBuffer = 4 * kHugePageBytes;
+constexpr uint64_t kHeapBytes = 1024 * kGiB;
+constexpr uint64_t kLeastPackedGuard = 64 << 10;
 constexpr size_t kMostKeptPages = 512;
 
 // That of a buffer. An invented one has a bit for each page, which says whether it is filled.
@@ -40,7 +43,8 @@ std::map<uint64_t, AddressSpace>& spare_spaces() {
 // Whatever else lies in the way is unmapped, so that a buffer has the same address in every launch.
 AddressSpace take_space(uint64_t address, uint64_t bytes, bool may_be_used) {
     const auto same = spare_spaces().find(address);
-    if (may_be_used && same != spare_spaces().end()) return std::move(spare_spaces().extract(same).mapped());
+    if (may_be_used && same != spare_spaces().end() && same->second.bytes->size() == bytes)
+        return std::move(spare_spaces().extract(same).mapped());
     std::erase_if(spare_spaces(), [&](const auto& entry) {
         return entry.first < address + bytes && address < entry.first + entry.second.bytes->size();
     });
@@ -105,14 +109,35 @@ const Buffer& GlobalMemory::allocate(std::string name, uint64_t bytes) {
 
 const Buffer& GlobalMemory::invent(std::string name, std::optional<isa::Type> type, Buffer::Filler filler,
                                    std::optional<uint64_t> bytes) {
-    Extent& extent = reserve(std::move(name), kInventedBefore, bytes, kInventedAfter);
+    Extent& extent =
+        reserve(std::move(name), kInventedBefore / room_divisor_, bytes, kInventedAfter / room_divisor_);
     extent.buffer.size = bytes;
     extent.buffer.type = type;
-    next_address_ += kInventedGap;
+    next_address_ += kInventedGap / room_divisor_;
     extent.filler = std::move(filler);
     if (!extent.space.filled_pages)
         extent.space.filled_pages = std::make_unique<Mapping>((extent.end - extent.begin) / kPageBytes / 8);
     return extent.buffer;
+}
+
+const Buffer& GlobalMemory::allocate_packed(std::string name, uint64_t bytes) {
+    if (bytes > kHeapBytes / 4) throw std::runtime_error(fmt::format("`{}` is larger than 256 GiB", name));
+    const uint64_t room = isa::round_up(std::max<uint64_t>(bytes, 1), kLeastPackedGuard);
+    if (heaps_.empty() || heap_used_ + 3 * room > kHeapBytes) {
+        heaps_.push_back(take_space(next_address_, kHeapBytes, false).bytes);
+        next_address_ += kHeapBytes;
+        heap_used_ = 0;
+    }
+    Mapping& heap = *heaps_.back();
+    heap.need(heap.address() + heap_used_, 3 * room);
+    std::byte* data = heap.data() + heap_used_ + room;
+    heap_used_ += 3 * room;
+    return adopt(std::move(name), data, bytes, room);
+}
+
+void GlobalMemory::discard(const Buffer& buffer) {
+    madvise(reinterpret_cast<void*>(buffer.address), isa::round_up(*buffer.size, kLeastPackedGuard),
+            MADV_DONTNEED);
 }
 
 const Buffer& GlobalMemory::adopt(std::string name, void* bytes, uint64_t size, uint64_t guard) {
@@ -210,7 +235,7 @@ void GlobalMemory::fill(Extent& extent, uint64_t address, uint64_t bytes) {
         marks |= mark;
         if (extent.filled.size() < kMostKeptPages) extent.filled.push_back(page);
         // Before the buffer's start the offset wraps, which keeps the filler a function of the address.
-        extent.filler(*extent.buffer.type, page * kPageBytes - kInventedBefore,
+        extent.filler(*extent.buffer.type, extent.begin + page * kPageBytes - extent.buffer.address,
                       {extent.space.bytes->data() + page * kPageBytes, kPageBytes});
     }
 }

@@ -6,10 +6,13 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "isa/region.hpp"
 
 namespace aicsim::models {
+
+class Mapping;
 
 struct Buffer {
     // Gives first values to the bytes at `offset`. It must be a pure function of its arguments.
@@ -34,6 +37,12 @@ public:
     // Reserved address space that is filled on first touch.
     const Buffer& invent(std::string name, std::optional<isa::Type> type, Buffer::Filler filler,
                          std::optional<uint64_t> bytes = {});
+    // Zeroed, close to others of its kind, and cheap enough to make one for each task.
+    const Buffer& allocate_packed(std::string name, uint64_t bytes);
+    // Gives the memory of such a buffer back to the host. It stays, and reads as zero.
+    void discard(const Buffer& buffer);
+    // Later invented buffers get less room around them, so that there can be thousands.
+    void make_room_for_many() { room_divisor_ = 16; }
     // Memory that the caller owns, with `guard` bytes more on each side.
     const Buffer& adopt(std::string name, void* bytes, uint64_t size, uint64_t guard = 0);
     // The same of unknown size. An access may go on to `reach`, also into a buffer that is there already.
@@ -70,6 +79,9 @@ private:
 
     std::map<uint64_t, std::unique_ptr<Extent>> extents_;  // by their ends
     uint64_t next_address_;
+    uint64_t room_divisor_ = 1;
+    std::vector<std::unique_ptr<Mapping>> heaps_;
+    uint64_t heap_used_ = 0;  // of the last
     uint64_t filled_bytes_ = 0;
     uint64_t fill_limit_ = UINT64_MAX;
     bool was_missed_ = false;

@@ -22,11 +22,12 @@ enum class StopCause : uint8_t {
     TimeLimit,
     MemoryLimit,
     HostTrouble,  // a file, folder or process failed us, so another try may do better
+    Fatal,        // an orchestration gave up, or broke a rule of its runtime
 };
 
-inline constexpr std::array<std::string_view, 11> kStopCauseNames{
-    "other", "unsupported", "crash",        "needs-peer",  "nothing-ran", "past-budget", "instruction-limit",
-    "spin",  "time-limit",  "memory-limit", "host-trouble"};
+inline constexpr std::array<std::string_view, 12> kStopCauseNames{
+    "other", "unsupported", "crash",        "needs-peer",   "nothing-ran", "past-budget", "instruction-limit",
+    "spin",  "time-limit",  "memory-limit", "host-trouble", "fatal"};
 
 // Ends a run at the current site, or the work before it.
 class Stop : public std::runtime_error {

@@ -48,8 +48,8 @@ void describe(const isa::Work& work, Json& record) {
 
 }  // namespace
 
-Dump::Dump(OutputFile& out, SourceMap& sources, const models::GlobalMemory& gm)
-    : out_(out), sources_(sources), gm_(gm) {
+Dump::Dump(OutputFile& out, SourceMap& sources, const models::GlobalMemory& gm, const Workload* workload)
+    : out_(out), sources_(sources), gm_(gm), workload_(workload) {
     out_.write(Json{{"schema", kDumpVersion}}.dump() + '\n');
 }
 
@@ -76,6 +76,8 @@ void Dump::write(const models::CoreView& core, const isa::Instruction& instructi
                 {"mnemonic", instruction.mnemonic},
                 {"op", kOpcodes.at(isa::index_of(instruction.opcode))},
                 {"pipe", name(instruction.pipe)}};
+    if (workload_ != nullptr)
+        record.update({{"task", workload_->label_of(core.task).number}, {"rank", core.device}});
     if (instruction.opcode != isa::Opcode::Data) {
         record.update({{"peer", name(instruction.peer)}, {"id", instruction.id}, {"mode", instruction.mode}});
     }

@@ -7,12 +7,14 @@
 #include "models/global_memory.hpp"
 #include "sim/output_file.hpp"
 #include "sim/source_map.hpp"
+#include "sim/workload.hpp"
 
 namespace aicsim::sim {
 
 class Dump : public models::Observer {
 public:
-    Dump(OutputFile& out, SourceMap& sources, const models::GlobalMemory& gm);
+    Dump(OutputFile& out, SourceMap& sources, const models::GlobalMemory& gm,
+         const Workload* workload = nullptr);
 
     void on_issue(const models::CoreView& core, const isa::Instruction& instruction) override;
     void on_step(const models::Step& step) override;
@@ -23,6 +25,7 @@ private:
     OutputFile& out_;
     SourceMap& sources_;
     const models::GlobalMemory& gm_;
+    const Workload* workload_;
     std::map<isa::ActorId, uint64_t> issued_;
     std::map<isa::SiteId, SourceLine> lines_;
 };

@@ -41,6 +41,7 @@ struct Location : SourceLine {
     int length = 0;
     std::vector<Caller> callers;      // innermost first
     std::vector<SourceLine> library;  // where the call went inside pto-isa, outermost first
+    std::vector<Caller> origins;      // of generated code: the .pto operation, and then the Python line
 };
 
 // Names with their values, each as `--arg` takes it.
@@ -58,6 +59,13 @@ struct Insertion : SourceLine {
     int column = 1;  // in bytes from 1
     std::string text;
     bool operator==(const Insertion&) const = default;
+};
+
+// A task as its user knows it.
+struct TaskLabel {
+    uint64_t number = 0;  // in order of submission on its rank, from 0
+    std::string kernel;
+    int rank = 0;
 };
 
 struct Finding {
@@ -83,6 +91,9 @@ struct Finding {
     std::optional<int64_t> cycles_saved;  // by following a note's advice
     std::string command;                  // an `aicsim run` that shows it, for a finding of `check`
     bool in_baseline = false;
+    std::optional<TaskLabel> task;  // where a run has several
+    // While the run lasts. The earlier one is of a race.
+    std::optional<models::TaskId> task_id, earlier_task_id;
 
     [[nodiscard]] const isa::RuleTraits& traits() const { return isa::traits_of(rule); }
 };
@@ -126,6 +137,39 @@ struct Obstacle {
     std::optional<Location> location;
     bool in_baseline = false;
     StopCause cause = StopCause::Other;
+    std::optional<TaskLabel> task;
+};
+
+// Where a whole program's time goes. Cycles are zero if it was not timed to its end.
+struct ProgramSummary {
+    struct KernelTime {
+        std::string kernel;
+        uint64_t tasks = 0, blocks = 0;
+        uint64_t core_cycles = 0;      // summed over the cores that ran it
+        uint64_t critical_cycles = 0;  // on the critical chain
+    };
+    struct Link {
+        TaskLabel task;
+        uint64_t begin = 0, end = 0;    // from the end of the link before
+        bool waited_for_cores = false;  // that the link before held, and not for its results
+    };
+    struct Cores {
+        std::string core;  // AIC or AIV
+        int available = 0, used = 0;
+        uint64_t busy_cycles = 0, idle_cycles = 0;
+    };
+    struct Unjudged {
+        std::string kernel, reason;
+        uint64_t tasks = 0;
+    };
+
+    std::string runtime;
+    uint64_t tasks = 0;               // that run a kernel
+    uint64_t passed_over = 0;         // of those, by their predicates
+    std::vector<KernelTime> kernels;  // longest first
+    std::vector<Link> critical_chain;
+    std::vector<Cores> cores;
+    std::vector<Unjudged> stepped_over;
 };
 
 struct KernelResult {
@@ -133,6 +177,7 @@ struct KernelResult {
     std::string arch, arch_reason, chip;
     std::string core;  // vector, cube or mixed
     int blocks = 1;
+    int ranks = 0;  // if any were asked for
     Arguments args;
     std::optional<Obstacle> obstacle;
     uint64_t instructions = 0;
@@ -145,6 +190,7 @@ struct KernelResult {
     std::vector<EventUse> events;
     std::optional<models::Timing> timing;
     std::optional<Explanation> explanation;
+    std::optional<ProgramSummary> program;
 
     [[nodiscard]] bool stopped_for(StopCause cause) const { return obstacle && obstacle->cause == cause; }
     [[nodiscard]] Verdict verdict() const {

@@ -50,6 +50,13 @@ void describe(auto& io, Location& location) {
     io.sparse("length", location.length);
     io.sparse("callers", location.callers);
     io.sparse("library", location.library);
+    io.sparse("origins", location.origins);
+}
+
+void describe(auto& io, TaskLabel& task) {
+    io.required("number", task.number);
+    io.field("kernel", task.kernel);
+    io.field("rank", task.rank);
 }
 
 void describe(auto& io, MissingOrder& order) {
@@ -86,6 +93,7 @@ void describe(auto& io, Finding& finding) {
     io.sparse("doubtful_args", finding.doubtful_args);
     io.sparse("cause", finding.cause);
     io.sparse("in_baseline", finding.in_baseline);
+    io.sparse("task", finding.task);
 }
 
 void describe(auto& io, EventUse& use) {
@@ -116,6 +124,46 @@ void describe(auto& io, Obstacle& obstacle) {
     io.sparse("detail", obstacle.detail);
     io.sparse("location", obstacle.location);
     io.sparse("in_baseline", obstacle.in_baseline);
+    io.sparse("task", obstacle.task);
+}
+
+void describe(auto& io, ProgramSummary::KernelTime& time) {
+    io.required("kernel", time.kernel);
+    io.field("tasks", time.tasks);
+    io.field("blocks", time.blocks);
+    io.field("core_cycles", time.core_cycles);
+    io.field("critical_cycles", time.critical_cycles);
+}
+
+void describe(auto& io, ProgramSummary::Link& link) {
+    io.required("task", link.task);
+    io.field("begin", link.begin);
+    io.field("end", link.end);
+    io.sparse("waited_for_cores", link.waited_for_cores);
+}
+
+void describe(auto& io, ProgramSummary::Cores& cores) {
+    io.required("core", cores.core);
+    io.field("available", cores.available);
+    io.field("used", cores.used);
+    io.field("busy_cycles", cores.busy_cycles);
+    io.field("idle_cycles", cores.idle_cycles);
+}
+
+void describe(auto& io, ProgramSummary::Unjudged& kernel) {
+    io.required("kernel", kernel.kernel);
+    io.field("reason", kernel.reason);
+    io.field("tasks", kernel.tasks);
+}
+
+void describe(auto& io, ProgramSummary& program) {
+    io.field("runtime", program.runtime);
+    io.field("tasks", program.tasks);
+    io.field("passed_over", program.passed_over);
+    io.field("kernels", program.kernels);
+    io.field("critical_chain", program.critical_chain);
+    io.field("cores", program.cores);
+    io.sparse("stepped_over", program.stepped_over);
 }
 
 void describe(auto& io, models::PipeTime& pipe) {
@@ -153,6 +201,7 @@ void describe(auto& io, KernelResult& kernel) {
     io.field("chip", kernel.chip);
     io.field("core", kernel.core);
     io.field("blocks", kernel.blocks);
+    io.sparse("ranks", kernel.ranks);
     io.field("args", kernel.args);
     io.derived("verdict", std::string(kVerdictNames.at(isa::index_of(kernel.verdict()))));
     if (kernel.verdict() == Verdict::Incomplete) io.derived("reason", kernel.obstacle->reason);
@@ -167,6 +216,7 @@ void describe(auto& io, KernelResult& kernel) {
     io.field("events", kernel.events);
     io.sparse("timing", kernel.timing);
     io.sparse("explanation", kernel.explanation);
+    io.sparse("program", kernel.program);
 }
 
 void describe(auto& io, Shard& shard) {

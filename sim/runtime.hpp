@@ -1,6 +1,8 @@
 // How the software that starts a kernel treats it.
 #pragma once
 
+#include "models/execution/task.hpp"
+
 namespace aicsim::sim {
 
 struct Runtime {
@@ -10,6 +12,12 @@ struct Runtime {
     // task is cut to its count.
     bool has_free_block_counts;
     bool meets_all_cores = false;  // see models::Task
+
+    [[nodiscard]] models::Task applied_to(models::Task task) const {
+        task.is_drained = drains;
+        task.meets_all_cores = meets_all_cores;
+        return task;
+    }
 };
 
 // `kernel<<<blocks, nullptr, stream>>>`.

@@ -5,6 +5,7 @@
 #include "models/costs.hpp"
 #include "sim/analysis/explain_time.hpp"
 #include "sim/checkers/checker.hpp"
+#include "sim/checkers/task_findings.hpp"
 
 namespace aicsim::sim {
 namespace {
@@ -30,10 +31,6 @@ Coverage measure_coverage(const Outcome& outcome, SourceMap& sources) {
     return coverage;
 }
 
-std::string_view mnemonic_at(const Outcome& outcome, isa::SiteId site) {
-    return site < outcome.reached.size() ? outcome.reached[site] : "";
-}
-
 void warn_of_jammed_queues(const Outcome& outcome, CheckContext& context) {
     for (const isa::SiteId site : outcome.jammed_queues) {
         context.log.add({isa::rule::kDeadlock, site, 0, 1}, [&](Finding& finding) {
@@ -41,7 +38,7 @@ void warn_of_jammed_queues(const Outcome& outcome, CheckContext& context) {
             finding.message =
                 "S may stall here for ever on a full queue, whose pipe waits for a set that S has yet to "
                 "issue";
-            finding.locations = {context.cite.at({site, mnemonic_at(outcome, site)}, "the queue is full")};
+            finding.locations = {context.cite.at({site, outcome.mnemonic_at(site)}, "the queue is full")};
             finding.fix = "issue the set before its wait";
         });
     }
@@ -60,11 +57,12 @@ std::optional<Obstacle> find_obstacle(const Outcome& outcome, const CheckContext
     if (outcome.kind == Outcome::Kind::Stopped) {
         Obstacle obstacle{.reason = outcome.reason, .cause = outcome.cause};
         if (outcome.site != 0)
-            obstacle.location = context.cite.at({outcome.site, mnemonic_at(outcome, outcome.site)}, "");
+            obstacle.location = context.cite.at({outcome.site, outcome.mnemonic_at(outcome.site)}, "");
         // Where on its line a loop was interrupted is a matter of chance.
         const bool is_interrupted =
             outcome.cause == StopCause::Spin || outcome.cause == StopCause::PastBudget;
         if (obstacle.location && is_interrupted) obstacle.location->column = obstacle.location->length = 0;
+        if (context.workload != nullptr && outcome.task) name_task(context, *outcome.task, obstacle);
         return obstacle;
     }
     if (context.log.overflowed())
@@ -74,23 +72,22 @@ std::optional<Obstacle> find_obstacle(const Outcome& outcome, const CheckContext
     return std::nullopt;
 }
 
-models::SystemOptions for_one_task(models::SystemOptions options) {
-    options.takes_one_task = true;
+models::SystemOptions options_of(const Simulation& simulation) {
+    models::SystemOptions options = simulation.options;
+    options.source = simulation.workload;
+    options.takes_one_task = simulation.workload == nullptr;
     return options;
 }
 
 void submit(const Simulation& simulation, models::System& system) {
     for (models::Observer* observer : simulation.observers) system.add_observer(*observer);
-    models::Task task = simulation.task;
-    task.is_drained = simulation.runtime.drains;
-    task.meets_all_cores = simulation.runtime.meets_all_cores;
-    system.submit(task);
+    if (simulation.workload == nullptr) system.submit(simulation.runtime.applied_to(simulation.task));
 }
 
 }  // namespace
 
 std::optional<Obstacle> run_unchecked(const Simulation& simulation) {
-    models::System system(simulation.chip.target, simulation.gm, for_one_task(simulation.options));
+    models::System system(simulation.chip.target, simulation.gm, options_of(simulation));
     submit(simulation, system);
     system.run();
     const Outcome& outcome = system.outcome();
@@ -105,8 +102,11 @@ KernelResult simulate(const Simulation& simulation) {
     if (simulation.options.edits != nullptr) target.streaming_repeats = UINT32_MAX;
     CheckContext context{target, simulation.gm, {simulation.sources, simulation.gm}, result};
     context.checker_effort = simulation.checker_effort;
-    models::System system(target, simulation.gm, for_one_task(simulation.options));
+    models::System system(target, simulation.gm, options_of(simulation));
     context.system = &system;
+    context.workload = simulation.workload;
+    if (context.workload != nullptr)
+        context.log.on_new = [&](Finding& finding) { name_task(context, finding); };
     std::vector<std::unique_ptr<Checker>> checkers;
     for (const CheckerFactory make : checker_factories())
         system.add_observer(*checkers.emplace_back(make(context)));
@@ -119,9 +119,13 @@ KernelResult simulate(const Simulation& simulation) {
     const Outcome& outcome = system.outcome();
     for (const auto& checker : checkers) checker->finish();
     if (outcome.kind == Outcome::Kind::Finished) warn_of_jammed_queues(outcome, context);
-    if (!result.obstacle) result.obstacle = find_obstacle(outcome, context);
-    if (result.timing && outcome.kind == Outcome::Kind::Finished && outcome.did_work) {
-        const auto mnemonic = [&](isa::SiteId site) { return mnemonic_at(outcome, site); };
+    const bool hangs =
+        context.workload != nullptr && context.workload->is_closed() && !outcome.unanswered.empty();
+    if (hangs) report_unanswered_waits(outcome, context);
+    if (!result.obstacle && !hangs) result.obstacle = find_obstacle(outcome, context);
+    if (result.timing && outcome.kind == Outcome::Kind::Finished && outcome.did_work &&
+        models::has_one_path(system)) {
+        const auto mnemonic = [&](isa::SiteId site) { return outcome.mnemonic_at(site); };
         result.explanation =
             explain_time(*result.timing, chip, simulation.runtime.drains, mnemonic, simulation.sources);
     }

@@ -6,6 +6,7 @@
 #include "sim/result.hpp"
 #include "sim/runtime.hpp"
 #include "sim/source_map.hpp"
+#include "sim/workload.hpp"
 
 namespace aicsim::sim {
 
@@ -20,6 +21,7 @@ struct Simulation {
     models::Timeline* timeline = nullptr;
     std::vector<models::Observer*> observers;  // besides the checkers
     uint64_t* checker_effort = nullptr;        // is added to, for a caller that keeps to a budget
+    Workload* workload = nullptr;              // in place of `task`
 };
 
 // Fills in what the run shows: obstacle, instructions, coverage, findings, events and timing.

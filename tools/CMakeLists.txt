@@ -43,3 +43,11 @@ add_executable(aicsim::program ALIAS aicsim)
 
 add_executable(time_launch EXCLUDE_FROM_ALL benchmark/time_launch.cpp)
 target_link_libraries(time_launch PRIVATE aicsim_library)
+
+# The Python package. build/python can be put on PYTHONPATH, and pytest then finds the plug-in.
+set(python ${PROJECT_BINARY_DIR}/python)
+set(metadata ${python}/aicsim-${PROJECT_VERSION}.dist-info)
+file(WRITE ${metadata}/METADATA "Metadata-Version: 2.1\nName: aicsim\nVersion: ${PROJECT_VERSION}\n")
+file(WRITE ${metadata}/entry_points.txt "[pytest11]\naicsim = aicsim.pytest_plugin\n")
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/python/aicsim ${python}/aicsim SYMBOLIC)
+file(CREATE_LINK ${python} ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/aicsim/python SYMBOLIC)

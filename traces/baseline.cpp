@@ -3,13 +3,12 @@
 #include <algorithm>
 #include <cctype>
 #include <filesystem>
+#include <regex>
 
 #include "sim/finding_lines.hpp"
 
 namespace aicsim::traces {
 namespace {
-
-using Findings = std::vector<const sim::Finding*>;
 
 std::string identity_of(const sim::KernelResult& kernel) {
     return portable_path(kernel.file) + '\n' + kernel.entry + '\n' + kernel.arch;
@@ -54,14 +53,31 @@ bool keeps_its_line(const sim::Finding& earlier, const sim::Finding& now) {
     return numbers(earlier) == numbers(now);
 }
 
-bool take_match(Findings& earlier, const sim::Finding& finding, bool same_lines) {
-    const auto match = std::ranges::find_if(earlier, [&](const sim::Finding* candidate) {
-        return candidate->severity <= finding.severity &&
-               (!same_lines || keeps_its_line(*candidate, finding));
-    });
-    if (match == earlier.end()) return false;
-    earlier.erase(match);
-    return true;
+// PyPTO ends the name of a build folder with the time.
+std::string without_time_stamp(const sim::KernelResult& kernel) {
+    static const std::regex kBeforeSources(R"((_\d{4,})+(/(next_levels/[^/]+/)?(kernels/ai[cv]|ptoas)/))");
+    static const std::regex kOfProgram(R"((_\d{4,})+()/?$)");
+    const std::string path =
+        std::regex_replace(portable_path(kernel.file), kernel.program ? kOfProgram : kBeforeSources, "$2");
+    return path + '\n' + kernel.entry + '\n' + kernel.arch;
+}
+
+// ptoas numbers its locals, so those are left out. The names that the message quotes are the generator's own.
+std::string regenerated_key_of(const sim::KernelResult& kernel, const sim::Finding& finding) {
+    static const std::regex kNumbered(R"(\b([vij])\d+\b|(_inline|__ssa_v|`task|params_t)\d+|(`)\d+(?=`))");
+    static const std::regex kQuoted("`[^`]*`");
+    std::string key = key_of(kernel, finding, Callers::Included).substr(identity_of(kernel).size());
+    for (std::sregex_iterator name(finding.message.begin(), finding.message.end(), kQuoted), end; name != end;
+         ++name)
+        key += name->str();
+    return without_time_stamp(kernel) + std::regex_replace(key, kNumbered, "$1$2$3");
+}
+
+bool is_generated(const sim::KernelResult& kernel) {
+    return kernel.program ||
+           std::ranges::any_of(std::array{"kernels/aiv/", "kernels/aic/", "ptoas/"}, [&](const char* folder) {
+               return kernel.file.find(folder) != std::string::npos;
+           });
 }
 
 }  // namespace
@@ -83,8 +99,20 @@ Baseline::Baseline(sim::Report report) : report_(std::move(report)) {
         for (const sim::Finding& finding : kernel.findings)
             (kernel.tells_callers_apart ? findings_ : findings_by_lines_)[key_of(kernel, finding, callers)]
                 .push_back(&finding);
-        if (kernel.obstacle) unjudged_.insert(identity_of(kernel));
+        for (const sim::Finding& finding : kernel.findings) {
+            if (is_generated(kernel))
+                findings_regenerated_[regenerated_key_of(kernel, finding)].push_back(&finding);
+        }
+        if (kernel.obstacle) unjudged_.insert(without_time_stamp(kernel));
     }
+}
+
+bool Baseline::take_match(const Findings& earlier, const sim::Finding& finding, bool same_lines) {
+    const auto match = std::ranges::find_if(earlier, [&](const sim::Finding* candidate) {
+        return !taken_.contains(candidate) && candidate->severity <= finding.severity &&
+               (!same_lines || keeps_its_line(*candidate, finding));
+    });
+    return match != earlier.end() && taken_.insert(*match).second;
 }
 
 void Baseline::apply_to(sim::KernelResult& kernel) {
@@ -104,6 +132,13 @@ void Baseline::apply_to(sim::KernelResult& kernel) {
             }
         }
     }
+    for (const bool same_lines : {true, false}) {
+        for (sim::Finding& finding : kernel.findings) {
+            if (!finding.in_baseline && is_generated(kernel))
+                finding.in_baseline = take_match(findings_regenerated_[regenerated_key_of(kernel, finding)],
+                                                 finding, same_lines);
+        }
+    }
     // What follows a deadlock never ran, so a new fault there would pass.
     const auto ends_the_run = [](const sim::Finding& finding) {
         return finding.in_baseline && finding.rule == isa::rule::kDeadlock &&
@@ -111,7 +146,7 @@ void Baseline::apply_to(sim::KernelResult& kernel) {
     };
     if (!kernel.obstacle && std::ranges::any_of(kernel.findings, ends_the_run))
         kernel.obstacle = sim::Obstacle{.reason = "the run ended at a deadlock that the baseline accepts"};
-    if (kernel.obstacle) kernel.obstacle->in_baseline = unjudged_.contains(identity_of(kernel));
+    if (kernel.obstacle) kernel.obstacle->in_baseline = unjudged_.contains(without_time_stamp(kernel));
 }
 
 }  // namespace aicsim::traces

@@ -29,10 +29,15 @@ public:
 private:
     using Findings = std::vector<const sim::Finding*>;
 
+    bool take_match(const Findings& earlier, const sim::Finding& finding, bool same_lines);
+
     const sim::Report report_;
     std::map<std::string, Findings> findings_;
     // From reports in which a finding stood for all the callers and flags of its lines.
     std::map<std::string, Findings> findings_by_lines_;
+    // For generated code, whose folder and locals have other names each time.
+    std::map<std::string, Findings> findings_regenerated_;
+    std::set<const sim::Finding*> taken_;
     std::set<std::string> unjudged_;
 };
 

@@ -103,7 +103,7 @@ void update_registers(const Call& call, const Registers& changed) {
 void report_leftover_modes(Issuer& core) {
     const auto report = [&](const ModeSetters::Setter& setter, const std::string& mode,
                             const std::string& reset) {
-        if (setter.site == 0) return;  // an earlier task left it so
+        if (setter.site == 0 || setter.is_inherited) return;
         Call(core, setter.mnemonic, {}, setter.site)
             .object_to(rule::kEventLeak,
                        mode + " when the kernel returns, and the next kernel on the core inherits that",

@@ -32,14 +32,21 @@ struct Registers {
     bool operator==(const Registers&) const = default;
 };
 
-// The calls of this task that last changed the mask, and that last switched each mode on.
+// The calls that last changed the mask, and that last switched each mode on.
 struct ModeSetters {
     struct Setter {
         SiteId site = 0;
         std::string_view mnemonic;
+        bool is_inherited = false;  // from an earlier task
     };
 
     Setter mask, count_mode, atomic_mode;
+
+    [[nodiscard]] ModeSetters inherited() const {
+        ModeSetters left = *this;
+        for (Setter* setter : {&left.mask, &left.count_mode, &left.atomic_mode}) setter->is_inherited = true;
+        return left;
+    }
 };
 
 // Calls that are kept for replay stay so, unless something changes.

@@ -17,6 +17,7 @@ struct Transfers {
     uint64_t posted = 0;
     uint64_t awaited = 0;
     uint64_t tested = 0;
+    uint64_t handed_over = 0;  // to the runtime
 };
 
 [[noreturn]] void need_peer() {
@@ -49,6 +50,7 @@ void open_session(const Call& call, AsyncSession& session) {
         session.channelGroupIdx = call.core().info().block;
     session.valid = session.contextGm != nullptr && session.syncId < kEventIds && session.queueNum > 0 &&
                     session.channelGroupIdx < sdma::kSdmaMaxChannel / session.queueNum;
+    session.sdmaRuntimeCtx.postDoneBase = session.contextGm;
     if (session.valid) ring_doorbell(call, session);
 }
 
@@ -188,7 +190,23 @@ void lower_event_test(Call& call) {
     if (session.valid) use_scratch(call, session);
 }
 
+void lower_hand_over(Call& call) {
+    const auto transfer = static_cast<uint64_t>(call.integer(0));
+    auto& transfers = call.core().state<Transfers>();
+    call.result = transfer > 0 && transfer <= transfers.posted ? 1 : 0;
+    if (call.result != 0) transfers.handed_over = std::max(transfers.handed_over, transfer);
+}
+
+// The core stands in for the runtime, which finds the end of the transfers in their records.
+void lower_await_handed_over(Call& call) {
+    auto& transfers = call.core().state<Transfers>();
+    for (; transfers.awaited < transfers.handed_over; ++transfers.awaited)
+        emit_hidden_wait(call, Pipe::Dma, Pipe::S, 0);
+}
+
 const Registration kRegistered{
+    {"DecodeSdmaEventHandle", lower_hand_over, Lowering::Kind::Query},
+    {"runtime.await_transfers", lower_await_handed_over, Lowering::Kind::Query},
     polling("BuildAsyncSession", lower_build_session, Lowering::Kind::Query),
     polling("TGET_ASYNC", lower_copy),
     polling("TPUT_ASYNC", lower_copy),

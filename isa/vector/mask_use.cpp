@@ -164,7 +164,7 @@ void object_to_mask(const Call& call, const Registers& found) {
                         ? "runs with the vector mask in count mode, so its mask of lanes is taken for a "
                           "number of elements"
                         : "runs with some lanes of the vector mask off, so it leaves out those elements");
-    if (setter.site == 0) objection.message += "; an earlier task left the mask so";
+    if (setter.is_inherited) objection.message += "; an earlier task left the mask so";
     objection.fix = "call `set_mask_norm()` and `set_vector_mask(-1, -1)` before it";
     objection.cause_site = setter.site;
     objection.cause_mnemonic = setter.mnemonic;

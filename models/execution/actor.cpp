@@ -28,21 +28,23 @@ bool only_fences(Opcode opcode) {
 
 }  // namespace
 
-Actor::Actor(const Surroundings& surroundings, Program& program, const Clock::Background& background)
+Actor::Actor(const Surroundings& surroundings, Program& program)
     : at_(surroundings),
       run_(surroundings.run),
       program_(program),
-      pipes_(at_, background),
+      pipes_(at_),
       fiber_([this] { run_kernel(); }),
       calls_(!at_.view.is_alone),
       is_experiment_(run_.options.tap != nullptr || run_.options.additions != nullptr) {
     state<isa::Registers>() = at_.core.registers;
+    if (at_.core.registers != isa::Registers{}) state<isa::ModeSetters>() = at_.core.setters.inherited();
     at_.counters.add_receiver(at_.core);
 }
 
 Actor::~Actor() {
     at_.counters.remove_receiver(view().actor);
     at_.core.registers = state<isa::Registers>();
+    if (at_.core.registers != isa::Registers{}) at_.core.setters = state<isa::ModeSetters>();
     at_.core.release();
 }
 

@@ -12,7 +12,7 @@ namespace aicsim::models {
 
 class Actor final : public isa::Issuer {
 public:
-    Actor(const Surroundings& surroundings, Program& program, const Clock::Background& background);
+    Actor(const Surroundings& surroundings, Program& program);
     ~Actor() override;
 
     // The one that is having its turn.
@@ -20,6 +20,7 @@ public:
 
     void take_turn();
     [[nodiscard]] bool ended() const { return ended_; }
+    void pass_on(Clock::Background& learned) const { pipes_.pass_on(learned); }
     [[nodiscard]] const CoreView& view() const { return at_.view; }
 
     // For when nothing moves. S may be waiting on a full queue, or polling.

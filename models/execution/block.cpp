@@ -10,12 +10,11 @@ void share(const CoreView& owner, isa::Space owned, CoreView& user, isa::Space s
     user.owner[isa::index_of(seen_as)] = owner.actor;
 }
 
-void give_names(CoreView& view, const RunState& run) {
-    view.name = (view.kind == isa::CoreKind::Cube ? "AIC" : "AIV") + std::to_string(view.physical);
-    if (run.options.devices > 1) view.name += fmt::format(" of device {}", view.device);
+void give_names(CoreView& view, const RunState& run, const Task& task) {
+    view.name = core_name(view.kind, view.physical, run.options.devices > 1 ? view.device : -1);
     if (!run.options.takes_one_task) {
-        view.full_name =
-            fmt::format("{} (task {}, block {})", view.name, isa::index_of(view.task), view.block);
+        view.full_name = fmt::format("{} (task {}, block {})", view.name,
+                                     task.number.value_or(isa::index_of(view.task)), view.block);
     } else {
         const bool shares_core = view.blocks > run.target.places(view.launch);
         view.full_name = shares_core ? fmt::format("{} (block {})", view.name, view.block) : view.name;
@@ -24,7 +23,8 @@ void give_names(CoreView& view, const RunState& run) {
 
 }  // namespace
 
-Block::Block(RunState& run, Device& device, TaskId task, const TaskGraph::Node& node, int number, Place place)
+Block::Block(RunState& run, Device& device, TaskId task, const TaskGraph::Node& node, int number, Place place,
+             bool follows_own_task)
     : place_(place) {
     const auto members = place.members();
     const auto count = static_cast<int32_t>(members.size());
@@ -40,8 +40,9 @@ Block::Block(RunState& run, Device& device, TaskId task, const TaskGraph::Node& 
                 i > 0 ? actors[count - i] : ActorId::None,
                 run.options.takes_one_task && node.actors.count == 1,
                 node.task.is_drained,
-                number >= run.target.places(place.kind)};
-        give_names(view, run);
+                follows_own_task};
+        view.at_start = Clock(actors[i], actors, node.background);
+        give_names(view, run, node.task);
         view.owner.fill(ActorId::None);
         device.core(member).admit(view);
     }
@@ -53,7 +54,7 @@ Block::Block(RunState& run, Device& device, TaskId task, const TaskGraph::Node& 
     }
     for (int32_t i = 0; i < count; ++i) {
         const Surroundings surroundings{run, device.counters, device.core(members[i]), views_.at(i)};
-        actors_.push_back(std::make_unique<Actor>(surroundings, *node.task.program, node.background));
+        actors_.push_back(std::make_unique<Actor>(surroundings, *node.task.program));
     }
 }
 

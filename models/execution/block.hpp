@@ -8,7 +8,8 @@ namespace aicsim::models {
 
 class Block {
 public:
-    Block(RunState& run, Device& device, TaskId task, const TaskGraph::Node& node, int number, Place place);
+    Block(RunState& run, Device& device, TaskId task, const TaskGraph::Node& node, int number, Place place,
+          bool follows_own_task);
 
     [[nodiscard]] const std::vector<std::unique_ptr<Actor>>& actors() const { return actors_; }
     [[nodiscard]] const CoreView& view() const { return actors_.front()->view(); }

@@ -1,27 +1,19 @@
 #include "models/execution/clock.hpp"
 
-#include <boost/icl/interval_set.hpp>
-
 namespace aicsim::models {
-
-using EndedActors = boost::icl::interval_set<int32_t>;
 
 struct Clock::Others {
     std::vector<Entry> entries;  // sorted by actor
-    // A task's actors have consecutive numbers, so a chain of any length takes one interval.
-    std::shared_ptr<const EndedActors> ended;
+    ActorSet ended;
 
     bool operator==(const Others&) const = default;
 };
 
-Clock::Background Clock::background_after(const Background& one, const Background& other, ActorRange ended) {
-    const auto first = static_cast<int32_t>(ended.first);
-    Background joined = std::make_shared<Others>(Others{
-        {},
-        std::make_shared<EndedActors>(EndedActors::interval_type::right_open(first, first + ended.count))});
-    merge(joined, one);
-    merge(joined, other);
-    return joined;
+Clock::Background Clock::background_after(const Background& known, ActorRange ended) {
+    Others after = known ? *known : Others{};
+    after.ended = after.ended.joined(ActorSet(ended));
+    std::erase_if(after.entries, [&](const Entry& entry) { return after.ended.holds(entry.actor); });
+    return std::make_shared<const Others>(std::move(after));
 }
 
 [[gnu::noinline]] const Clock::Lanes& Clock::of_other(ActorId actor) const {
@@ -33,8 +25,7 @@ Clock::Background Clock::background_after(const Background& one, const Backgroun
     }();
     const Background& others = is_near(actor) ? near_ : far_;
     if (!others) return kNothing;
-    if (others->ended && boost::icl::contains(*others->ended, static_cast<int32_t>(actor)))
-        return kEverything;
+    if (!others->ended.empty() && others->ended.holds(actor)) return kEverything;
     const auto place = std::ranges::lower_bound(others->entries, actor, {}, &Entry::actor);
     return place != others->entries.end() && place->actor == actor ? place->lanes : kNothing;
 }
@@ -46,11 +37,7 @@ void Clock::merge(Background& mine, const Entry& news) {
 void Clock::merge(Background& mine, const Background& theirs) {
     if (!mine) mine = theirs;
     if (!theirs || mine == theirs) return;
-    Others merged{{}, mine->ended ? mine->ended : theirs->ended};
-    if (theirs->ended && theirs->ended != merged.ended &&
-        !boost::icl::contains(*merged.ended, *theirs->ended))
-        merged.ended = std::make_shared<EndedActors>(*merged.ended + *theirs->ended);
-
+    Others merged{{}, mine->ended.joined(theirs->ended)};
     std::vector<Entry>& entries = merged.entries;
     entries.reserve(std::max(mine->entries.size(), theirs->entries.size()) + 1);
     auto next = theirs->entries.begin();

@@ -7,7 +7,7 @@
 #include <memory>
 #include <vector>
 
-#include "isa/vocabulary.hpp"
+#include "models/execution/actor_set.hpp"
 
 namespace aicsim::models {
 
@@ -18,21 +18,6 @@ using Epoch = uint32_t;
 // kFencedScalar holds the same epochs but passes only through flags, PIPE_ALL and a dsb of UB.
 inline constexpr size_t kFencedScalar = isa::kPipeCount;
 inline constexpr size_t kLanes = kFencedScalar + 1;
-
-using isa::ActorId;
-
-// Actors that were made together: those of a block, or of a task.
-struct ActorRange {
-    ActorId first = ActorId::None;
-    int32_t count = 0;
-
-    [[nodiscard]] ActorId operator[](int32_t place) const {
-        return static_cast<ActorId>(static_cast<int32_t>(first) + place);
-    }
-    [[nodiscard]] bool holds(ActorId actor) const {
-        return static_cast<uint32_t>(actor) - static_cast<uint32_t>(first) < static_cast<uint32_t>(count);
-    }
-};
 
 class Clock {
     struct Others;
@@ -50,8 +35,12 @@ public:
     Clock(ActorId own, ActorRange block, Background background = {})
         : actor_(own), block_(block), far_(std::move(background)) {}
 
-    // Joins two, and adds that these actors have ended.
-    static Background background_after(const Background& one, const Background& other, ActorRange ended);
+    // Adds that these actors have ended.
+    static Background background_after(const Background& known, ActorRange ended);
+    static void merge(Background& mine, const Background& theirs);
+    // What it knows of actors outside its block.
+    [[nodiscard]] const Background& background() const { return far_; }
+    [[nodiscard]] bool has_ended(ActorId actor) const { return of(actor)[0] == kEnded; }
 
     [[nodiscard]] const Lanes& of(ActorId actor) const { return actor == actor_ ? own_ : of_other(actor); }
     [[nodiscard]] bool covers(ActorId actor, isa::Pipe pipe, Epoch epoch) const {
@@ -88,7 +77,6 @@ private:
         }
         for (; lane < kLanes; ++lane) lanes[lane] = std::max(lanes[lane], other[lane]);
     }
-    static void merge(Background& mine, const Background& theirs);
     static void merge(Background& mine, const Entry& news);
     [[nodiscard]] const Lanes& of_other(ActorId actor) const;
     void join_others(const Clock& other);

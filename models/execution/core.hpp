@@ -32,6 +32,7 @@ public:
     EventFlags flags;
     std::array<TokenQueue<std::shared_ptr<const Count>>, kCounters> counters;
     isa::Registers registers;
+    isa::ModeSetters setters;
 
 private:
     const Target& target_;

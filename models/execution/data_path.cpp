@@ -19,10 +19,20 @@ bool strays_a_little(const GlobalMemory& gm, const isa::Region& region) {
            gm.is_mapped(region.begin(), region.end() - region.begin());
 }
 
+// Whatever the keys, sorting gives indices that are in range and distinct, which stale bytes are not.
+bool may_give_indices(const Instruction& instruction) {
+    const auto* work = std::get_if<isa::VectorWork>(&instruction.work);
+    return work != nullptr && std::ranges::any_of(work->passes, [](const isa::VectorPass& pass) {
+               using enum isa::VectorOp;
+               return pass.op == Sort || pass.op == Merge || pass.op == Gather;
+           });
+}
+
 }  // namespace
 
 void DataPath::decode(const Instruction& instruction, Decoded& decoded) const {
-    decoded.needs_values = run_.options.compute_values || Uncomputed::is_worth_computing(instruction);
+    decoded.needs_values = run_.options.compute_values || Uncomputed::is_worth_computing(instruction) ||
+                           (run_.uncomputed.makes_up_values() && may_give_indices(instruction));
     for (const Access& access : instruction.accesses) {
         decoded.writes |= access.writes();
         if (access.region.space() == isa::Space::Gm) {
@@ -78,7 +88,7 @@ void DataPath::execute(const Instruction& instruction) const {
 [[gnu::noinline]] bool DataPath::add_indexed_accesses(Instruction& instruction, Decoded& decoded) {
     const size_t declared = instruction.accesses.size();
     if (!run_.options.compute_values && run_.uncomputed.feeds(core_, instruction))
-        Uncomputed::refuse(instruction);
+        run_.uncomputed.miss(instruction);
     instruction.add_indexed_accesses(core_.memory, instruction);
     decode(instruction, decoded);
     decoded.has_signals = true;

@@ -12,6 +12,11 @@ boost::container::small_vector<Place::Member, 3> Place::members() const {
         {CoreKind::Cube, number}, {CoreKind::Vector, 2 * number, 0}, {CoreKind::Vector, 2 * number + 1, 1}};
 }
 
+std::string core_name(CoreKind kind, int physical, int rank) {
+    const std::string name = (kind == CoreKind::Cube ? "AIC" : "AIV") + std::to_string(physical);
+    return rank < 0 ? name : name + " of rank " + std::to_string(rank);
+}
+
 Device::Device(const Target& target, const ObserverList& observers) : counters(observers), target_(target) {
     cores_[isa::index_of(CoreKind::Cube)].resize(target.places(LaunchKind::Cube));
     cores_[isa::index_of(CoreKind::Vector)].resize(target.places(LaunchKind::Vector));
@@ -31,9 +36,9 @@ std::vector<Place> Device::free_places(LaunchKind kind, int count) const {
     std::vector<Place> places;
     for (Place place{kind, 0}; place.number < target_.places(kind); ++place.number) {
         if (std::ranges::all_of(place.members(), is_free)) places.push_back(place);
-        if (std::ssize(places) == count) return places;
+        if (std::ssize(places) == count) break;
     }
-    return {};
+    return places;
 }
 
 }  // namespace aicsim::models

@@ -20,14 +20,16 @@ struct Place {
     [[nodiscard]] boost::container::small_vector<Member, 3> members() const;
 };
 
+// AIV3, or AIV3 of rank 1 unless that is negative.
+std::string core_name(isa::CoreKind kind, int physical, int rank);
+
 class Device {
 public:
     Device(const Target& target, const ObserverList& observers);
 
     // Made on first use.
     Core& core(const Place::Member& member);
-    // So many free places, lowest first, or else none. Blocks may wait for each other, so they start
-    // together.
+    // Up to so many, lowest first.
     [[nodiscard]] std::vector<Place> free_places(isa::LaunchKind kind, int count) const;
 
     CrossCoreCounters counters;

@@ -41,7 +41,7 @@ public:
     }
 
 private:
-    static constexpr size_t kMostSpare = 8;
+    static constexpr size_t kMostSpare = 256;
     static constexpr size_t kWarmBytes = 64 << 10;
 
     context::protected_fixedsize_stack allocator_{kStackBytes};

@@ -27,6 +27,7 @@ struct CoreView : isa::CoreInfo {
     bool follows_own_task = false;  // another block of its task had the core before it
     std::string name;               // of the physical core: AIV0, AIC3
     std::string full_name;          // with its block and task, where others may have the core too
+    Clock at_start;                 // what its task's dependencies had done
     isa::Memory memory;
     // The actor whose on-chip memory each space is; none for GM and for what is out of reach.
     std::array<ActorId, isa::kSpaceCount> owner{};
@@ -128,7 +129,11 @@ public:
     virtual void on_core_end(const CoreView& /*core*/, const Clock& /*at_return*/) {}
     // Follows for each core once its whole block has ended: until then its memories are in use.
     virtual void on_core_gone(const CoreView& /*core*/) {}
-    // Each of its blocks is gone.
+    // An access to GM by a task's runtime, which is all that this actor does.
+    virtual void on_runtime_step(const Step& /*step*/) {}
+    // The task ends no earlier than this signal.
+    virtual void on_task_awaits(TaskId /*id*/, const Signal& /*signal*/) {}
+    // Each of its blocks is gone. Neither this nor on_task_start comes for a task that runs no block.
     virtual void on_task_end(TaskId /*id*/) {}
     // Nothing can move; the run ends.
     virtual void on_standstill(std::span<const BlockedPipe> /*blocked*/) {}

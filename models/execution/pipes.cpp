@@ -11,14 +11,14 @@ using isa::Pipe;
 
 constexpr uint64_t kLongestPollingLoop = 256;  // in steps
 
-Pipes::Pipes(const Surroundings& surroundings, const Clock::Background& background)
+Pipes::Pipes(const Surroundings& surroundings)
     : run_(surroundings.run),
       core_(surroundings.view),
       flags_(surroundings.core.flags),
       data_(run_, core_),
       signals_(surroundings) {
     for (size_t pipe = 0; pipe < pipes_.size(); ++pipe) {
-        pipes_[pipe].known = Clock(core_.actor, core_.block_actors, background);
+        pipes_[pipe].known = core_.at_start;
         pipes_[pipe].depth = run_.target.queue_depth(core_.kind, static_cast<Pipe>(pipe));
     }
 }

@@ -18,7 +18,12 @@ public:
         std::shared_ptr<const Clock> scalar_knowledge;
     };
 
-    Pipes(const Surroundings& surroundings, const Clock::Background& background);
+    explicit Pipes(const Surroundings& surroundings);
+
+    // Adds what they have heard of other blocks.
+    void pass_on(Clock::Background& learned) const {
+        for (const State& pipe : pipes_) Clock::merge(learned, pipe.known.background());
+    }
 
     [[nodiscard]] Decoded decode(const isa::Instruction& instruction) const;
     Ticket ticket_for(const isa::Instruction& instruction);

@@ -19,6 +19,7 @@ struct RunState {
     bool may_poll = false;  // some task's program may
     Uncomputed uncomputed;
     Outcome outcome;
+    std::optional<TaskId> current_task;
     // Steps so far, and those among them that a spinning core would not make.
     uint64_t steps = 0;
     uint64_t productive_steps = 0;
@@ -31,6 +32,7 @@ struct RunState {
         outcome.cause = cause;
         outcome.reason = std::move(reason);
         outcome.site = site;
+        outcome.task = current_task;
     }
 };
 

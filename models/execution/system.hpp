@@ -16,12 +16,25 @@
 namespace aicsim::models {
 
 class CallTap;
+class System;
+
+// Submits tasks as a run goes on.
+class TaskSource {
+public:
+    virtual ~TaskSource() = default;
+
+    // Called before the first turn, and then at least after each task's end. It may throw Stop.
+    virtual void feed(System& system) = 0;
+};
 
 struct SystemOptions {
     int devices = 1;
     bool takes_one_task = false;  // a promise, with which less needs to be built and remembered
     uint64_t instruction_limit = 2'000'000'000;
     bool compute_values = true;
+    bool makes_up_values =
+        false;  // without values, a kernel that needs one goes on with the bytes that are there
+    TaskSource* source = nullptr;
     SchedulePolicy* policy = nullptr;
     const SyncEdits* edits = nullptr;
     SyncAdditions* additions = nullptr;
@@ -35,6 +48,9 @@ struct Outcome {
     StopCause cause = StopCause::Other;  // why it was Stopped
     std::string reason;
     isa::SiteId site = 0;
+    std::optional<TaskId> task;  // in which it stopped
+    // For NeedsPeer, all that wait for a value in GM. A runtime's wait has no site.
+    std::vector<std::pair<TaskId, isa::SiteId>> unanswered;
     uint64_t instructions = 0;  // that the user wrote, scalar GM accesses included
     bool did_work = false;      // some instruction other than a barrier ran
     // The mnemonic at each site that was reached, by site; empty elsewhere.
@@ -42,6 +58,10 @@ struct Outcome {
     // Where S waited on a full queue that only its own later work could empty, so that the queue was
     // deepened.
     std::vector<isa::SiteId> jammed_queues;
+
+    [[nodiscard]] std::string_view mnemonic_at(isa::SiteId at) const {
+        return at < reached.size() ? reached[at] : "";
+    }
 };
 
 class System {
@@ -66,7 +86,14 @@ public:
     [[nodiscard]] const SystemOptions& options() const;
     [[nodiscard]] const Task& task(TaskId id) const;
     [[nodiscard]] std::span<const TaskId> dependencies(TaskId id) const;
+    [[nodiscard]] size_t task_count() const;
+    [[nodiscard]] bool has_ended(TaskId id) const;
+    [[nodiscard]] TaskId task_of(ActorId actor) const;
+    // The one that is having its turn.
+    [[nodiscard]] std::optional<TaskId> current_task() const;
     [[nodiscard]] bool has_blocks_to_start() const;
+    // Where a kernel or runtime first went on with a made-up value; zero if none has.
+    [[nodiscard]] isa::SiteId first_made_up_value() const;
 
 private:
     class Scheduler;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <deque>
-#include <set>
 #include <span>
 
 #include "models/execution/clock.hpp"
@@ -14,27 +13,31 @@ class TaskGraph {
 public:
     struct Node {
         Task task;
-        ActorRange actors;
+        ActorRange actors;  // those of its blocks; the next stands for its runtime
         std::vector<TaskId> dependencies, dependents;
         size_t awaited = 0;  // of its dependencies
-        int blocks_left = 0;
-        // Everything that its dependencies, and theirs, have done.
+        int blocks_started = 0, blocks_left = 0;
+        bool has_ended = false;
+        // Everything that its dependencies have done or heard of; once it has ended, its own part too.
         Clock::Background background;
+        Clock::Background learned;  // by its blocks, from signals
+
+        [[nodiscard]] ActorId runtime_actor() const { return actors[actors.count]; }
     };
 
     TaskId add(const Task& task, std::span<const TaskId> dependencies);
     [[nodiscard]] const Node& operator[](TaskId id) const { return nodes_.at(isa::index_of(id)); }
+    [[nodiscard]] Node& operator[](TaskId id) { return nodes_.at(isa::index_of(id)); }
     [[nodiscard]] size_t size() const { return nodes_.size(); }
+    [[nodiscard]] TaskId task_of(ActorId actor) const;
 
-    // Those whose dependencies have ended, and which have not started.
-    [[nodiscard]] const std::set<TaskId>& ready() const { return ready_; }
-    void start(TaskId id) { ready_.erase(id); }
-    // True if that was the task's last block.
-    bool end_block(TaskId id);
+    // The next whose dependencies have ended.
+    std::optional<TaskId> take_ready();
+    void end(TaskId id);
 
 private:
     std::deque<Node> nodes_;
-    std::set<TaskId> ready_;
+    std::deque<TaskId> ready_;
     int32_t actors_ = 0;
 };
 

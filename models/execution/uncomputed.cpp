@@ -80,6 +80,11 @@ void Uncomputed::refuse(const isa::Instruction& instruction) {
                                        instruction.mnemonic));
 }
 
+void Uncomputed::miss(const isa::Instruction& instruction) {
+    if (!makes_up_values_) refuse(instruction);
+    if (first_made_up_ == 0) first_made_up_ = instruction.site;
+}
+
 bool Uncomputed::feeds(const CoreView& core, const isa::Instruction& instruction) const {
     return std::ranges::any_of(instruction.accesses, [&](const Access& access) {
         return access.kind != Access::Kind::Write && access.role == Access::Role::Data &&
@@ -89,9 +94,9 @@ bool Uncomputed::feeds(const CoreView& core, const isa::Instruction& instruction
 
 [[gnu::noinline]] bool Uncomputed::admit(const CoreView& core, const isa::Instruction& instruction) {
     if (!is_worth_computing(instruction) || feeds(core, instruction)) {
-        if (answers_the_kernel(instruction)) refuse(instruction);
+        if (answers_the_kernel(instruction)) miss(instruction);
         skip(core, instruction);
-        return false;
+        return makes_up_values_;
     }
     for (const Access& access : instruction.accesses) {
         if (!access.writes() || access.role != Access::Role::Data || access.region.empty() ||

@@ -16,6 +16,13 @@ public:
     static bool is_worth_computing(const isa::Instruction& instruction);
     [[noreturn]] static void refuse(const isa::Instruction& instruction);
 
+    // From now on, a kernel that needs a missing value gets the bytes that are there.
+    void make_up_values() { makes_up_values_ = true; }
+    [[nodiscard]] bool makes_up_values() const { return makes_up_values_; }
+    [[nodiscard]] isa::SiteId first_made_up() const { return first_made_up_; }
+    // The instruction cannot do without a value that is missing. Refuses, unless values are made up.
+    void miss(const isa::Instruction& instruction);
+
     // It errs towards yes: a strided write counts with its gaps.
     [[nodiscard]] bool feeds(const CoreView& core, const isa::Instruction& instruction) const;
     // Whether to compute the instruction. Refuses if the kernel would see a value that is missing.
@@ -31,6 +38,8 @@ private:
     class Bytes;
     std::unique_ptr<Bytes> bytes_;
     uint64_t version_ = 1;
+    bool makes_up_values_ = false;
+    isa::SiteId first_made_up_ = 0;
 };
 
 }  // namespace aicsim::models

@@ -15,6 +15,7 @@ public:
     [[nodiscard]] OnChipMemory* memory(isa::Space space) const {
         return memories_[isa::index_of(space)].get();
     }
+    [[nodiscard]] CoreAgenda& agenda() const { return parts_.agenda; }
     [[nodiscard]] bool was_used() const { return !parts_.agenda.name.empty(); }
     CoreTime finish();
     [[nodiscard]] CoreLoad load() const;

@@ -7,7 +7,12 @@
 
 namespace aicsim::models {
 
-class Unit;
+// What waits for a queue, or for a signal that is no flag.
+class Sleeper {
+public:
+    virtual ~Sleeper() = default;
+    virtual void wake() = 0;
+};
 
 // What is the same each time that an instruction is repeated.
 struct Operation : Pooled<Operation> {
@@ -47,7 +52,7 @@ struct TimedSignal : Attachment {
     isa::Pipe pipe;
     std::optional<Token> token;
     uint64_t slice_cycles = 0;
-    boost::container::small_vector<Unit*, 1> waiting;
+    boost::container::small_vector<Sleeper*, 1> waiting;
 };
 
 struct GmTransfer : Pooled<GmTransfer> {

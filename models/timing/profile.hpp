@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "isa/vocabulary.hpp"
+#include "models/execution/task.hpp"
 
 namespace aicsim::models {
 
@@ -85,12 +86,38 @@ struct CoreLoad {
     std::array<uint64_t, isa::kPipeCount> occupied{};
 };
 
+// When and where tasks ran.
+struct Schedule {
+    // Why something could start no earlier.
+    struct Cause {
+        uint64_t cycle = 0;
+        std::optional<TaskId> task;
+        bool held_cores = false;  // or else it is a dependency
+    };
+    struct TaskSpan {
+        uint64_t begin = 0, end = 0;
+        Cause first_cause, cause;  // for its first block, and for the one that ended last
+    };
+    struct CoreSpan {
+        TaskId task;
+        int block, device;
+        isa::CoreKind kind;
+        int physical;
+        uint64_t begin, end;
+    };
+
+    std::vector<TaskSpan> tasks;  // by id
+    std::vector<CoreSpan> cores;  // in order of their beginnings
+    bool is_whole = true;         // every task came to its end
+};
+
 struct Profile {
     std::map<Activity, uint64_t> critical_path;
     std::map<Stall, uint64_t> stalls;  // summed over cores
     Traffic traffic;
     Demand demand;
     std::vector<CoreLoad> cores;
+    Schedule schedule;  // empty for a system that takes one task
 };
 
 }  // namespace aicsim::models

@@ -33,6 +33,14 @@ void add_transfer(const isa::Instruction& instruction, Job& job) {
     }
 }
 
+// For a flag that an earlier task left set, which in time may have run on another core.
+[[gnu::noinline]] void drop_wait(Job& job) {
+    const boost::intrusive_ptr<Operation> wait = std::exchange(job.operation, new Operation);
+    job.operation->mnemonic = wait->mnemonic;
+    job.operation->site = wait->site;
+    job.operation->opcode = Opcode::DataBarrier;
+}
+
 [[gnu::noinline]] void add_signals(const Step& step, Job& job) {
     job.signals = std::make_unique<Job::Signals>();
     for (const SignalPtr& signal : step.awaited)
@@ -85,16 +93,35 @@ Job* Recorder::next_job(TokenQueue<Job>& jobs) {
 
 Backlog* Recorder::next_backlog(CoreAgenda& agenda) {
     while (agenda.backlogs.empty()) {
-        if (!system_.has_blocks_to_start() || !advance()) return nullptr;
+        if (!system_.options().takes_one_task || !system_.has_blocks_to_start() || !advance()) return nullptr;
     }
     return &agenda.backlogs.front();
 }
 
+std::list<Backlog> Recorder::take_block(TaskId task, int block) {
+    while (!unplaced_.contains({task, block})) {
+        if (system_.has_ended(task) || !advance()) return {};
+    }
+    return std::move(unplaced_.extract({task, block}).mapped());
+}
+
+std::span<const std::shared_ptr<TimedSignal>> Recorder::signals_awaited_by(TaskId task) const {
+    const auto found = awaited_.find(task);
+    if (found == awaited_.end()) return {};
+    return found->second;
+}
+
+void Recorder::on_task_awaits(TaskId id, const Signal& signal) {
+    awaited_[id].push_back(std::static_pointer_cast<TimedSignal>(signal.attachment));
+}
+
 void Recorder::on_core_start(const CoreView& core) {
-    CoreAgenda& own = agenda(core.device, core.kind, core.physical);
-    own.name = core.name;
+    CoreAgenda* own =
+        system_.options().takes_one_task ? &agenda(core.device, core.kind, core.physical) : nullptr;
+    if (own != nullptr) own->name = core.name;
+    std::list<Backlog>& backlogs = own != nullptr ? own->backlogs : unplaced_[{core.task, core.block}];
     open_backlogs_[core.actor] =
-        &own.backlogs.emplace_back(core, chip_.costs->scalar.cache_bytes / kCacheLineBytes);
+        &backlogs.emplace_back(core, chip_.costs->scalar.cache_bytes / kCacheLineBytes);
 }
 
 Backlog& Recorder::backlog_of(const CoreView& core) {
@@ -127,6 +154,8 @@ void Recorder::on_queue_deepened(const CoreView& core, isa::Pipe pipe) {
     } else if (job.operation != kept->operation) {
         job.operation = kept->operation;
     }
+    if (instruction.opcode == Opcode::WaitFlag && step.awaited.front()->actor != step.core.actor) [[unlikely]]
+        drop_wait(job);
     if (instruction.opcode == Opcode::SetFlag || instruction.opcode == Opcode::WaitFlag) return;
     load_.add(job.operation->load);
     if (job.operation->reaches_gm) add_transfer(instruction, job);

@@ -28,6 +28,7 @@ struct Backlog {
     TaskId task;
     bool follows_own_task;
     int place;  // among the task's cores of its kind
+    uint64_t dispatched_at = 0;
     bool ended = false;
     TokenQueue<Issue> issues;
     std::array<TokenQueue<Job>, isa::kPipeCount> jobs;
@@ -54,6 +55,13 @@ public:
     const Issue* next_issue(Backlog& backlog);
     Job* next_job(TokenQueue<Job>& jobs);
     Backlog* next_backlog(CoreAgenda& agenda);
+    // Of a system that takes several tasks, for the dispatcher to place. The cube core's comes first.
+    std::list<Backlog> take_block(TaskId task, int block);
+    // False once the executor can do no more.
+    bool advance();
+
+    // Besides its blocks.
+    [[nodiscard]] std::span<const std::shared_ptr<TimedSignal>> signals_awaited_by(TaskId task) const;
 
     [[nodiscard]] const Load& load() const { return load_; }
 
@@ -61,10 +69,10 @@ public:
     void on_issue(const CoreView& core, const isa::Instruction& instruction) override;
     void on_step(const Step& step) override;
     void on_queue_deepened(const CoreView& core, isa::Pipe pipe) override;
+    void on_task_awaits(TaskId id, const Signal& signal) override;
     void on_core_end(const CoreView& core, const Clock& at_return) override;
 
 private:
-    bool advance();
     Backlog& backlog_of(const CoreView& core);
     boost::intrusive_ptr<Operation> operation_of(const Step& step, Backlog& backlog) const;
     void use_scalar_cache(const isa::Instruction& instruction, Backlog& backlog, Price& price) const;
@@ -73,6 +81,8 @@ private:
     const Chip& chip_;
     uint32_t sync_issue_cycles_;
     std::map<std::tuple<int, isa::CoreKind, int>, CoreAgenda> agendas_;
+    std::map<std::pair<TaskId, int>, std::list<Backlog>> unplaced_;
+    std::map<TaskId, std::vector<std::shared_ptr<TimedSignal>>> awaited_;
     std::unordered_map<ActorId, Backlog*> open_backlogs_;
     Backlog* last_backlog_ = nullptr;
     uint64_t steps_ = 0;

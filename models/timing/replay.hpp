@@ -9,17 +9,10 @@
 
 namespace aicsim::models {
 
-// A task, as far as its dependents need it.
-struct TaskTime {
-    int64_t actors_left = 0;
-    Moment end;
-    sc_core::sc_event ended;
-};
+class Dispatcher;
 
 struct Replay {
     Replay(const Chip& of_chip, Recorder& from, Timeline* to);
-
-    TaskTime& time_of(TaskId id);
 
     const Chip& chip;
     const Costs& costs = *chip.costs;
@@ -32,7 +25,7 @@ struct Replay {
     std::map<Stall, uint64_t> stalls;
     double l1_conflict_cycles = 0;
     std::optional<BandwidthGauge> gm_gauge, hbm_gauge;
-    std::map<TaskId, TaskTime> tasks;
+    Dispatcher* dispatcher = nullptr;  // none for a system that takes one task
     std::exception_ptr failure;
 };
 

@@ -1,5 +1,7 @@
 #include "models/timing/scalar_unit.hpp"
 
+#include "models/timing/dispatcher.hpp"
+
 namespace aicsim::models {
 namespace {
 
@@ -36,23 +38,17 @@ int clusters_of(const Task& task, const Target& target) {
 [[gnu::noinline]] bool ScalarUnit::enter_block() {
     const Backlog* next = core_.backlog = replay_.recorder.next_backlog(core_.agenda);
     if (next == nullptr) return false;
-    const System& system = replay_.recorder.system();
     const Costs::Launch& costs = replay_.costs.launch;
     double cycles = costs.block_switch;
-    if (next->follows_own_task) {
-        for (const auto& flag : core_.flags) {
-            if (flag) flag->sets.clear();
-        }
-    } else {
-        for (const TaskId dependency : system.dependencies(next->task)) {
-            const TaskTime& earlier = replay_.time_of(dependency);
-            if (earlier.actors_left > 0) {
-                sleep_until(earlier.ended);
-                return false;
-            }
-            delay_until(cursor_, earlier.end);
-        }
-        cycles = costs.first_cycle(clusters_of(system.task(next->task), replay_.chip.target), next->place);
+    for (const auto& flag : core_.flags) {
+        if (flag) flag->sets.clear();
+    }
+    cursor_.cycle = std::max(cursor_.cycle, next->dispatched_at);
+    if (!next->follows_own_task) {
+        // Between tasks it is the dispatcher that knows why.
+        cursor_.path.reset();
+        const Task& task = replay_.recorder.system().task(next->task);
+        cycles = costs.first_cycle(clusters_of(task, replay_.chip.target), next->place);
     }
     replay_.path.begin(cursor_, launching());
     cursor_.cycle += whole_cycles(cycles);
@@ -106,9 +102,7 @@ bool ScalarUnit::issue(const Issue& issue) {
     Moment drained = cursor_;
     if (!backlog().ended || !drain(drained, last, true)) return false;
     cursor_ = drained;
-    TaskTime& task = replay_.time_of(backlog().task);
-    delay_until(task.end, cursor_);
-    if (--task.actors_left == 0) task.ended.notify();
+    if (replay_.dispatcher != nullptr) replay_.dispatcher->release(core_.agenda, cursor_.cycle);
     core_.agenda.backlogs.pop_front();
     in_block_ = false;
     return true;

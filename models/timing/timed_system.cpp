@@ -20,12 +20,16 @@ TimedSystem::TimedSystem(System& system, const Chip& chip, Timeline* timeline, c
     : recorder_(system, chip), replay_(chip, recorder_, timeline) {
     for (int device = 0; device < system.options().devices; ++device)
         devices_.emplace_back(("device" + std::to_string(device)).c_str(), replay_, device, make_gm);
+    if (system.options().takes_one_task) return;
+    replay_.dispatcher = &dispatcher_.emplace("dispatcher", replay_);
+    for (int device = 0; device < system.options().devices; ++device) {
+        for (CoreModule& core : devices_[device].cores())
+            dispatcher_->attach(device, core.agenda(), core.scalar);
+    }
 }
 
 void TimedSystem::run() {
-    for (DeviceModule& device : devices_) {
-        for (CoreModule& core : device.cores()) core.scalar.wake();
-    }
+    if (dispatcher_) dispatcher_->wake();
     sc_core::sc_start();
     if (replay_.failure) std::rethrow_exception(replay_.failure);
     // Only the executor's last turns can be left.
@@ -55,21 +59,29 @@ Timing TimedSystem::finish() {
             }
         }
     }
+    Schedule schedule = dispatcher_ ? dispatcher_->take_schedule() : Schedule();
     timing.cycles = end.cycle;
-    timing.microseconds = static_cast<double>(end.cycle) / replay_.chip.clock_mhz;
-    timing.profile = std::make_shared<Profile>(
-        Profile{CriticalPath::totals(end), std::move(replay_.stalls), traffic(), demand, std::move(loads)});
+    for (const Schedule::TaskSpan& task : schedule.tasks) timing.cycles = std::max(timing.cycles, task.end);
+    timing.microseconds = static_cast<double>(timing.cycles) / replay_.chip.clock_mhz;
+    timing.profile =
+        std::make_shared<Profile>(Profile{CriticalPath::totals(end), std::move(replay_.stalls), traffic(),
+                                          demand, std::move(loads), std::move(schedule)});
     const Outcome& outcome = recorder_.system().outcome();
     if (outcome.kind == Outcome::Kind::Finished) timing.jammed_queues = outcome.jammed_queues;
     if (replay_.timeline == nullptr) return timing;
     replay_.gm_gauge->finish();
     replay_.hbm_gauge->finish();
+    if (!has_one_path(recorder_.system())) return timing;
     replay_.path.for_each_stretch(end, [&](const CriticalPath::Stretch& stretch) {
         const Activity& activity = stretch.activity;
         replay_.timeline->add_critical(
             {activity.label(), activity.pipe, activity.site, stretch.begin, stretch.end});
     });
     return timing;
+}
+
+bool has_one_path(const System& system) {
+    return std::cmp_less_equal(system.task_count(), system.options().devices);
 }
 
 Timing run_timed(System& system, const Chip& chip, Timeline* timeline) {

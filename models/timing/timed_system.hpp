@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "models/timing/device_module.hpp"
+#include "models/timing/dispatcher.hpp"
 
 namespace aicsim::models {
 
@@ -30,7 +31,9 @@ public:
 
     // Advances the system until nothing can move. More tasks may follow.
     void run();
-    [[nodiscard]] uint64_t end_of(TaskId task) { return replay_.time_of(task).end.cycle; }
+    [[nodiscard]] uint64_t end_of(TaskId task) const {
+        return dispatcher_->schedule().tasks.at(isa::index_of(task)).end;
+    }
     [[nodiscard]] Traffic traffic() const;
     // It comes last.
     Timing finish();
@@ -40,6 +43,7 @@ private:
     Recorder recorder_;
     Replay replay_;
     std::deque<DeviceModule> devices_;
+    std::optional<Dispatcher> dispatcher_;
 };
 
 }  // namespace aicsim::models

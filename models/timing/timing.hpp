@@ -67,11 +67,26 @@ public:
         uint64_t begin, end;
     };
 
+    // One core's part of a task.
+    struct TaskSlice {
+        std::string_view core;
+        std::string_view kernel, source;
+        uint64_t number, block;
+        uint64_t begin, end;
+    };
+
     virtual ~Timeline() = default;
     virtual void add(const Slice& slice) = 0;
     virtual void add_sample(const Sample& /*sample*/) {}
     virtual void add_critical(const Stretch& /*stretch*/) {}
+    // These come after all else. A slice of the critical chain of tasks has no core.
+    virtual void add_task(const TaskSlice& /*slice*/) {}
+    virtual void add_dependency(const TaskSlice& /*from*/, const TaskSlice& /*to*/) {}
 };
+
+// Whether the critical path through instructions covers the whole run, as it does with one task on each
+// device.
+bool has_one_path(const System& system);
 
 // Advances the system to its end. `timeline` may be null.
 Timing run_timed(System& system, const Chip& chip, Timeline* timeline);

@@ -170,7 +170,7 @@ void Unit::retire(Job& job, const Moment& start, uint64_t cycles) {
     TimedSignal& signal = *job.signals->raised;
     signal.token = {done_, job.serial, job.operation->site};
     signal.slice_cycles = done_.cycle - begin;
-    for (Unit* unit : std::exchange(signal.waiting, {})) unit->wake();
+    for (Sleeper* sleeper : std::exchange(signal.waiting, {})) sleeper->wake();
 }
 
 [[gnu::noinline]] void Unit::report(const Job& job, uint64_t begin) const {

@@ -8,14 +8,13 @@
 
 namespace aicsim::models {
 
-class Unit : public sc_core::sc_module, public NoBackwardPath {
+class Unit : public sc_core::sc_module, public NoBackwardPath, public Sleeper {
 public:
     SC_HAS_PROCESS(Unit);
     Unit(const sc_core::sc_module_name& name, CoreParts& core, isa::Pipe pipe);
     ~Unit() override;
 
-    // For a unit that waits on a queue, or on a signal that is no flag.
-    void wake();
+    void wake() final;
 
     [[nodiscard]] isa::Pipe pipe() const { return pipe_; }
     [[nodiscard]] const PipeTime& time() const { return time_; }

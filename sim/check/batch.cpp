@@ -1,7 +1,6 @@
 #include "sim/check/batch.hpp"
 
 #include <fmt/format.h>
-#include <poll.h>
 
 #include <algorithm>
 #include <system_error>
@@ -34,21 +33,6 @@ void require_coverage(KernelResult& result, int percent) {
             percent),
         fmt::format("{} of {} were reached, and the first that was not is {}:{}",
                     result.coverage.reached.size(), result.coverage.sites(), first.file, first.line)};
-}
-
-std::vector<size_t> wait_for_news(const std::map<size_t, Worker>& workers) {
-    std::vector<pollfd> pipes;
-    pipes.reserve(workers.size());
-    for (const auto& [assignment, worker] : workers) pipes.push_back({worker.descriptor(), POLLIN, 0});
-    if (poll(pipes.data(), pipes.size(), -1) < 0 && errno != EINTR) {
-        throw std::system_error(errno, std::generic_category(), "cannot wait for the workers");
-    }
-    std::vector<size_t> ready;
-    auto pipe = pipes.begin();
-    for (const auto& [assignment, worker] : workers) {
-        if ((pipe++)->revents != 0) ready.push_back(assignment);
-    }
-    return ready;
 }
 
 }  // namespace

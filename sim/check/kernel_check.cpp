@@ -20,6 +20,12 @@ namespace {
 
 constexpr Effort kEffortOfAWitness = 1'000'000'000;
 
+constexpr int kRanksTriedUnasked = 2;
+
+bool takes_comm_context(const Signature& signature) {
+    return std::ranges::count(signature.slots, Slot::Kind::PeerContext, &Slot::kind) > 0;
+}
+
 void launch_witnesses(Trials& trials, const std::string& entry) {
     for (const Witness& witness : trials.kernel().file.settings.witnesses) {
         if (witness.entry != entry) continue;
@@ -94,8 +100,11 @@ std::vector<KernelResult> check_file(const KernelFile& file) {
         if (skips_empty && is_empty(entry)) continue;
         const Worker::Job job = [&] {
             start_watchdog(file.settings.limits);
-            const KernelFile wrapped = wrappers.applied_to(file, entry);
-            return std::vector{check_entry(with_slots_as_used(Kernel(wrapped, entry)), entries.size() > 1)};
+            KernelFile wrapped = wrappers.applied_to(file, entry);
+            Kernel kernel(wrapped, entry);
+            if (!wrapped.settings.ranks && takes_comm_context(kernel.signature))
+                wrapped.settings.ranks = kRanksTriedUnasked;
+            return std::vector{check_entry(with_slots_as_used(std::move(kernel)), entries.size() > 1)};
         };
         const KernelResult blank = file.blank_result(entry);
         results.push_back(

@@ -11,6 +11,7 @@
 #include "sim/compile/own_headers.hpp"
 #include "sim/compile/toolchain.hpp"
 #include "sim/explore/run_command.hpp"
+#include "sim/launch/inputs.hpp"
 #include "sim/launch/worker.hpp"
 #include "sim/result_json.hpp"
 
@@ -75,7 +76,10 @@ std::string ResultCache::key_of(const Settings& settings) const {
                     settings.launches(), settings.limits.mebibytes, hash_of_input(settings.chip));
     key += fmt::format("{}\n{} {}", shortest_run_command(settings, {}, {}),
                        settings.limits.timeout.has_value(), isa::index_of(settings.repairs));
-    for (const auto& [name, value] : settings.args) key += " " + hash_of_input(value);
+    for (const auto& [name, value] : settings.args) {
+        for (int rank = 0; rank < (differs_by_rank(value) ? kMostRanks : 1); ++rank)
+            key += " " + hash_of_input(path_for_rank(value, rank));
+    }
     for (const auto& [name, range] : settings.ranges)
         key +=
             fmt::format("\n{} {} {} {} {} {}", name, range.min, range.max, range.step, range.low, range.high);

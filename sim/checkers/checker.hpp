@@ -13,6 +13,7 @@
 #include "sim/checkers/finding_log.hpp"
 #include "sim/checkers/library_order.hpp"
 #include "sim/checkers/tile_table.hpp"
+#include "sim/workload.hpp"
 
 namespace aicsim::sim {
 
@@ -28,15 +29,17 @@ struct CheckContext {
     std::set<isa::SiteId> spoiled_reads;
     std::array<bool, models::kFlagCount> flags_used{};  // so that a fix can name a free one
     LibraryOrder library{cite};
-    TileTable tiles;
+    std::map<uint32_t, TileTable> tiles;  // by the tasks' code
     FifoRings rings;
     const models::System* system = nullptr;
+    const Workload* workload = nullptr;  // none for a lone task
     // Following undefined bytes and wording findings may cost more than all else in a launch.
     uint64_t* checker_effort = nullptr;
 
     [[nodiscard]] const models::Task& task_of(const models::CoreView& core) const {
         return system->task(core.task);
     }
+    [[nodiscard]] TileTable& tiles_of(const models::CoreView& core) { return tiles[task_of(core).code]; }
 };
 
 class Checker : public models::Observer {

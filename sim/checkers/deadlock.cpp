@@ -62,11 +62,12 @@ public:
         const WaitAnalysis analysis = analyse_waits(blocked);
         const BlockedPipe& root = blocked[analysis.knot.front()];
         if (root.waiting->waits_on_another_core() && root.core->launch != isa::LaunchKind::Mixed &&
-            !signals_own_kind_) {
+            !signals_own_kind_ && (context_.workload == nullptr || !context_.workload->is_closed())) {
             return report_missing_half(root);
         }
         context_.log.add({isa::rule::kDeadlock, root.waiting->site}, [&](Finding& finding) {
             finding.message = headline(blocked, analysis);
+            finding.task_id = root.core->task;
             if (root.waiting->opcode != Opcode::BarrierAll) finding.flag = name_wait(*root.waiting);
             if (root.waiting->opcode == Opcode::WaitFlag)
                 finding.pipes = {root.waiting->peer, root.waiting->pipe};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <map>
 
 #include "sim/result.hpp"
@@ -27,6 +28,7 @@ public:
         } else if (findings_.size() < kMostFindings) {
             known = &findings_.emplace_back(Finding{.rule = std::string(key.rule)});
             describe(*known);
+            if (on_new) on_new(*known);
         }
     }
 
@@ -39,6 +41,8 @@ public:
 
     // Folded by rule, source lines, callers and flag, and sorted.
     std::vector<Finding> take();
+
+    std::function<void(Finding&)> on_new;
 
     static constexpr size_t kMostFindings = 100'000;
 

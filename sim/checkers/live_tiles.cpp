@@ -50,14 +50,17 @@ public:
     [[nodiscard]] models::Interest interest() const override { return {.issues = {isa::Opcode::Data}}; }
 
     void on_issue(const models::CoreView& core, const Instruction& instruction) override {
-        contents_ = &by_actor_[core.actor];
+        OfActor& own = by_actor_[core.actor];
+        if (own.tiles == nullptr) own.tiles = &context_.tiles_of(core);
+        contents_ = &own.contents;
+        tiles_ = own.tiles;
         core_ = &core;
         for (const bool writes : {false, true}) {
             for (const Access& access : instruction.accesses) {
                 if (access.writes() != writes || !is_data(access)) continue;
-                const std::optional<Id> id = context_.tiles.identify(instruction, access);
+                const std::optional<Id> id = tiles_->identify(instruction, access);
                 if (!id) continue;
-                if (*id >= contents_->size()) contents_->resize(context_.tiles.all().size());
+                if (*id >= contents_->size()) contents_->resize(tiles_->all().size());
                 writes ? write(*id, instruction, access) : read(*id, instruction, access);
             }
         }
@@ -69,7 +72,7 @@ private:
     void read(Id id, const Instruction& instruction, const Access& access) {
         Contents& own = (*contents_)[id];
         own.is_view |= own.end == 0;
-        if (!own.was_passed_on) own.was_passed_on = passes_on(instruction, context_.tiles[id].bytes);
+        if (!own.was_passed_on) own.was_passed_on = passes_on(instruction, (*tiles_)[id].bytes);
         if (own.was_passed_on && own.pending) report(*std::exchange(own.pending, std::nullopt));
         for (const Use& overwrite : own.overwrites) {
             if (overwrite.bytes.overlaps(access.region))
@@ -90,8 +93,8 @@ private:
         Contents& other = (*contents_)[clash.write.tile];
         if (victim.is_view || other.is_view || family_of(clash.read.tile) == family_of(clash.write.tile))
             return;
-        const Region& victims = context_.tiles[clash.read.tile].bytes;
-        const Region& others = context_.tiles[clash.write.tile].bytes;
+        const Region& victims = (*tiles_)[clash.read.tile].bytes;
+        const Region& others = (*tiles_)[clash.write.tile].bytes;
         if (!lies_in(clash.write.bytes, victims) && !lies_in(clash.read.bytes, others)) return report(clash);
         // A tile is often cleared as a whole and then filled in parts.
         if (victims != others && !victim.was_read) return;
@@ -105,7 +108,7 @@ private:
         own.begin = own.end == 0 ? bytes.begin() : std::min(own.begin, bytes.begin());
         own.end = std::max(own.end, bytes.end());
         own.was_read = own.was_passed_on = false;
-        if (!context_.tiles[id].neighbours.empty()) write_among_others(id, instruction, access);
+        if (!(*tiles_)[id].neighbours.empty()) write_among_others(id, instruction, access);
     }
 
     [[gnu::noinline]] void write_among_others(Id id, const Instruction& instruction, const Access& access) {
@@ -115,13 +118,13 @@ private:
         for (const Access& source : instruction.accesses) {
             if (source.writes() || !source.region.overlaps(bytes)) continue;
             is_in_place = true;
-            if (const auto from = context_.tiles.identify(instruction, source)) join(id, *from);
+            if (const auto from = tiles_->identify(instruction, source)) join(id, *from);
         }
         Contents& own = (*contents_)[id];
         // All that it held was meant for the other tile.
         if (own.pending && !is_in_place) join(id, std::exchange(own.pending, std::nullopt)->read.tile);
         std::erase_if(own.overwrites, is_replaced);
-        for (const Id neighbour : context_.tiles[id].neighbours) {
+        for (const Id neighbour : (*tiles_)[id].neighbours) {
             if (neighbour >= contents_->size()) break;
             Contents& other = (*contents_)[neighbour];
             if (other.is_view || other.end <= bytes.begin() || bytes.end() <= other.begin) continue;
@@ -133,20 +136,22 @@ private:
 
     // A family is the names that one value goes by.
     Id family_of(Id id) {
-        while (id < elders_.size() && elders_[id] != id) id = elders_[id] = elders_[elders_[id]];
+        std::vector<Id>& elders = elders_[tiles_];
+        while (id < elders.size() && elders[id] != id) id = elders[id] = elders[elders[id]];
         return id;
     }
 
     void join(Id a, Id b) {
-        while (elders_.size() <= std::max(a, b)) elders_.push_back(static_cast<Id>(elders_.size()));
+        std::vector<Id>& elders = elders_[tiles_];
+        while (elders.size() <= std::max(a, b)) elders.push_back(static_cast<Id>(elders.size()));
         const Id elder = family_of(b);
-        elders_[family_of(a)] = elder;
+        elders[family_of(a)] = elder;
     }
 
     [[gnu::cold]] void report(const Clash& clash) {
         const auto& [read, write] = clash;
-        const TileTable::Tile& victim = context_.tiles[read.tile];
-        const TileTable::Tile& other = context_.tiles[write.tile];
+        const TileTable::Tile& victim = (*tiles_)[read.tile];
+        const TileTable::Tile& other = (*tiles_)[write.tile];
         context_.log.add(
             {isa::rule::kLiveTileOverwritten, victim.assigned_at, other.assigned_at}, [&](Finding& finding) {
                 const Citations& cite = context_.cite;
@@ -173,9 +178,15 @@ private:
 
     static constexpr size_t kMostOverwrites = 4;
 
-    PerActor<std::vector<Contents>> by_actor_;
-    std::vector<Id> elders_;
+    struct OfActor {
+        TileTable* tiles = nullptr;
+        std::vector<Contents> contents;
+    };
+
+    PerActor<OfActor> by_actor_;
+    std::map<const TileTable*, std::vector<Id>> elders_;
     // Of the current instruction.
+    TileTable* tiles_ = nullptr;
     std::vector<Contents>* contents_ = nullptr;
     const models::CoreView* core_ = nullptr;
 };

@@ -1,4 +1,5 @@
-// race and cross-core-race: accesses that overlap, one a write, with no happens-before path between them.
+// race, cross-core-race and task-race: accesses that overlap, one a write, with no happens-before path
+// between them.
 #include <fmt/format.h>
 
 #include "models/execution/flags.hpp"
@@ -38,6 +39,12 @@ public:
         history_.add(step);
     }
 
+    void on_runtime_step(const Step& step) override {
+        history_.begin(step.core);
+        on_step(step);
+        history_.end(step.core);
+    }
+
     void on_notice(const CoreView& core, isa::SiteId site, std::string_view /*mnemonic*/,
                    const isa::Notice& notice) override {
         if (const auto* ring = dynamic_cast<const isa::FifoRingNotice*>(&notice))
@@ -61,11 +68,24 @@ private:
             hazard = context_.library.review(hazard, first, second, step, context_.target.streaming_repeats);
         if (hazard == Hazard::None) return;
         const bool one_core = first.access.actor == step.core.actor;
-        if (one_core ? first.access.order > step.order : !first.cell.written) {
+        const std::optional<bool> is_later_task = one_core ? std::nullopt : was_submitted_later(first, step);
+        if (is_later_task.value_or(one_core ? first.access.order > step.order : !first.cell.written)) {
             report(hazard, second, first, step);
         } else {
             report(hazard, first, second, step);
         }
+    }
+
+    [[nodiscard]] models::TaskId task_of(const Touch& touch) const {
+        return context_.system->task_of(touch.access.actor);
+    }
+
+    // Empty unless it is of another task on the step's device.
+    [[nodiscard]] std::optional<bool> was_submitted_later(const Touch& past, const Step& step) const {
+        const models::TaskId task = task_of(past);
+        if (task == step.core.task || context_.system->task(task).device != step.core.device)
+            return std::nullopt;
+        return task > step.core.task;
     }
 
     // Between cores neither comes first. A read is taken to be meant for the write that it races with, unless
@@ -90,8 +110,12 @@ private:
     void report(Hazard hazard, const Touch& first, const Touch& second, const Step& step) {
         const bool one_core = first.access.actor == second.access.actor;
         const auto [low, high] = std::minmax(first.access.instruction.site, second.access.instruction.site);
-        const FindingLog::Key key{one_core ? isa::rule::kRace : isa::rule::kCrossCoreRace, low, high,
-                                  static_cast<int64_t>(severity_of(hazard))};
+        const bool one_task = one_core || task_of(first) == task_of(second);
+        const FindingLog::Key key{
+            one_core   ? isa::rule::kRace
+            : one_task ? isa::rule::kCrossCoreRace
+                       : isa::rule::kTaskRace,
+            low, high, one_task ? static_cast<int64_t>(severity_of(hazard)) : submissions_of(first, second)};
         for (const auto& [read, write] : {std::tie(first, second), std::tie(second, first)}) {
             if (!may_be_poll(read, write)) continue;
             if (polls_.contains(read.access.instruction.site)) return;
@@ -103,13 +127,41 @@ private:
         reported_.push_back(key);
         if (!one_core && is_in_two_rings(first, second)) return;
         context_.library.log_for(first, second, context_.log).add(key, [&](Finding& finding) {
+            const auto device_of = [&](const Touch& touch) {
+                return context_.system->task(task_of(touch)).device;
+            };
+            const bool has_no_order = !one_core && (one_task || device_of(first) != device_of(second));
             const bool is_turned =
-                !one_core && !second.cell.written && has_had_its_bytes(second, first, step);
+                has_no_order && !second.cell.written && has_had_its_bytes(second, first, step);
             const Touch& earlier = is_turned ? second : first;
             const Touch& later = is_turned ? first : second;
+            if (!one_task) return describe_tasks(earlier, later, finding);
             describe({hazard, earlier, later, names_[earlier.access.actor], names_[later.access.actor]},
                      context_.cite, finding);
         });
+    }
+
+    // One pair of kernels may lack an edge in several places.
+    [[nodiscard]] int64_t submissions_of(const Touch& first, const Touch& second) const {
+        if (context_.workload == nullptr) return 0;
+        return int64_t{context_.workload->submitted_at(task_of(first))} << 32U |
+               context_.workload->submitted_at(task_of(second));
+    }
+
+    void describe_tasks(const Touch& earlier, const Touch& later, Finding& finding) const {
+        const Workload* workload = context_.workload;
+        const auto title_of = [&](models::TaskId task) {
+            return workload != nullptr ? workload->title_of(task)
+                                       : fmt::format("task {}", isa::index_of(task));
+        };
+        const TaskConflict conflict{task_of(earlier), task_of(later), earlier.cell.written,
+                                    later.cell.written, *earlier.cell.region.common_byte(later.cell.region)};
+        describe(
+            {Hazard::Unordered, earlier, later, title_of(conflict.first), title_of(conflict.second), true},
+            context_.cite, finding);
+        finding.task_id = conflict.second;
+        finding.earlier_task_id = conflict.first;
+        if (workload != nullptr) workload->advise(conflict, finding);
     }
 
     bool is_in_two_rings(const Touch& first, const Touch& second) {

@@ -22,7 +22,8 @@ std::string headline(const Race& race, const Citations& cite) {
     const bool one_core = race.first.access.actor == race.second.access.actor;
     const auto actor = [&](const Touch& touch, std::string_view core) {
         const std::string instruction = Citations::instruction(touch.access.instruction);
-        return one_core ? instruction : fmt::format("{} on {}", instruction, core);
+        return one_core ? instruction
+                        : fmt::format("{} {} {}", instruction, race.is_between_tasks ? "in" : "on", core);
     };
     return fmt::format("{} may {} {} before {} {}", actor(race.second, race.second_core),
                        overwrites ? "overwrite" : "read", operand, actor(race.first, race.first_core),
@@ -142,6 +143,7 @@ std::string_view remedy_between_cores(const Race& race) {
 void describe_between_cores(const Race& race, Finding& finding) {
     finding.locations[0].label = fmt::format("{}: {}", race.second_core, finding.locations[0].label);
     finding.locations[1].label = fmt::format("{}: {}", race.first_core, finding.locations[1].label);
+    if (race.is_between_tasks) return;
     finding.notes.push_back(fmt::format("nothing orders {} of {} against {} of {}",
                                         name(race.first.access.pipe), race.first_core,
                                         name(race.second.access.pipe), race.second_core));

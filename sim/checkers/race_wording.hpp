@@ -10,6 +10,7 @@ struct Race {
     // On one core, in program order.
     Touch first, second;
     std::string_view first_core, second_core;
+    bool is_between_tasks = false;  // which those then name; the remedy is left to their workload
 };
 
 void describe(const Race& race, const Citations& cite, Finding& finding);

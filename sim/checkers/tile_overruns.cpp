@@ -17,10 +17,10 @@ bool TileOverruns::take(const models::Step& step, const isa::Access& access) {
     // One that lies far outside has a wild address, which is a fault of its own.
     if (uint64_t{access.tile_begin} + access.tile_bytes <= capacity || access.tile_begin > 2 * capacity)
         return false;
-    const std::optional<TileTable::Id> tile = context_.tiles.identify(step.instruction, access);
+    const std::optional<TileTable::Id> tile = context_.tiles_of(step.core).identify(step.instruction, access);
     if (!tile) return false;
-    Memory& memory = memories_[space];
-    if (memory.count++ == 0) memory.core = step.core.name;
+    Memory& memory = memories_[{context_.task_of(step.core).code, space}];
+    if (memory.count++ == 0) std::tie(memory.core, memory.task) = std::tie(step.core.name, step.core.task);
     if (std::ranges::count(memory.overruns, *tile, &Overrun::tile) == 0)
         memory.overruns.push_back({*tile, step.instruction, step.instruction.pipe, access});
     return true;
@@ -31,7 +31,7 @@ void TileOverruns::report() {
         const Overrun& first = entry.second.overruns.front();
         context_.log.add(
             {isa::rule::kOutOfBounds, first.instruction.site, first.access.assigned_at, first.access.operand},
-            [&](Finding& finding) { describe(entry.first, entry.second, finding); });
+            [&](Finding& finding) { describe(entry.first.second, entry.second, finding); });
     }
 }
 
@@ -40,6 +40,7 @@ void TileOverruns::describe(isa::Space space, const Memory& memory, Finding& fin
     const Overrun& first = memory.overruns.front();
     const uint64_t capacity = context_.target.capacity[isa::index_of(space)];
     finding.count = memory.count;
+    finding.task_id = memory.task;
     finding.message =
         fmt::format("{} {} {} past the end of {}, which holds {:#x} bytes on {}",
                     Citations::instruction(first.instruction), first.access.writes() ? "writes" : "reads",
@@ -53,7 +54,8 @@ void TileOverruns::describe(isa::Space space, const Memory& memory, Finding& fin
                 cite.at({one.access.assigned_at, "TASSIGN"}, "the address is assigned here"));
     }
     uint64_t total = 0;
-    const std::string layout = layout_of(space, total);
+    const std::string layout =
+        layout_of(context_.tiles.at(context_.system->task(memory.task).code), space, total);
     finding.notes = {
         fmt::format("the tiles take {} bytes in all, of the {} that there are: {}", total, capacity, layout),
         fmt::format("first on {}", memory.core)};
@@ -65,9 +67,9 @@ void TileOverruns::describe(isa::Space space, const Memory& memory, Finding& fin
 }
 
 // Bytes that several tiles share count once. Of many tiles the largest are listed.
-std::string TileOverruns::layout_of(isa::Space space, uint64_t& total) const {
+std::string TileOverruns::layout_of(const TileTable& table, isa::Space space, uint64_t& total) const {
     std::vector<const TileTable::Tile*> tiles;
-    for (const TileTable::Tile& tile : context_.tiles.all()) {
+    for (const TileTable::Tile& tile : table.all()) {
         if (tile.bytes.space() == space) tiles.push_back(&tile);
     }
     const auto place = [](const TileTable::Tile* tile) {

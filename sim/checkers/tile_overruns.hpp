@@ -23,14 +23,15 @@ private:
     struct Memory {
         std::vector<Overrun> overruns;  // the first of each tile
         std::string core;
+        models::TaskId task{};
         uint64_t count = 0;
     };
 
     void describe(isa::Space space, const Memory& memory, Finding& finding) const;
-    [[nodiscard]] std::string layout_of(isa::Space space, uint64_t& total) const;
+    [[nodiscard]] std::string layout_of(const TileTable& table, isa::Space space, uint64_t& total) const;
 
     CheckContext& context_;
-    std::map<isa::Space, Memory> memories_;
+    std::map<std::pair<uint32_t, isa::Space>, Memory> memories_;  // by the tasks' code
 };
 
 }  // namespace aicsim::sim

@@ -10,8 +10,11 @@ constexpr size_t kMostTiles = 8192;
 }  // namespace
 
 std::optional<TileTable::Id> TileTable::add(const isa::Instruction& instruction, const isa::Access& access) {
-    if (access.assigned_at >= by_site_.size()) by_site_.resize(access.assigned_at + 1);
-    auto& known = by_site_[access.assigned_at];
+    const isa::SiteId site = access.assigned_at;
+    if (by_site_.empty()) first_site_ = site;
+    if (site < first_site_) by_site_.insert(by_site_.begin(), std::exchange(first_site_, site) - site, {});
+    if (site - first_site_ >= by_site_.size()) by_site_.resize(site - first_site_ + 1);
+    auto& known = by_site_[site - first_site_];
     if (known.size() == kMostAddressesOfOneSite || tiles_.size() == kMostTiles) return std::nullopt;
     const auto id = static_cast<Id>(tiles_.size());
     known.emplace_back(access.tile_begin, id);

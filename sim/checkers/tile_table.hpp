@@ -22,8 +22,8 @@ public:
     // None for a view, or for a window that its TASSIGN moves about.
     std::optional<Id> identify(const isa::Instruction& instruction, const isa::Access& access) {
         if (access.tile_bytes == 0) return std::nullopt;
-        if (access.assigned_at < by_site_.size()) {
-            for (const auto& [begin, id] : by_site_[access.assigned_at]) {
+        if (access.assigned_at - first_site_ < by_site_.size()) {
+            for (const auto& [begin, id] : by_site_[access.assigned_at - first_site_]) {
                 if (begin == access.tile_begin) return id;
             }
         }
@@ -37,6 +37,7 @@ private:
     std::optional<Id> add(const isa::Instruction& instruction, const isa::Access& access);
 
     std::vector<Tile> tiles_;
+    isa::SiteId first_site_ = 0;  // of `by_site_`, since those of a program's other kernels come before it
     std::vector<boost::container::small_vector<std::pair<uint32_t, Id>, 2>> by_site_;
 };
 

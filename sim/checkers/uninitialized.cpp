@@ -55,9 +55,11 @@ public:
             if (origin.is_early_read) {
                 context_.library.release(origin.reader.site, context_.log);
             } else if (!is_stuck_ && !context_.spoiled_reads.contains(origin.reader.site)) {
-                context_.log.add(
-                    {isa::rule::kUninitializedRead, origin.reader.site, 0, taint},
-                    [&, &how = escape](Finding& finding) { describe(origin, how, context_.cite, finding); });
+                context_.log.add({isa::rule::kUninitializedRead, origin.reader.site, 0, taint},
+                                 [&, &how = escape](Finding& finding) {
+                                     describe(origin, how, context_.cite, finding);
+                                     finding.task_id = how.task;
+                                 });
             }
         }
     }
@@ -159,7 +161,8 @@ private:
 
     void propagate(Taint taint) {
         const isa::Instruction& instruction = step_->instruction;
-        if (step_->uncomputed && selects(instruction)) models::Uncomputed::refuse(instruction);
+        if (step_->uncomputed && selects(instruction) && !context_.system->options().makes_up_values)
+            models::Uncomputed::refuse(instruction);
         if (instruction.propagate) return instruction.propagate(step_->core.memory, *this);
         if (!mark_results(taint) && instruction.pipe == isa::Pipe::S && !relay_.hold(*step_, taint))
             escape(taint, false);
@@ -271,7 +274,11 @@ private:
     void escape(Taint taint, bool to_gm) {
         if (!escaped_.insert(taint).second) return;
         TaintEscape& escape = escapes_[taint];
-        if (escape.count == 0) escape = {step_->instruction, to_gm, step_->core.name};
+        if (escape.count == 0)
+            escape = {.sink = step_->instruction,
+                      .to_gm = to_gm,
+                      .core = step_->core.name,
+                      .task = step_->core.task};
         ++escape.count;
     }
 

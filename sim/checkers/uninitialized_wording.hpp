@@ -22,6 +22,7 @@ struct TaintEscape {
     std::string core;
     uint64_t count = 0;
     bool beside_defined_data = false;
+    std::optional<models::TaskId> task;
 };
 
 void describe(const TaintOrigin& origin, const TaintEscape& escape, const Citations& cite, Finding& finding);

@@ -40,7 +40,7 @@ bool may_declare_simpler_records(const SourceTree& tree) {
 CompiledKernel compile_tree(const CompileRequest& request, const SourceTree& tree, isa::CoreKind kind) {
     const Staging staging(tree, pass_of(kind));
     const bool needs_layouts = !request.takes_own_tensor_header && may_declare_simpler_records(tree);
-    Words flags = kernel_flags(needs_layouts || tree.mentions("__global__"));
+    Words flags = kernel_flags(needs_layouts || tree.launches_plain_functions || tree.mentions("__global__"));
     if (needs_layouts)
         flags.emplace_back(host_compiler().is_clang ? "-fstandalone-debug" : "-femit-class-debug-always");
     if (may_have_wide_types(tree)) append(flags, wide_access_flags());
@@ -74,6 +74,19 @@ CompiledKernel compile_kernel(const CompileRequest& request, isa::CoreKind kind)
         if (auto compiled = compile_with_own_tensor_header(request, kind)) return std::move(*compiled);
     }
     return compile_tree(request, read_source_tree(request, pass_of(kind)), kind);
+}
+
+CompiledKernel compile_orchestration(const CompileRequest& request) {
+    const SourceTree tree = read_source_tree(request, Pass::Host);
+    const Staging staging(tree, Pass::Host, {.ending = "\n#include <aicsim/orchestration_adapter.hpp>\n"});
+    Words flags = kernel_flags(false);
+    // Nothing explores it.
+    std::erase_if(flags, [](const std::string& flag) { return flag.starts_with("-fsanitize-coverage"); });
+    flags.emplace_back("-DAICSIM_ORCHESTRATION");
+    CompiledKernel compiled = Translation{request, Pass::Host, tree, staging, flags, {}}.shared_object();
+    for (size_t i = 0; i < compiled.files.size(); ++i)
+        compiled.files[i].is_library = i >= tree.files.size() || tree.files[i].origin != Origin::Author;
+    return compiled;
 }
 
 }  // namespace aicsim::sim

@@ -20,9 +20,12 @@ struct CompiledKernel {
     std::string key;
     std::vector<UserFile> files;  // the kernel's own first; none of our headers or the system's
     models::Build build;
+    bool has_entries = true;  // an orchestration has none
 };
 
 // Starts no process when the cache has the object. Throws CompileError.
 CompiledKernel compile_kernel(const CompileRequest& request, isa::CoreKind kind);
+// The same for a simpler orchestration, with our adapter after it. simpler's headers count as a library.
+CompiledKernel compile_orchestration(const CompileRequest& request);
 
 }  // namespace aicsim::sim

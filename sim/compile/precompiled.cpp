@@ -46,7 +46,8 @@ std::vector<const SourceFile::Include*> leading_includes(const SourceTree& tree)
 }
 
 bool is_heavy(const SourceFile::Include* include) {
-    return is_one_of(include->name, {"pto/pto-inst.hpp", "tensor.h", "gtest/gtest.h"});
+    return is_one_of(include->name,
+                     {"pto/pto-inst.hpp", "tensor.h", "pto_orchestration_api.h", "gtest/gtest.h"});
 }
 
 // Light headers at the end are left out, so that more files share the result.

@@ -17,8 +17,11 @@ struct CompileRequest {
     std::string pto_isa;                      // a checkout to use in place of the built-in headers
     std::vector<std::string> forced_headers;  // as with -include; absolute, or a name to search for
     std::string standard = "gnu++17";
-    bool takes_own_tensor_header = false;  // even if there is a checkout of simpler
-    bool searches_repository = false;      // for the headers that no folder above supplies
+    // A checkout of simpler and the name of its runtime. By default both follow from where the file lies.
+    std::string simpler, simpler_runtime;
+    bool launches_plain_functions = false;  // the file's own AICORE functions are its entries
+    bool takes_own_tensor_header = false;   // even if there is a checkout of simpler
+    bool searches_repository = false;       // for the headers that no folder above supplies
 };
 
 // A kernel could not be read, compiled or loaded.

@@ -126,6 +126,22 @@ std::vector<Edit> edits_for_device_code(const Tokens& tokens) {
     return edits;
 }
 
+std::vector<size_t> plain_functions(const Tokens& tokens) {
+    std::vector<size_t> qualifiers;
+    for (size_t i = 0; i < tokens.size(); ++i) {
+        if (tokens[i] == "{" && tokens[i - 1] == ")") i = tokens.partner(i).value_or(i);
+        if (!is_one_of(tokens[i].text, {"AICORE", "__aicore__"}) || tokens[i].in_directive ||
+            tokens[i + 1] != "void")
+            continue;
+        const auto close = tokens[i + 3] == "(" ? tokens.partner(i + 3) : std::nullopt;
+        if (close && tokens[*close + 1] == "{" && !is_one_of(tokens[i - 1].text, {"static", "inline"}) &&
+            (tokens[i - 1] != ">" || tokens[i - 1].in_directive) &&
+            std::count(tokens.begin(), tokens.end(), tokens[i + 2].text) == 1)
+            qualifiers.push_back(i);
+    }
+    return qualifiers;
+}
+
 std::string apply_edits(const Tokens& tokens, std::vector<Edit> edits) {
     std::ranges::stable_sort(edits, {},
                              [](const Edit& edit) { return std::pair(edit.range.begin, edit.range.end); });

@@ -20,6 +20,10 @@ std::vector<Edit> edits_for_any_code(const Tokens& tokens);
 // cannot serve.
 std::vector<Edit> edits_for_device_code(const Tokens& tokens);
 
+// The qualifiers of the AICORE functions that ptoas would have generated: those that return nothing, are
+// neither static, inline nor templates, and that the file does not call.
+std::vector<size_t> plain_functions(const Tokens& tokens);
+
 // An edit inside the range of an earlier one is dropped.
 std::string apply_edits(const Tokens& tokens, std::vector<Edit> edits);
 

@@ -6,7 +6,15 @@
 
 namespace aicsim::sim {
 
-// Of the checkout above the kernel, relative if the kernel's path is. Empty if there is no checkout.
+inline constexpr std::string_view kTensormapRuntime = "tensormap_and_ringbuffer",
+                                  kHostBuildGraph = "host_build_graph";
+
+bool is_simpler_checkout(const std::string& folder);
+// Empty if there is none.
+std::string simpler_checkout_above(const std::string& file);
+
+// Of the checkout that is given or lies above the kernel, relative if the kernel's path is. Empty if there is
+// no checkout.
 Words simpler_include_folders(const CompileRequest& request);
 
 // Whether the checkout's tensor.h is the revision that our own mirrors.

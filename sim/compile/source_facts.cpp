@@ -7,6 +7,7 @@
 
 #include "isa/registry.hpp"
 #include "sim/compile/files.hpp"
+#include "sim/compile/rewriter.hpp"
 #include "sim/compile/source_tree.hpp"
 #include "sim/text/source_text.hpp"
 
@@ -246,6 +247,8 @@ SourceFacts inspect_source(const CompileRequest& request) {
                })) {
         facts.entry_kind = EntryKind::Global;
     }
+    facts.has_plain_functions =
+        facts.entry_kind == EntryKind::None && !plain_functions(tree.files.front().tokens).empty();
     find_entries(tree, facts);
     if (!infer_from_path(request.file, facts) && infer_from_text(tree, facts))
         facts.other_half = lines_of_other_half(without_library, *facts.core);

@@ -25,8 +25,9 @@ struct SourceFacts {
     EntryKind entry_kind = EntryKind::None;
     // Empty when the source leaves doubt. A kernel that names no tile and no kind of core is Vector.
     std::optional<isa::LaunchKind> core;
-    std::string core_reason;    // why, or what the doubt is
-    bool has_launches = false;  // it holds a <<<>>>
+    std::string core_reason;           // why, or what the doubt is
+    bool has_launches = false;         // it holds a <<<>>>
+    bool has_plain_functions = false;  // that could be launched, for want of an entry
     bool may_be_auto_mode = false;
     // Ascend C, SIMT or register-level code, which is the likely cause if the file does not compile.
     std::optional<Obstacle> unsupported;

@@ -48,6 +48,7 @@ public:
     SourceTree read() {
         add(request_.file, Origin::Author);
         tree_.files[0].name = request_.file;
+        tree_.launches_plain_functions = request_.launches_plain_functions;
         follow_new_files();
         // simpler's folders are known. Any other file may have its entry in a header that lies elsewhere.
         if (request_.searches_repository && simpler_include_folders(request_).empty()) {

@@ -40,6 +40,7 @@ struct SourceTree {
     Words search_folders;
     // Those in the repository between which an include could not be decided.
     Words undecided_headers;
+    bool launches_plain_functions = false;  // see CompileRequest
 
     [[nodiscard]] bool mentions(std::string_view token) const;
 };

@@ -51,6 +51,9 @@ std::string Staging::rewritten(const SourceFile& file, std::vector<Edit> edits) 
     add(edits, for_host ? launch_edits_for_host(file.tokens) : launch_edits_for_device(file.tokens));
     add(edits, edits_for_any_code(file.tokens));
     if (!for_host) add(edits, edits_for_device_code(file.tokens));
+    if (tree_.launches_plain_functions && &file == &tree_.files.front()) {
+        for (const size_t at : plain_functions(file.tokens)) edits.push_back({{at, at + 1}, "__global__"});
+    }
     return (options_.keeps_names ? line_directive(file.name) : "") +
            apply_edits(file.tokens, std::move(edits)) +
            (&file == &tree_.files.front() ? options_.ending : "");

@@ -19,9 +19,9 @@ std::string quoted(const std::string& word) {
 
 }  // namespace
 
-std::string run_command(const Settings& settings) {
-    std::string command =
-        "aicsim run " + quoted((settings.file.starts_with('-') ? "./" : "") + settings.file);
+std::string run_command(const Settings& settings, std::string_view subcommand) {
+    std::string command = "aicsim " + std::string(subcommand) + " " +
+                          quoted((settings.file.starts_with('-') ? "./" : "") + settings.file);
     const auto add = [&](std::string_view option, std::string_view value) {
         if (!value.empty()) command += " " + std::string(option) + " " + quoted(std::string(value));
     };
@@ -32,6 +32,8 @@ std::string run_command(const Settings& settings) {
     add("--entry", settings.entry);
     if (settings.core) add("--core", isa::name(*settings.core));
     if (settings.blocks) add("--blocks", std::to_string(*settings.blocks));
+    if (settings.ranks) add("--ranks", std::to_string(*settings.ranks));
+    add("--simpler", settings.simpler);
     for (const std::string& folder : settings.include_folders) add("-I", folder);
     for (const std::string& define : settings.defines) add("-D", define);
     for (const auto& [name, value] : settings.args) add("--arg", std::string(name).append("=").append(value));
@@ -48,6 +50,7 @@ std::string shortest_run_command(const Settings& settings, const Arguments& chan
     typed.file = settings.file;
     typed.entry = settings.entry;
     typed.advise = false;
+    typed.ranks = settings.ranks;
     if (settings.is_for_other_target) typed.arch = settings.arch;
     if (settings.launch_file.empty() && typed.arch == with_defaults({.file = settings.file}).arch)
         typed.arch.reset();

@@ -6,7 +6,7 @@
 namespace aicsim::sim {
 
 // Quoted for a POSIX shell. It holds every setting that can change a result, but for the ranges.
-std::string run_command(const Settings& settings);
+std::string run_command(const Settings& settings, std::string_view subcommand = "run");
 
 // The same with nothing that `run` finds by itself. `changes` are arguments besides the user's own.
 std::string shortest_run_command(const Settings& settings, const Arguments& changes,

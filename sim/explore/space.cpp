@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "isa/numbers/values.hpp"
+#include "sim/launch/ranks.hpp"
 #include "sim/launch/raw_arguments.hpp"
 
 namespace aicsim::sim {
@@ -36,7 +37,7 @@ Wide cut_to(Type type, Wide value) {
 Space::Space(const Signature& signature, const Settings& settings)
     : signature_(&signature), blocks_(settings.blocks), other_blocks_(settings.other_blocks) {
     try {
-        first_ = given_ = Inputs::parse(signature, settings.args);
+        first_ = given_ = Inputs::parse(signature, arguments_for_ranks(signature, settings));
         for (const auto& [written, range] : settings.ranges) {
             if (const auto name = applicable_name(signature, written)) declare(*name, range);
         }

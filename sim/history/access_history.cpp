@@ -32,6 +32,7 @@ void AccessHistory::end(const CoreView& core) {
     lives_[isa::index_of(core.actor)].ended = ++life_events_;
     first_end_ = std::min(first_end_, life_events_);
     on_chip_.erase(core.actor);
+    if (!core.is_alone) runs_.retire(core.actor, core.at_start);
     runs_.forget(core.actor);
 }
 
@@ -53,6 +54,8 @@ void AccessHistory::end(const CoreView& core) {
         now.is_in_gm ? check_gm(step, now) : check_on_chip(step, now);
     }
     for (const Located& now : instruction->accesses) {
+        if (now.is_in_gm && now.cell != nullptr && step.core.at_start.background())
+            now.cell->drop_superseded(now.summary, step.core.at_start);
         if (now.cell != nullptr) now.cell->remember(now.summary);
         if (now.is_scattered) scattered_.remember(now.access->region, now.access->writes(), now.summary);
         if (now.tracker != nullptr) runs_.record(*now.tracker, *now.access, now.summary);

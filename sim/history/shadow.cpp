@@ -5,6 +5,7 @@ namespace {
 
 // A core's own entry is near the end; older ones belong to blocks that have ended.
 constexpr size_t kEntriesSearched = 512;
+constexpr ptrdiff_t kRecentEntries = 96;
 constexpr size_t kFewestSlots = 16;
 
 uint64_t hash_of(const isa::Region& region, bool written) {
@@ -37,6 +38,16 @@ void Shadow::Cell::remember(const PastAccess& access) {
     }
     most_sorts += is_new_sort ? 1 : 0;
     accesses.push_back(access);
+}
+
+[[gnu::noinline]] void Shadow::Cell::drop_superseded(const PastAccess& access,
+                                                     const models::Clock& at_start) {
+    if (accesses.empty() || accesses.back().actor == access.actor) return;
+    const auto end = accesses.rbegin() + std::min(std::ssize(accesses), kRecentEntries);
+    const auto found = std::find_if(accesses.rbegin(), end, [&](const PastAccess& past) {
+        return past.is_sort_of(access) && at_start.has_ended(past.actor);
+    });
+    if (found != end) accesses.erase(std::next(found).base());
 }
 
 Shadow::Slot& Shadow::slot_for(uint64_t hash, const isa::Region& region, bool written) {

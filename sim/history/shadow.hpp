@@ -57,6 +57,9 @@ public:
         uint32_t most_sorts = 0;  // among its accesses
 
         void remember(const PastAccess& access);
+        // Drops a recent access of the same sort by a task that had ended when this one began. Whatever races
+        // with that races with this too, so a chain of tasks leaves one entry.
+        void drop_superseded(const PastAccess& access, const models::Clock& at_start);
     };
 
     Cell& cell(const isa::Region& region, bool written);

@@ -5,6 +5,7 @@ namespace {
 
 constexpr uint64_t kFirstIndexedLength = 16;
 constexpr size_t kCrowd = 4;
+constexpr ptrdiff_t kRecentRuns = 96;
 
 // The first number in [from, to) that passes a test which all later ones pass too, and the last one does. It
 // is mostly near the start.
@@ -89,6 +90,36 @@ void StridedRuns::record(Tracker& tracker, const isa::Access& access, const Past
         unused_.push_back(std::exchange(same->second, id));
     }
     runs_[id].is_closed = true;
+}
+
+void StridedRuns::retire(isa::ActorId actor, const models::Clock& at_start) {
+    if (!at_start.background()) return;
+    std::vector<size_t> own;
+    for (const auto& [key, tracker] : trackers_[actor]) {
+        if (tracker.run) own.push_back(*tracker.run);
+    }
+    for (auto next = closed_.lower_bound({actor, 0, 0, 0});
+         next != closed_.end() && std::get<0>(next->first) == actor;)
+        own.push_back(closed_.extract(next++).mapped());
+    std::ranges::sort(own);
+    for (const size_t id : own) {
+        const Run& run = runs_[id];
+        const PastAccess& model = run.nest.first.access;
+        std::vector<size_t>& alike = retired_[{model.instruction.site, run.lowest, run.to - run.from}];
+        const auto end = alike.rbegin() + std::min(std::ssize(alike), kRecentRuns);
+        const auto found = std::find_if(alike.rbegin(), end, [&](size_t other) {
+            const Run& earlier = runs_[other];
+            return earlier.from == run.from && earlier.nest.first.access.is_sort_of(model) &&
+                   at_start.has_ended(earlier.nest.first.access.actor) &&
+                   earlier.nest.has_ground_of(run.nest);
+        });
+        if (found != end) {
+            unindex(*found);
+            unused_.push_back(*found);
+            alike.erase(std::next(found).base());
+        }
+        alike.push_back(id);
+    }
 }
 
 void StridedRuns::unindex(size_t id) {

@@ -30,6 +30,8 @@ public:
     };
 
     Tracker& tracker(isa::ActorId actor, isa::SiteId site, size_t access_index, const isa::Region& shape);
+    // The actor has ended. Its runs stand in for the same walks by tasks that had ended when it began.
+    void retire(isa::ActorId actor, const models::Clock& at_start);
     void forget(isa::ActorId actor) { trackers_.erase(actor); }
 
     void record(Tracker& tracker, const isa::Access& access, const PastAccess& summary);
@@ -73,6 +75,8 @@ private:
     std::vector<size_t> unused_;
     // Those that have ended, by core, site, lowest address and length.
     std::multimap<std::tuple<isa::ActorId, isa::SiteId, uint64_t, uint64_t>, size_t> closed_;
+    // Those of actors that have ended, likewise but for the core. The latest comes last.
+    std::map<std::tuple<isa::SiteId, uint64_t, uint64_t>, std::vector<size_t>> retired_;
     ConflictIndex index_;
     std::vector<RecalledAccess> conflicts_;
 };

@@ -29,15 +29,22 @@ bool may_stand_for(const NpyHeader& header, Type wanted) {
 
 }  // namespace
 
-Binding::Binding(const Signature& signature, const Inputs& inputs, models::GlobalMemory& gm)
+Binding::Binding(const Signature& signature, const Inputs& inputs, models::GlobalMemory& gm, Rank rank)
     : signature_(signature),
       inputs_(inputs),
       gm_(gm),
+      rank_(rank),
       buffers_(signature.slots.size()),
       bytes_consulted_(signature.slots.size()) {
     for (size_t slot = 0; slot < buffers_.size(); ++slot) {
         if (const auto file = inputs.files.find(slot); file != inputs.files.end()) {
-            if (file->second != kNullPointer) buffers_[slot] = &load(slot, file->second);
+            if (file->second != kNullPointer)
+                buffers_[slot] = &load(slot, path_for_rank(file->second, rank.number));
+        } else if (is_context(slot)) {
+            if (!has_peers())
+                throw std::runtime_error(
+                    fmt::format("`{}={}` needs --ranks", signature.slots[slot].name, kCommContext));
+            buffers_[slot] = rank.context;
         } else if (!is_scalar(slot) && signature.slots[slot].kind != Slot::Kind::Unseen &&
                    signature.slots[slot].kind != Slot::Kind::Record) {
             buffers_[slot] = &invent(slot);
@@ -50,6 +57,22 @@ Binding::Binding(const Signature& signature, const Inputs& inputs, models::Globa
         pointees_[key] = key.field == Field::Value ? buffers_[key.slot]
                                                    : &gm_.invent(key_name(signature, key), {}, filler);
     }
+}
+
+bool Binding::is_context(size_t slot) const {
+    const auto given = inputs_.by_rank.find(slot);
+    if (given != inputs_.by_rank.end()) return given->second == kCommContext;
+    return has_peers() && signature_.slots[slot].kind == Slot::Kind::PeerContext &&
+           !inputs_.files.contains(slot);
+}
+
+bool Binding::is_set_by_rank(size_t slot) const {
+    return inputs_.by_rank.contains(slot) || signature_.slots[slot].is_in_window || is_context(slot);
+}
+
+std::string Binding::name_of(size_t slot) const {
+    const std::string& name = signature_.slots[slot].name;
+    return has_peers() ? fmt::format("{} (rank {})", name, rank_.number) : name;
 }
 
 const models::Buffer& Binding::load(size_t slot, const std::string& path) {
@@ -68,13 +91,13 @@ const models::Buffer& Binding::load(size_t slot, const std::string& path) {
                    ? *same
                    : gm_.adopt(wanted.name, placed->second.data, header.bytes(), placed->second.guard_bytes);
     }
-    const models::Buffer& buffer = gm_.allocate(wanted.name, header.bytes());
-    read_npy_data(path, header, reinterpret_cast<std::byte*>(buffer.address));
-    return buffer;
+    return load_npy(gm_, name_of(slot), path, header);
 }
 
 const models::Buffer& Binding::invent(size_t slot) {
     const auto filler = [this, slot](Type type, uint64_t offset, std::span<std::byte> bytes) {
+        if (signature_.slots[slot].is_in_window && inputs_.find({slot, Field::Fill}) == nullptr)
+            return static_cast<void>(std::ranges::fill(bytes, std::byte{}));
         // Bytes that only tiles read are quantised data, and steer nothing.
         if (isa::size_of(type) > 1) consult({slot, Field::Fill});
         invent_bytes(inputs_, slot, type, offset, bytes);
@@ -83,18 +106,19 @@ const models::Buffer& Binding::invent(size_t slot) {
     };
     const Number* bytes = inputs_.find({slot, Field::Bytes});
     const Slot& wanted = signature_.slots[slot];
-    return gm_.invent(wanted.name, wanted.kind == Slot::Kind::Scalar ? std::nullopt : wanted.type, filler,
+    return gm_.invent(name_of(slot), wanted.kind == Slot::Kind::Scalar ? std::nullopt : wanted.type, filler,
                       bytes != nullptr ? bytes->integer : std::nullopt);
 }
 
 bool Binding::is_scalar(size_t slot) const {
-    if (inputs_.files.contains(slot) || inputs_.addresses.contains({slot})) return false;
+    if (inputs_.files.contains(slot) || inputs_.addresses.contains({slot}) || is_context(slot)) return false;
     return signature_.slots[slot].kind == Slot::Kind::Scalar || inputs_.find({slot}) != nullptr;
 }
 
 uint64_t Binding::word(size_t slot) {
     if (is_scalar(slot)) {
-        const Number number = inputs_.scalar(signature_, slot);
+        const Number number =
+            inputs_.by_rank.contains(slot) ? Number::of(rank_.number) : inputs_.scalar(signature_, slot);
         const Type type = signature_.slots[slot].type.value_or(Type::I64);
         if (isa::is_float(type)) return number.bits(type);
         return number.integer ? *number.integer : number.bits(Type::F32);
@@ -114,7 +138,7 @@ std::optional<size_t> Binding::slot_of(const models::Buffer& buffer) const {
 }
 
 void Binding::consult_bytes(size_t slot, const models::Buffer& buffer, uint64_t address, uint64_t bytes) {
-    if (!buffer.type || isa::bits_of(*buffer.type) < 8) return;
+    if (!buffer.type || isa::bits_of(*buffer.type) < 8 || is_set_by_rank(slot)) return;
     // What is wider than a number is a copy of a struct, and is taken word by word.
     const uint64_t width = bytes <= sizeof(uint64_t) && std::has_single_bit(bytes) ? bytes
                            : bytes % sizeof(uint32_t) == 0                         ? sizeof(uint32_t)
@@ -161,12 +185,14 @@ void Binding::check_savable(size_t slot) const {
     }
 }
 
-void Binding::save(size_t slot, const std::string& path) {
+void Binding::save(size_t slot, const std::string& path, const std::vector<uint64_t>& shape) {
     const auto* data = reinterpret_cast<const std::byte*>(word(slot));
-    if (const NpyHeader* given = header(slot)) return write_npy(path, *given, data);
     const models::Buffer& buffer = *buffers_[slot];
     gm_.touch({isa::Space::Gm, buffer.address, *buffer.size}, Type::U8);
-    write_npy(path, NpyHeader::flat(buffer.type, *buffer.size), data);
+    if (const NpyHeader* given = header(slot)) return write_npy(path, *given, data);
+    NpyHeader invented = NpyHeader::flat(buffer.type, *buffer.size);
+    if (!shape.empty()) invented.shape = shape;
+    write_npy(path, invented, data);
 }
 
 }  // namespace aicsim::sim

@@ -6,10 +6,10 @@ namespace aicsim::sim {
 
 void BoundProgram::before_gm_access(const models::Buffer& buffer, const PointerAccess& access) {
     const std::optional<size_t> slot = binding_.slot_of(buffer);
-    if (!slot || binding_.header(*slot) != nullptr) return;
+    if (!slot || binding_.header(*slot) != nullptr || binding_.is_context(*slot)) return;
     if (binding_.signature().slots[*slot].kind == Slot::Kind::PeerContext) {
         models::running_core::stop(StopCause::NeedsPeer,
-                                   "needs a peer device: it reads a communication context",
+                                   "needs a peer device: it reads a communication context; give --ranks",
                                    site_of_caller(access.frame));
     }
     if (access.kind != isa::Access::Kind::Write)

@@ -4,6 +4,7 @@
 #include <cstdarg>
 #include <cstring>
 
+#include "sim/launch/guest_call.hpp"
 #include "sim/launch/program.hpp"
 #include "sim/launch/watchdog.hpp"
 #include "sim/source/site_table.hpp"
@@ -13,27 +14,7 @@ namespace {
 using namespace aicsim;
 using Kind = isa::Access::Kind;
 using sim::current_turn;
-
-std::string call_failure;
-models::StopCause failure_cause;
-
-// No exception may pass into the kernel, whose stack must never unwind.
-template <class Work>
-[[gnu::always_inline]] inline void enter_simulator(const void* frame, Work work) {
-    current_turn.in_simulator = true;
-    current_turn.is_lively = true;
-    try {
-        if (sim::limit_reached != 0) sim::stop_at_limit(sim::site_of_caller(frame));
-        work();
-        current_turn.in_simulator = false;
-        return;
-    } catch (const std::exception& error) {
-        call_failure = error.what();
-        failure_cause = models::cause_of(error, models::StopCause::Unsupported);
-    }
-    // Outside the handler: a fiber must not be left with an exception in flight.
-    models::running_core::stop(failure_cause, std::move(call_failure), sim::site_of_caller(frame));
-}
+using sim::enter_simulator;
 
 [[gnu::always_inline]] inline uint64_t take_call(const char* name, std::span<const abi::Operand> operands) {
     // Host code and static initialisers may name an instruction, but no core is there to run it.

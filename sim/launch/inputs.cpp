@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "isa/numbers/floats.hpp"
+#include "sim/text/words.hpp"
 
 namespace aicsim::sim {
 namespace {
@@ -16,6 +17,7 @@ constexpr int64_t kInventedScalar = 16;
 constexpr int64_t kInventedExtent = 32768;
 constexpr int64_t kInventedElement = 1;
 constexpr std::string_view kInventedReal = "0.5";
+constexpr const char* kRankMark = "{rank}";
 
 std::optional<uint64_t> index_in_brackets(std::string_view text) {
     if (!text.starts_with('[') || !text.ends_with(']')) return std::nullopt;
@@ -100,6 +102,14 @@ bool takes_address(const Slot& slot, const InputKey& key) {
 void assign(Inputs& inputs, const Signature& signature, const InputKey& key, const std::string& value) {
     const Slot& slot = signature.slots[key.slot];
     inputs.addresses.erase(key);
+    inputs.by_rank.erase(key.slot);
+    if (key.field == Field::Value &&
+        (value == kCommContext || (value == kOwnRank && slot.kind == Slot::Kind::Scalar))) {
+        inputs.numbers.erase(key);
+        inputs.files.erase(key.slot);
+        inputs.by_rank[key.slot] = value == kOwnRank ? kOwnRank : kCommContext;
+        return;
+    }
     // Only what points to a buffer has contents.
     if (slot.kind == Slot::Kind::Scalar && key.field != Field::Value) {
         inputs.addresses.insert({key.slot});
@@ -138,6 +148,15 @@ size_t end_of_slot_name(const Signature& signature, std::string_view name) {
 }
 
 }  // namespace
+
+bool differs_by_rank(const std::string& path) {
+    return path.find(kRankMark) != std::string::npos;
+}
+
+std::string path_for_rank(std::string path, int rank) {
+    replace_all(path, kRankMark, std::to_string(rank));
+    return path;
+}
 
 InputKey parse_key(const Signature& signature, std::string_view name) {
     const size_t split = end_of_slot_name(signature, name);
@@ -208,6 +227,7 @@ Arguments Inputs::arguments(const Signature& signature) const {
     std::map<InputKey, std::string> texts;
     for (const auto& [slot, file] : files) texts[{slot}] = file;
     for (const auto& [key, number] : numbers) texts[key] = number.text;
+    for (const auto& [slot, word] : by_rank) texts[{slot}] = word;
     for (const InputKey& key : addresses) texts[key] = kInventedAddress;
     Arguments named;
     for (const auto& [key, text] : texts) named.emplace_back(key_name(signature, key), text);

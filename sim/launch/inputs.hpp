@@ -39,6 +39,13 @@ inline constexpr std::string_view kNullPointer = "null";
 // The value of a 64-bit integer that points to an invented buffer.
 inline constexpr std::string_view kInventedAddress = "address";
 
+// The values of a scalar that is each rank's own number, and of one that points to its CommContext.
+inline constexpr std::string_view kOwnRank = "rank", kCommContext = "context";
+
+// A path may hold `{rank}`.
+bool differs_by_rank(const std::string& path);
+std::string path_for_rank(std::string path, int rank);
+
 // Both take the names above. Parsing throws std::runtime_error with the cause.
 InputKey parse_key(const Signature& signature, std::string_view name);
 std::string key_name(const Signature& signature, const InputKey& key);
@@ -55,10 +62,11 @@ struct PlacedArray {
 
 struct Inputs {
     std::map<InputKey, Number> numbers;
-    std::map<size_t, std::string> files;   // by slot: a .npy file, or kNullPointer
-    std::map<size_t, PlacedArray> arrays;  // by slot: what stands in for the file
-    std::set<InputKey> addresses;          // scalars, elements and members that are kInventedAddress
-    std::set<InputKey> parsed;             // those of `numbers` that a user gave
+    std::map<size_t, std::string> files;         // by slot: a .npy file, or kNullPointer
+    std::map<size_t, PlacedArray> arrays;        // by slot: what stands in for the file
+    std::set<InputKey> addresses;                // scalars, elements and members that are kInventedAddress
+    std::map<size_t, std::string_view> by_rank;  // by slot: kOwnRank or kCommContext
+    std::set<InputKey> parsed;                   // those of `numbers` that a user gave
 
     // Throws std::runtime_error with the cause. A later argument overrides an earlier one.
     static Inputs parse(const Signature& signature, const Arguments& arguments);

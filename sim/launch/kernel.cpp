@@ -7,6 +7,7 @@
 #include <set>
 
 #include "sim/compile/unmodelled.hpp"
+#include "sim/launch/build_folder.hpp"
 #include "sim/launch/remedy.hpp"
 #include "sim/launch/simpler.hpp"
 #include "sim/source/debug_info.hpp"
@@ -189,6 +190,11 @@ std::optional<KernelFile> compile_for_its_target(const Settings& settings, bool 
             fmt::format("no entry: it is compiled only for {}; give that --arch, or exclude the file",
                         isa::name(*other.arch)));
     }
+    if (facts.has_plain_functions && (required || is_unwrapped_ptoas_output(settings.file))) {
+        Settings plain = settings;
+        plain.launches_plain_functions = true;
+        return compile_inspected(plain, facts);
+    }
     if (is_none && !required) return std::nullopt;
     KernelFile file = compile_inspected(settings, facts);
     for (const WrittenEntry& entry : others.entries) {
@@ -208,6 +214,9 @@ CompileRequest request_for(const Settings& settings, const std::string& file) {
             .include_folders = settings.include_folders,
             .defines = settings.defines,
             .pto_isa = settings.pto_isa,
+            .simpler = settings.simpler,
+            .simpler_runtime = settings.simpler_runtime,
+            .launches_plain_functions = settings.launches_plain_functions,
             .searches_repository = true};
 }
 

@@ -2,6 +2,7 @@
 
 #include "sim/dump.hpp"
 #include "sim/launch/bound_program.hpp"
+#include "sim/launch/ranks.hpp"
 #include "sim/simulate.hpp"
 
 namespace aicsim::sim {
@@ -27,12 +28,43 @@ void identify(KernelResult& result, const KernelResult& blank) {
     result.core = blank.core;
 }
 
-Launched with_use_of_inputs(KernelResult result, const Binding& binding) {
-    return {std::move(result),           binding.consulted(),
-            binding.element_types(),     binding.followed_addresses(),
-            binding.gm().filled_bytes(), binding.gm().was_missed(),
-            binding.descriptors_read()};
+Launched with_use_of_inputs(KernelResult result, Ranks& ranks) {
+    const Binding& first = ranks.bindings().front();
+    Launched launched{std::move(result),
+                      {},
+                      {},
+                      first.followed_addresses(),
+                      first.gm().filled_bytes(),
+                      first.gm().was_missed(),
+                      first.descriptors_read(),
+                      ranks.shared_slots()};
+    for (const Binding& binding : ranks.bindings()) {
+        launched.consulted.insert(binding.consulted().begin(), binding.consulted().end());
+        launched.element_types.merge(binding.element_types());
+    }
+    return launched;
 }
+
+// The same launch on each device.
+class RankedLaunch : public Workload {
+public:
+    RankedLaunch(std::string kernel, std::vector<models::Task> tasks)
+        : kernel_(std::move(kernel)), tasks_(std::move(tasks)) {}
+
+    void feed(models::System& system) override {
+        for (const models::Task& task : std::exchange(tasks_, {})) system.submit(task);
+    }
+    [[nodiscard]] TaskLabel label_of(models::TaskId task) const override {
+        return {0, kernel_, static_cast<int>(task)};
+    }
+    [[nodiscard]] std::string title_of(models::TaskId task) const override {
+        return "rank " + std::to_string(isa::index_of(task));
+    }
+
+private:
+    std::string kernel_;
+    std::vector<models::Task> tasks_;
+};
 
 }  // namespace
 
@@ -44,14 +76,12 @@ Launched launch(const Kernel& kernel, const Inputs& inputs, const LaunchOptions&
         throw std::runtime_error("--save needs --values on");
     models::GlobalMemory gm;
     gm.limit_filled_bytes(std::min(options.filled_bytes_limit, settings.limits.mebibytes << 20U));
-    Binding binding(signature, inputs, gm);
+    Ranks ranks(signature, inputs, gm, settings.ranks);
+    const Binding& binding = ranks.bindings().front();
     for (const auto& [name, path] : options.saves) binding.check_savable(signature.find(name));
-    const auto program = signature.convention->bind(kernel.entries, binding);
-
-    std::vector<models::Observer*> observers = options.observers;
-    std::optional<Dump> dump;
-    if (options.dump != nullptr) observers.push_back(&dump.emplace(*options.dump, *kernel.sources, gm));
-    models::Task task{.program = program.get(),
+    std::vector<std::unique_ptr<BoundProgram>> programs;
+    for (Binding& one : ranks.bindings()) programs.push_back(signature.convention->bind(kernel.entries, one));
+    models::Task task{.program = programs.front().get(),
                       .kind = kernel.entries.kind(),
                       .blocks = blocks,
                       .has_invented_blocks =
@@ -59,9 +89,24 @@ Launched launch(const Kernel& kernel, const Inputs& inputs, const LaunchOptions&
                       .build = kernel.entries.build()};
     task.build.is_for_one_kind_of_core = settings.core == task.kind && !kernel.entries.all().front()->kind &&
                                          !signature.convention->runtime.meets_all_cores;
+    std::vector<models::Task> tasks(programs.size(), signature.convention->runtime.applied_to(task));
+    for (int rank = 0; rank < std::ssize(tasks); ++rank) {
+        tasks[rank].program = programs[rank].get();
+        tasks[rank].device = rank;
+        tasks[rank].number = 0;
+    }
+    RankedLaunch on_each_rank(kernel.entries.all().front()->name, tasks);
+    Workload* workload = tasks.size() > 1 ? &on_each_rank : nullptr;
+
+    std::vector<models::Observer*> observers = options.observers;
+    if (workload != nullptr) observers.push_back(&ranks);
+    std::optional<Dump> dump;
+    if (options.dump != nullptr)
+        observers.push_back(&dump.emplace(*options.dump, *kernel.sources, gm, workload));
     const Simulation simulation{.chip = kernel.file.chip,
                                 .task = task,
-                                .options = {.instruction_limit = settings.limits.instructions.value_or(
+                                .options = {.devices = settings.ranks.value_or(1),
+                                            .instruction_limit = settings.limits.instructions.value_or(
                                                 models::SystemOptions().instruction_limit),
                                             .compute_values = settings.compute_values && options.needs_values,
                                             .edits = options.edits,
@@ -73,21 +118,24 @@ Launched launch(const Kernel& kernel, const Inputs& inputs, const LaunchOptions&
                                 .timed = options.timed,
                                 .timeline = options.timeline,
                                 .observers = observers,
-                                .checker_effort = options.checker_effort};
-    if (options.tap != nullptr) return with_use_of_inputs({.obstacle = run_unchecked(simulation)}, binding);
+                                .checker_effort = options.checker_effort,
+                                .workload = workload};
+    if (options.tap != nullptr) return with_use_of_inputs({.obstacle = run_unchecked(simulation)}, ranks);
     KernelResult result = simulate(simulation);
     identify(result, kernel.file.blank_result(kernel.entries));
-    for (Finding& finding : program->findings(*kernel.sources)) result.findings.push_back(std::move(finding));
+    for (Finding& finding : programs.front()->findings(*kernel.sources))
+        result.findings.push_back(std::move(finding));
     // A compiler may ascribe an empty loop to no line.
     if (result.obstacle && result.obstacle->location && result.obstacle->location->line == 0)
         result.obstacle->location.reset();
     result.blocks = blocks;
+    result.ranks = settings.ranks.value_or(0);
     result.args = arguments_used(binding);
     for (Finding& finding : result.findings) finding.args = result.args;
     if (!result.obstacle) {
-        for (const auto& [name, path] : options.saves) binding.save(signature.find(name), path);
+        for (const auto& [name, path] : options.saves) ranks.save(signature.find(name), path);
     }
-    return with_use_of_inputs(std::move(result), binding);
+    return with_use_of_inputs(std::move(result), ranks);
 }
 
 }  // namespace aicsim::sim

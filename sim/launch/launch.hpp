@@ -36,6 +36,7 @@ struct Launched {
     uint64_t filled_bytes = 0;
     bool misses_gm = false;             // an instruction named an address that lies in no buffer
     std::set<size_t> descriptors_read;  // by slot
+    std::set<size_t> shared_slots;      // see Ranks
 };
 
 // Throws std::runtime_error for an input that cannot be used.

@@ -6,106 +6,17 @@
 
 #include "models/json_file.hpp"
 #include "sim/launch/inputs.hpp"
+#include "sim/launch/json_node.hpp"
 
 namespace aicsim::sim {
 namespace {
 
 namespace fs = std::filesystem;
-using Json = nlohmann::ordered_json;
+using Json = JsonNode::Json;
+using Node = JsonNode;
 
 constexpr int kVersion = 1;
 constexpr int64_t kLargestCount = 1 << 30;
-
-// A value, and where it stands in the file.
-class Node {
-public:
-    Node(const Json& json, std::string place) : json_(json), place_(std::move(place)) {}
-
-    [[noreturn]] void reject(std::string_view cause) const {
-        throw std::runtime_error(place_.empty() ? std::string(cause) : fmt::format("{}: {}", place_, cause));
-    }
-
-    [[nodiscard]] const Json& json() const { return json_; }
-
-    [[nodiscard]] std::optional<Node> operator[](const std::string& key) const {
-        if (!json_.contains(key)) return std::nullopt;
-        return Node(json_[key], place_.empty() ? key : place_ + "." + key);
-    }
-
-    [[nodiscard]] Node required(const std::string& key) const {
-        const std::optional<Node> node = (*this)[key];
-        if (!node) reject(fmt::format("`{}` is missing", key));
-        return *node;
-    }
-
-    [[nodiscard]] std::vector<std::string> keys() const {
-        if (!json_.is_object()) expected("an object");
-        std::vector<std::string> all;
-        for (const auto& item : json_.items()) all.push_back(item.key());
-        return all;
-    }
-
-    void allow_only(std::initializer_list<std::string_view> known) const {
-        std::string choices;
-        for (const std::string_view key : known)
-            choices += fmt::format("{}{}", choices.empty() ? "" : ", ", key);
-        for (const std::string& key : keys()) {
-            if (std::ranges::find(known, key) == known.end())
-                reject(fmt::format("unknown key `{}`; the keys are {}", key, choices));
-        }
-    }
-
-    // A lone value stands for a list of one.
-    [[nodiscard]] std::vector<Node> items() const {
-        if (!json_.is_array()) return {*this};
-        std::vector<Node> all;
-        for (const Json& item : json_) all.emplace_back(item, fmt::format("{}[{}]", place_, all.size()));
-        return all;
-    }
-
-    [[nodiscard]] std::string text() const {
-        if (!json_.is_string() || json_.get_ref<const std::string&>().empty())
-            expected("a string that is not empty");
-        return json_.get<std::string>();
-    }
-
-    [[nodiscard]] double real() const {
-        if (!json_.is_number()) expected("a number");
-        return json_.get<double>();
-    }
-
-    [[nodiscard]] bool is_whole() const {
-        const auto number = json_.is_number() ? Number::parse(json_.dump()) : std::nullopt;
-        return number && number->fits(isa::Type::I64);
-    }
-
-    [[nodiscard]] int64_t integer(int64_t min = INT64_MIN, int64_t max = INT64_MAX) const {
-        if (!is_whole()) expected("a whole number");
-        const auto number = Number::parse(json_.dump());
-        if (*number->integer < min || *number->integer > max)
-            expected(fmt::format("a number from {} to {}", min, max));
-        return *number->integer;
-    }
-
-    template <class Parse>
-    auto parsed(Parse parse) const {
-        const std::string word = text();
-        try {
-            return parse(word);
-        } catch (const std::runtime_error& error) {
-            reject(error.what());
-        }
-    }
-
-    [[noreturn]] void expected(std::string_view what) const {
-        reject(fmt::format("expected {}, found {}", what,
-                           json_.is_structured() ? fmt::format("an {}", json_.type_name()) : json_.dump()));
-    }
-
-private:
-    const Json& json_;
-    std::string place_;
-};
 
 std::string beside(const fs::path& folder, const Node& node) {
     std::string path = node.text();
@@ -147,7 +58,8 @@ void read_argument(const fs::path& folder, const std::string& name, const Node& 
         settings.args.emplace_back(name, value.dump());
     } else {
         const std::string text = node.text();
-        const bool is_path = !Number::parse(text) && text != kNullPointer && text != kInventedAddress;
+        const bool is_path = !Number::parse(text) && text != kNullPointer && text != kInventedAddress &&
+                             text != kOwnRank && text != kCommContext;
         settings.args.emplace_back(name, is_path ? beside(folder, node) : text);
     }
 }
@@ -176,8 +88,8 @@ void read_blocks(const Node& node, Settings& settings) {
 }
 
 LaunchFile::Section read_section(const std::string& path, const Node& node) {
-    node.allow_only({"files", "entry", "arch", "chip", "core", "partner", "blocks", "args", "include",
-                     "define", "timeout", "budget", "min_coverage"});
+    node.allow_only({"files", "entry", "arch", "chip", "core", "partner", "blocks", "ranks", "args",
+                     "include", "define", "timeout", "budget", "min_coverage"});
     const fs::path folder = fs::path(path).parent_path();
     Settings settings;
     if (const auto entry = node["entry"]) settings.entry = entry->text();
@@ -190,6 +102,7 @@ LaunchFile::Section read_section(const std::string& path, const Node& node) {
     if (const auto core = node["core"]) settings.core = core->parsed(parse_core);
     if (const auto partner = node["partner"]) settings.partner = beside(folder, *partner);
     if (const auto blocks = node["blocks"]) read_blocks(*blocks, settings);
+    if (const auto ranks = node["ranks"]) settings.ranks = ranks->integer(1, kMostRanks);
     if (const auto args = node["args"]) {
         for (const std::string& name : args->keys())
             read_argument(folder, name, args->required(name), settings);

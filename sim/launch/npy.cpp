@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -9,6 +10,7 @@
 #include <cstring>
 #include <memory>
 
+#include "models/stop_cause.hpp"
 #include "sim/launch/number.hpp"
 #include "sim/output_file.hpp"
 
@@ -201,6 +203,25 @@ void read_npy_data(const std::string& path, const NpyHeader& header, std::byte* 
     if (stored.empty()) return;
     for_each_element(header,
                      [&](uint64_t to, uint64_t from) { copy_element(header, into + to, &stored[from]); });
+}
+
+const models::Buffer& load_npy(models::GlobalMemory& gm, std::string name, const std::string& path,
+                               const NpyHeader& header) {
+    constexpr uint64_t kLargestReadAtOnce = uint64_t{1} << 30U;
+    if (header.bytes() <= kLargestReadAtOnce || !is_stored_as_in_memory(header)) {
+        const models::Buffer& buffer = gm.allocate(std::move(name), header.bytes());
+        read_npy_data(path, header, reinterpret_cast<std::byte*>(buffer.address));
+        return buffer;
+    }
+    const std::shared_ptr<std::FILE> file = open_for_reading(path);
+    const auto read_page = [file, path, start = header.data_offset, size = header.bytes()](
+                               isa::Type /*type*/, uint64_t offset, std::span<std::byte> page) {
+        const uint64_t count = std::min<uint64_t>(page.size(), size - std::min(offset, size));
+        if (count > 0 &&
+            std::cmp_not_equal(pread(fileno(file.get()), page.data(), count, start + offset), count))
+            throw models::Stop(models::StopCause::HostTrouble, path + ": its data could not be read");
+    };
+    return gm.invent(std::move(name), isa::Type::U8, read_page, header.bytes());
 }
 
 void write_npy(const std::string& path, const NpyHeader& header, const std::byte* data) {

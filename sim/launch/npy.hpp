@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "isa/vocabulary.hpp"
+#include "models/global_memory.hpp"
 
 namespace aicsim::sim {
 
@@ -25,6 +26,9 @@ struct NpyHeader {
 // All throw std::runtime_error that names the file and the cause.
 NpyHeader read_npy_header(const std::string& path);
 void read_npy_data(const std::string& path, const NpyHeader& header, std::byte* into);
+// Of a large file, only the pages that are touched are read.
+const models::Buffer& load_npy(models::GlobalMemory& gm, std::string name, const std::string& path,
+                               const NpyHeader& header);
 void write_npy(const std::string& path, const NpyHeader& header, const std::byte* data);
 
 }  // namespace aicsim::sim

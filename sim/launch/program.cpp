@@ -77,7 +77,7 @@ void KernelProgram::run(const isa::CoreInfo& core) {
 
 // A call names its instruction in a string, a volatile or atomic read imports its hook, and a pointer to UB
 // is made by a function of ours.
-bool KernelProgram::may_poll() const {
+bool CoreEntries::may_poll() const {
     const auto polls = [](const LoadedKernel& kernel) {
         return kernel.file->mentions("volatile_read") || kernel.file->mentions("__tsan_atomic") ||
                kernel.file->has_function("UbAddress") ||
@@ -85,10 +85,15 @@ bool KernelProgram::may_poll() const {
                    return lowering.may_poll && kernel.file->mentions(lowering.name);
                });
     };
-    return std::ranges::any_of(images_, [&](const Image& image) {
-        if (!image.kernel->may_poll) image.kernel->may_poll = polls(*image.kernel);
-        return *image.kernel->may_poll;
+    return std::ranges::any_of(all(), [&](const Entry* entry) {
+        const LoadedKernel& kernel = *kernel_at(reinterpret_cast<uintptr_t>(entry->address));
+        if (!kernel.may_poll) kernel.may_poll = polls(kernel);
+        return *kernel.may_poll;
     });
+}
+
+bool KernelProgram::may_poll() const {
+    return entries_.may_poll();
 }
 
 void KernelProgram::resume(const isa::CoreInfo& core) {
@@ -127,15 +132,14 @@ void KernelProgram::install_statics(const Image& image, isa::ActorId actor) {
 }
 
 void KernelProgram::access(const PointerAccess& access) {
-    const auto stop = [&](std::string_view where) {
-        models::running_core::stop(
-            models::StopCause::Crash,
-            fmt::format("the kernel crashed: it {} through a pointer {}",
-                        access.kind == isa::Access::Kind::Write ? "writes" : "reads", where),
-            site_of_caller(access.frame));
+    const auto crash = [&](std::string_view where) {
+        stop(models::StopCause::Crash,
+             fmt::format("the kernel crashed: it {} through a pointer {}",
+                         access.kind == isa::Access::Kind::Write ? "writes" : "reads", where),
+             site_of_caller(access.frame));
     };
     if (const models::Buffer* buffer = gm_.owner(access.address)) {
-        if (!gm_.is_mapped(access.address, access.bytes)) stop(fmt::format("far past `{}`", buffer->name));
+        if (!gm_.is_mapped(access.address, access.bytes)) crash(fmt::format("far past `{}`", buffer->name));
         models::running_core::access(
             {access.address, access.bytes, access.kind, site_of_caller(access.frame)});
         before_gm_access(*buffer, access);
@@ -143,7 +147,7 @@ void KernelProgram::access(const PointerAccess& access) {
         models::running_core::access(
             {access.address, access.bytes, access.kind, site_of_caller(access.frame)});
     } else if (access.address < kOnChipAddresses) {
-        stop(fmt::format("to {:#x}, which is null or an on-chip address, not GM", access.address));
+        crash(fmt::format("to {:#x}, which is null or an on-chip address, not GM", access.address));
     } else {
         before_host_access(access);
     }

@@ -24,6 +24,7 @@ struct CoreEntries {
     // Without the half that the entry declares that it does not have.
     [[nodiscard]] CoreEntries as_declared() const;
     [[nodiscard]] models::Build build() const;
+    [[nodiscard]] bool may_poll() const;
 };
 
 // An access through a plain pointer, just before it is made.
@@ -34,8 +35,20 @@ struct PointerAccess {
     const void* frame;  // of the hook, for site_of_caller
 };
 
+// Instrumented code of the user's, as the hooks and the signal handlers know it.
+class Guest {
+public:
+    virtual ~Guest() = default;
+
+    [[nodiscard]] virtual std::string_view noun() const = 0;
+    // Of what is neither stack nor static.
+    virtual void access(const PointerAccess& access) = 0;
+    // It never returns, and may be called from a signal handler.
+    virtual void stop(models::StopCause cause, std::string reason, isa::SiteId site) = 0;
+};
+
 // Gives each core its own copy of the kernel's statics, and sorts out what its pointers reach.
-class KernelProgram : public models::Program {
+class KernelProgram : public models::Program, public Guest {
 public:
     KernelProgram(CoreEntries entries, models::GlobalMemory& gm);
     ~KernelProgram() override;
@@ -45,8 +58,11 @@ public:
     void resume(const isa::CoreInfo& core) final;
     void suspend(const isa::CoreInfo& core) final;
 
-    // Of what is neither stack nor static.
-    void access(const PointerAccess& access);
+    [[nodiscard]] std::string_view noun() const final { return "kernel"; }
+    void access(const PointerAccess& access) final;
+    void stop(models::StopCause cause, std::string reason, isa::SiteId site) final {
+        models::running_core::stop(cause, std::move(reason), site);
+    }
 
 protected:
     virtual void call(const Entry& entry, const isa::CoreInfo& core) = 0;
@@ -78,9 +94,9 @@ private:
     std::map<isa::ActorId, CoreState> cores_;
 };
 
-// The core that is having its turn, for the hooks and the signal handlers.
+// The core or orchestration that is having its turn, for the hooks and the signal handlers.
 struct Turn {
-    KernelProgram* program = nullptr;
+    Guest* program = nullptr;
     uintptr_t stack_top = 0;
     uintptr_t image_begin = 0;
     uintptr_t image_bytes = 0;

@@ -1,5 +1,7 @@
 #include "sim/launch/settings.hpp"
 
+#include "sim/launch/build_folder.hpp"
+
 #include <fmt/format.h>
 
 #include <filesystem>
@@ -49,6 +51,10 @@ isa::LaunchKind parse_core(std::string_view text) {
 }
 
 Settings with_defaults(Settings settings) {
+    if (const auto stated = settings.arch ? std::nullopt : target_of_generated(settings.file)) {
+        settings.arch = stated;
+        settings.arch_reason = "the build folder's .pto files say so";
+    }
     if (!settings.arch) {
         const auto arch = arch_of_folders(settings.file);
         settings.arch = arch.value_or(isa::kDefaultArch);

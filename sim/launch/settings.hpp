@@ -11,6 +11,7 @@
 namespace aicsim::sim {
 
 inline constexpr int kMostBlocks = 65535;
+inline constexpr int kMostRanks = 64;
 inline constexpr int kDefaultBudget = 200;
 inline constexpr int kLargestBudget = 100'000;
 
@@ -18,9 +19,10 @@ struct Limits {
     std::optional<double> timeout;
     uint64_t mebibytes = 4096;
     std::optional<uint64_t> instructions;  // of one launch
+    double usual_seconds = 60;
 
     // Compiling does not count.
-    [[nodiscard]] double seconds() const { return timeout.value_or(60); }
+    [[nodiscard]] double seconds() const { return timeout.value_or(usual_seconds); }
 };
 
 // The values that an input can take in real use.
@@ -56,12 +58,15 @@ struct Settings {
     std::string entry;
     std::optional<isa::LaunchKind> core;
     std::optional<int> blocks;
+    std::optional<int> ranks;
     std::vector<int> other_blocks;  // that `check` tries as well
     Arguments args;
     std::vector<std::pair<std::string, Range>> ranges;  // by the names that `args` takes
     std::vector<std::string> include_folders;
     std::vector<std::string> defines;
     std::string pto_isa;
+    std::string simpler, simpler_runtime;  // of a program; see CompileRequest
+    bool launches_plain_functions = false;
     Limits limits;
     bool compute_values = true;
     bool advise = false;

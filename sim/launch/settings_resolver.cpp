@@ -46,6 +46,7 @@ void overlay(Settings& settings, const Settings& newer) {
     override_with(settings.chip, newer.chip);
     override_with(settings.entry, newer.entry);
     override_with(settings.core, newer.core);
+    override_with(settings.ranks, newer.ranks);
     override_with(settings.limits.timeout, newer.limits.timeout);
     override_with(settings.budget, newer.budget);
     override_with(settings.min_coverage, newer.min_coverage);

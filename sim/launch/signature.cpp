@@ -67,6 +67,17 @@ bool is_peer_context_type(std::string_view name) {
     return name.ends_with("Context") && (holds("Comm") || holds("Hccl")) && !holds("Common");
 }
 
+bool counts_ranks(const Slot& slot) {
+    return slot.kind == Slot::Kind::Scalar &&
+           is_one_of(plain_letters(slot.name), {"nranks", "numranks", "ranknum", "ranksize", "rankcount",
+                                                "ranks", "worldsize", "domainsize", "npes"});
+}
+
+bool names_own_rank(const Slot& slot) {
+    return slot.kind == Slot::Kind::Scalar &&
+           is_one_of(plain_letters(slot.name), {"rank", "myrank", "rankid", "myrankid", "localrank", "mype"});
+}
+
 bool is_table_of_offsets(const Slot& slot) {
     if (slot.kind != Slot::Kind::Buffer && slot.kind != Slot::Kind::Tensor) return false;
     return isa::is_integer(slot.type.value_or(isa::Type::I32)) &&

@@ -23,6 +23,7 @@ struct Slot {
     std::vector<std::string> aliases;
     std::optional<isa::Type> type;  // none for untyped bytes
     size_t first_member = 0;        // of a Record
+    bool is_in_window = false;      // other ranks reach it, so it starts as zeros
 };
 
 struct Signature {
@@ -41,6 +42,9 @@ Signature global_signature(const Entry& entry, std::span<const std::string> sour
 
 bool is_peer_context_type(std::string_view name);
 
+// By their customary names: a scalar for the number of ranks, and one for a rank's own number.
+bool counts_ranks(const Slot& slot);
+bool names_own_rank(const Slot& slot);
 // Whether the name is one of those that are customary for running totals, such as `cu_seqlens` and `indptr`.
 bool is_table_of_offsets(const Slot& slot);
 

@@ -49,15 +49,34 @@ static_assert(sizeof(Descriptor) == 128 && offsetof(Descriptor, shape) == 44 &&
               offsetof(Descriptor, strides) == 72);
 
 // In the order of their codes.
-inline constexpr std::array kDtypes{isa::Type::F32, isa::Type::F16, isa::Type::I32,  isa::Type::I16,
-                                    isa::Type::I8,  isa::Type::U8,  isa::Type::BF16, isa::Type::I64,
-                                    isa::Type::U64, isa::Type::U16, isa::Type::U32,  isa::Type::Bool};
+inline constexpr std::array kDtypes{
+    isa::Type::F32, isa::Type::F16,  isa::Type::I32,    isa::Type::I16,    isa::Type::I8,
+    isa::Type::U8,  isa::Type::BF16, isa::Type::I64,    isa::Type::U64,    isa::Type::U16,
+    isa::Type::U32, isa::Type::Bool, isa::Type::F8E4M3, isa::Type::F8E8M0, isa::Type::PackedF4E2M1};
+
+// Where a kernel lists what its task must wait for after it has returned.
+struct alignas(64) Completions {
+    struct Entry {
+        uint64_t address, cookie;
+        uint32_t expected, engine;
+        int32_t type;
+    };
+    static constexpr int32_t kCounter = 0, kSdmaRecord = 1;
+
+    uint32_t count = 0;
+    int32_t error = 0;
+    std::array<Entry, 64> entries;
+};
+static_assert(sizeof(Completions::Entry) == 32 && offsetof(Completions, entries) == 8);
 
 struct LocalContext {
     int32_t block;
     int32_t blocks;
     // With no list of completions and no task, a kernel waits for its own transfers.
-    std::array<uint64_t, 4> completions{};
+    uint32_t* count = nullptr;
+    int32_t* error = nullptr;
+    Completions::Entry* entries = nullptr;
+    uint64_t capacity = 0;
     uint64_t task = UINT64_MAX;
 };
 
@@ -108,7 +127,7 @@ struct CoreRecords {
 
     // Fills them in and calls the entry.
     void start(const Entry& entry, const isa::CoreInfo& core, const std::array<uint64_t, kSlots>& words,
-               uint64_t sdma_workspace);
+               uint64_t sdma_workspace, Completions* completions = nullptr);
     // Stops the run at a read past one of them.
     void check_read(const PointerAccess& access) const;
 };
@@ -122,6 +141,9 @@ public:
     TaskProgram(CoreEntries entries, models::GlobalMemory& gm, const std::vector<Argument>& arguments,
                 uint64_t sdma_workspace = 0);
 
+    // The counters that must reach their values before the task is complete.
+    [[nodiscard]] std::vector<Completions::Entry>& awaited_counters() { return awaited_counters_; }
+
 private:
     void call(const Entry& entry, const isa::CoreInfo& core) override;
     void before_host_access(const PointerAccess& access) override;
@@ -131,6 +153,7 @@ private:
     std::array<uint64_t, kSlots> words_{};
     uint64_t sdma_workspace_;
     std::map<isa::ActorId, CoreRecords> records_;
+    std::vector<Completions::Entry> awaited_counters_;
 };
 
 // Covers both sizes that revisions of the library use.

@@ -101,6 +101,8 @@ Record Layout::place(const Descriptor& tensor) const {
     put(record, "buffer.size", tensor.bytes);
     put(record, "owner_task_id", tensor.owner_task);
     put(record, "start_offset", tensor.start_offset);
+    put(record, "version", tensor.version);
+    put(record, "manual_dep", tensor.manual_dependency);
     put(record, "ndims", tensor.rank);
     put(record, "dtype", tensor.dtype);
     put(record, "is_contiguous", tensor.contiguous);

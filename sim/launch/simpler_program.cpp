@@ -109,7 +109,8 @@ private:
         if (words_[slot] != 0) return words_[slot];
         words_[slot] = binding().word(slot);
         const Slot::Kind kind = binding().signature().slots[slot].kind;
-        if (!binding().is_scalar(slot) && (kind == Slot::Kind::Tensor || kind == Slot::Kind::Unseen)) {
+        if (!binding().is_scalar(slot) && !binding().is_context(slot) &&
+            (kind == Slot::Kind::Tensor || kind == Slot::Kind::Unseen)) {
             descriptors_[slot] = layout_.place(describe(slot, words_[slot]));
             words_[slot] = reinterpret_cast<uintptr_t>(&descriptors_[slot]);
         }

@@ -10,11 +10,21 @@ bool is_entry(const Entry& entry) {
 }
 
 void CoreRecords::start(const Entry& entry, const isa::CoreInfo& core,
-                        const std::array<uint64_t, kSlots>& words, uint64_t sdma_workspace) {
+                        const std::array<uint64_t, kSlots>& words, uint64_t sdma_workspace,
+                        Completions* completions) {
     arguments = words;
     local_address = &local;
     global_address = &global;
     local = {core.block, core.blocks};
+    if (completions != nullptr) {
+        local = {core.block,
+                 core.blocks,
+                 &completions->count,
+                 &completions->error,
+                 completions->entries.data(),
+                 completions->entries.size(),
+                 0};
+    }
     global_layout = &Layout::of_global_context(entry);
     global = global_layout->place_context(core.subblock, sdma_workspace);
     if (!kWays.at(isa::index_of(core.arch)).programs_subblock_register)
@@ -59,8 +69,28 @@ void TaskProgram::before_host_access(const PointerAccess& access) {
 }
 
 void TaskProgram::call(const Entry& entry, const isa::CoreInfo& core) {
-    records_[core.actor].start(entry, core, words_, sdma_workspace_);
+    Completions completions;
+    records_[core.actor].start(entry, core, words_, sdma_workspace_, &completions);
     records_.erase(core.actor);
+    if (completions.count == 0 && completions.error == 0) return;
+
+    current_turn.in_simulator = true;
+    const auto listed =
+        std::span(completions.entries).first(std::min<size_t>(completions.count, completions.entries.size()));
+    const auto is_unknown = [](const Completions::Entry& one) {
+        return one.type != Completions::kCounter && one.type != Completions::kSdmaRecord;
+    };
+    if (completions.error != 0) {
+        stop(models::StopCause::Fatal,
+             fmt::format("the kernel's deferred completion failed with code {}", completions.error), 0);
+    }
+    if (std::ranges::any_of(listed, is_unknown))
+        stop(models::StopCause::Unsupported,
+             "unsupported: a deferred completion that is no counter or SDMA transfer", 0);
+    for (const Completions::Entry& awaited : listed) {
+        if (awaited.type == Completions::kCounter) awaited_counters_.push_back(awaited);
+    }
+    models::running_core::call("runtime.await_transfers", {}, 0);
 }
 
 }  // namespace aicsim::sim::simpler

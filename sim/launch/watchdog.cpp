@@ -99,15 +99,16 @@ void on_crash(int signal, siginfo_t* info, void* context) {
         return;
     }
     const Registers registers = registers_of(context);
-    std::string reason = fmt::format("the kernel crashed: {}", crash_cause(signal));
+    Guest& guest = *current_turn.program;
+    std::string reason = fmt::format("the {} crashed: {}", guest.noun(), crash_cause(signal));
     if (overflows_stack(registers, *info)) {
-        reason = "the kernel crashed: stack overflow";
+        reason = fmt::format("the {} crashed: stack overflow", guest.noun());
     } else if (current_turn.in_simulator) {
         reason = fmt::format("internal error: aicsim crashed in an instruction ({})", strsignal(signal));
     }
     // A second fault while tracing back ends the process.
     current_turn = {};
-    models::running_core::stop(StopCause::Crash, std::move(reason), site_of_fault(registers, *info));
+    guest.stop(StopCause::Crash, std::move(reason), site_of_fault(registers, *info));
 }
 
 int exceeded_limit() {
@@ -182,28 +183,28 @@ void stop_watchdog() {
     limit_reached = 0;
 }
 
-Obstacle limit_obstacle(int status, const Limits& limits) {
+Obstacle limit_obstacle(int status, const Limits& limits, std::string_view noun) {
     if (status == kSpinStatus) {
-        return {
-            .reason = fmt::format(
-                "the kernel spins: it ran into a time limit of {:g} s without one instruction (--timeout)",
-                kLongestSpinSeconds),
-            .cause = StopCause::Spin};
+        return {.reason = fmt::format(
+                    "the {} spins: it ran into a time limit of {:g} s without one instruction (--timeout)",
+                    noun, kLongestSpinSeconds),
+                .cause = StopCause::Spin};
     }
     if (status == kMemoryLimitStatus) {
         return {.reason =
                     fmt::format("memory limit: the run took over {} MiB (--memory-limit)", limits.mebibytes),
                 .cause = StopCause::MemoryLimit};
     }
-    return {.reason = fmt::format("time limit: the kernel was still running after {:g} s (--timeout)",
+    return {.reason = fmt::format("time limit: the {} was still running after {:g} s (--timeout)", noun,
                                   limits.seconds()),
             .cause = StopCause::TimeLimit};
 }
 
 void stop_at_limit(isa::SiteId site) {
     current_turn.in_simulator = true;
-    Obstacle obstacle = limit_obstacle(limit_reached, watched_limits);
-    models::running_core::stop(obstacle.cause, std::move(obstacle.reason), site);
+    Obstacle obstacle = limit_obstacle(limit_reached, watched_limits, current_turn.program->noun());
+    current_turn.program->stop(obstacle.cause, std::move(obstacle.reason), site);
+    std::abort();
 }
 
 void fail_outside_launch(const char* instruction) {

@@ -19,7 +19,7 @@ inline constexpr int kTimeLimitStatus = 124;
 inline constexpr int kMemoryLimitStatus = 125;
 
 // The reason that goes with one of those statuses.
-Obstacle limit_obstacle(int status, const Limits& limits);
+Obstacle limit_obstacle(int status, const Limits& limits, std::string_view noun = "kernel");
 
 // Zero, or one of those statuses. The hooks test it, since the simulator cannot be stopped just anywhere.
 extern volatile std::sig_atomic_t limit_reached __attribute__((visibility("hidden")));

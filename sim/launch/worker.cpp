@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <poll.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -60,6 +61,21 @@ Obstacle cause_of_death(int status, const Limits& limits) {
 }
 
 }  // namespace
+
+std::vector<size_t> wait_for_news(const std::map<size_t, Worker>& workers) {
+    std::vector<pollfd> pipes;
+    pipes.reserve(workers.size());
+    for (const auto& [assignment, worker] : workers) pipes.push_back({worker.descriptor(), POLLIN, 0});
+    if (poll(pipes.data(), pipes.size(), -1) < 0 && errno != EINTR) {
+        throw std::system_error(errno, std::generic_category(), "cannot wait for the workers");
+    }
+    std::vector<size_t> ready;
+    auto pipe = pipes.begin();
+    for (const auto& [assignment, worker] : workers) {
+        if ((pipe++)->revents != 0) ready.push_back(assignment);
+    }
+    return ready;
+}
 
 std::vector<KernelResult> attempt(const Worker::Job& job, KernelResult blank) {
     try {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sys/types.h>
+#include <map>
 
 #include <functional>
 
@@ -39,6 +40,9 @@ private:
     int pipe_ = -1;
     std::string answer_;
 };
+
+// Waits until some have something to be received, and gives their keys.
+std::vector<size_t> wait_for_news(const std::map<size_t, Worker>& workers);
 
 // The job's answer in this process, or `blank` with what it threw.
 std::vector<KernelResult> attempt(const Worker::Job& job, KernelResult blank);

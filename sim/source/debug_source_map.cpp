@@ -43,7 +43,7 @@ public:
         auto& by_mnemonic = locations_[site];
         auto known = by_mnemonic.find(mnemonic);
         if (known == by_mnemonic.end())
-            known = by_mnemonic.emplace(mnemonic, find_location(frames_of(site), mnemonic)).first;
+            known = by_mnemonic.emplace(mnemonic, find_location(site, mnemonic)).first;
         return known->second;
     }
 
@@ -89,7 +89,8 @@ private:
         return text_of(*frame.file).locate({frame.line, frame.column}, mnemonic);
     }
 
-    Location find_location(const std::vector<Frame>& all, std::string_view mnemonic) {
+    Location find_location(isa::SiteId site, std::string_view mnemonic) {
+        const std::vector<Frame> all = frames_of(site);
         const std::span<const Frame> frames = users_part(all);
         if (frames.empty()) return {};
         Location location = locate(frames[0], mnemonic);
@@ -97,6 +98,7 @@ private:
             const Location call = locate(frame, {});
             location.callers.push_back({call, call.text, call.column});
         }
+        if (!kernel_at(stack_of(site).front())->compiled.has_entries) return location;
         for (size_t inner = all.size() - frames.size(); inner-- > 0;)
             location.library.push_back({all[inner].file->name, all[inner].line});
         return location;

@@ -124,7 +124,7 @@ const LoadedKernel& load_kernel(const CompiledKernel& compiled) {
     kernel->base = map->l_addr;
     kernel->image = mapped(*kernel, kernel->file->image());
     kernel->statics = mapped(*kernel, kernel->file->statics());
-    kernel->entries = find_entries(*kernel);
+    if (compiled.has_entries) kernel->entries = find_entries(*kernel);
     return *all_kernels().emplace_back(kernel.release());
 }
 

@@ -162,7 +162,7 @@ TEST(Clocks, PassOnWhatTheyHaveLearned) {
     EXPECT_FALSE(third.covers(ActorId{0}, Pipe::V, 6));
     EXPECT_FALSE(third.covers(ActorId{0}, Pipe::M, 1));
 
-    third.join(Clock(ActorId{9}, {ActorId{9}, 1}, Clock::background_after({}, {}, {ActorId{4}, 2})));
+    third.join(Clock(ActorId{9}, {ActorId{9}, 1}, Clock::background_after({}, {ActorId{4}, 2})));
     EXPECT_TRUE(third.covers(ActorId{5}, Pipe::M, 1000));
     EXPECT_FALSE(third.covers(ActorId{6}, Pipe::M, 1));
 }

@@ -141,7 +141,7 @@ TEST_F(TwoTasks, RaceWithoutADependency) {
     system.submit({&producer});
     system.submit({&consumer});
     const auto found = findings();
-    EXPECT_THAT(found, ElementsAre(Found{"cross-core-race", {second, first}}));
+    EXPECT_THAT(found, ElementsAre(Found{"task-race", {second, first}}));
 }
 
 TEST_F(TwoTasks, WithADependencyTheSecondFindsItsDataInL2) {

@@ -1,10 +1,10 @@
 // aicsim check: every kernel under some paths, over many launches each.
-#include <sched.h>
 
 #include <algorithm>
 #include <set>
 
 #include "sim/check/batch.hpp"
+#include "sim/launch/build_folder.hpp"
 #include "sim/launch/kernel.hpp"
 #include "tools/aicsim/fix_option.hpp"
 #include "tools/aicsim/progress.hpp"
@@ -16,19 +16,11 @@ namespace {
 using Count = Options::Count;
 using Text = const std::string&;
 
-constexpr int kMostJobs = 512;
 constexpr int kMostShards = 1 << 16;
 constexpr const char* kCheckExamples = R"(Examples:
   aicsim check kernels/
   aicsim check . --sarif aicsim.sarif --baseline accepted.json
   aicsim check . --shard 2/4 --json shard-2.json)";
-
-int usable_processors() {
-    cpu_set_t processors;
-    return sched_getaffinity(0, sizeof processors, &processors) == 0
-               ? std::min(CPU_COUNT(&processors), kMostJobs)
-               : 1;
-}
 
 sim::Shard parse_shard(const std::string& text) {
     const size_t slash = text.find('/');
@@ -82,9 +74,12 @@ public:
 private:
     void check(const std::vector<sim::Assignment>& tasks, traces::CheckPublisher& publisher) const {
         Progress progress("checking", tasks);
-        sim::check_all(tasks, jobs_, [&](size_t task, const std::vector<sim::KernelResult>& kernels) {
+        sim::check_all(tasks, jobs_, [&](size_t task, std::vector<sim::KernelResult> kernels) {
             progress.hide();
-            for (const sim::KernelResult& kernel : kernels) publisher.add(kernel);
+            for (sim::KernelResult& kernel : kernels) {
+                sim::cite_generators(kernel);
+                publisher.add(kernel);
+            }
             if (task + 1 == tasks.size() || tasks[task + 1].settings.file != tasks[task].settings.file)
                 publisher.end_file();
             progress.add_file(kernels);

@@ -1,6 +1,4 @@
 // aicsim run: one launch.
-#include <unistd.h>
-
 #include "sim/advice/advice.hpp"
 #include "sim/check/kernel_check.hpp"
 #include "sim/dump.hpp"
@@ -8,6 +6,7 @@
 #include "sim/explore/evidence.hpp"
 #include "sim/explore/slot_use.hpp"
 #include "sim/fix/proposals.hpp"
+#include "sim/launch/build_folder.hpp"
 #include "sim/launch/launch.hpp"
 #include "sim/launch/launch_file.hpp"
 #include "sim/launch/muted_output.hpp"
@@ -26,21 +25,13 @@ constexpr const char* kRunExamples = R"(Examples:
   aicsim run add.cpp --arg n=4096 --blocks 8 --trace add.pftrace
   aicsim run add.cpp --arg x=x.npy --arg out=zeros.npy --save out=result.npy)";
 
-uint64_t most_of_the_memory() {
-    return (static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE) >> 20U) * 3 / 4;
-}
-
 class Run : public Command {
 public:
     void describe(Options& options) override {
         settings_.limits.mebibytes = most_of_the_memory();
         options.text("KERNEL", "", "The kernel's source file", settings_.file, Options::Count::One);
         add_launch_options(options, settings_);
-        options.add("--save", "NAME=FILE.npy", "Write a buffer after the run", Options::Count::Any,
-                    [&](const std::string& text) { saves_.push_back(parse_assignment(text)); });
-        options.text("--trace", "FILE", "Write a Perfetto trace: FILE.json or FILE.pftrace", trace_);
-        options.text("--dump", "FILE", "Write each instruction's line, pipe, flags and bytes as JSON lines",
-                     dump_);
+        add_output_options(options, saves_, trace_, dump_);
         add_report_options(options, publication_);
         add_fix_option(options, fix_);
     }
@@ -107,6 +98,7 @@ private:
         if (settings_.advise) sim::add_advice(launched.result, kernel, {&advised, 1});
         muted.reset();
         sim::stop_watchdog();
+        sim::cite_generators(launched.result);
         if (trace) trace->finish(launched.result);
         if (dump) dump->close();
         return std::move(launched.result);

@@ -1,6 +1,8 @@
 #include "tools/aicsim/shared_options.hpp"
 
 #include <fmt/format.h>
+#include <sched.h>
+#include <unistd.h>
 
 #include <cmath>
 
@@ -16,6 +18,17 @@ using Text = const std::string&;
 constexpr int64_t kMostMebibytes = int64_t{1} << 30;
 
 }  // namespace
+
+uint64_t most_of_the_memory() {
+    return (static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE) >> 20U) * 3 / 4;
+}
+
+int usable_processors() {
+    cpu_set_t processors;
+    return sched_getaffinity(0, sizeof processors, &processors) == 0
+               ? std::min(CPU_COUNT(&processors), kMostJobs)
+               : 1;
+}
 
 int64_t parse_integer(const std::string& text, int64_t min, int64_t max) {
     const auto number = sim::Number::parse(text);
@@ -41,7 +54,7 @@ std::pair<std::string, std::string> parse_assignment(const std::string& text) {
     return {text.substr(0, sign), text.substr(sign + 1)};
 }
 
-void add_launch_options(Options& options, sim::Settings& settings) {
+void add_machine_options(Options& options, sim::Settings& settings) {
     options.add("--arch", "a2a3|a5",
                 "Target. Default: the launch file's, a folder of that name above the kernel, a2a3",
                 Count::Optional, [&](Text text) {
@@ -50,11 +63,9 @@ void add_launch_options(Options& options, sim::Settings& settings) {
                 });
     options.text("--chip", "NAME", "A part of the target, such as 910B3, or a JSON file that describes one",
                  settings.chip);
-    options.text("--entry", "NAME", "The entry to launch, where there are several", settings.entry);
-    options.add("--core", "vector|cube|mixed", "The cores to run on. Default: inferred from the source",
-                Count::Optional, [&](Text text) { settings.core = sim::parse_core(text); });
-    options.add("--blocks", "N", "The block count, as in <<<N>>>. Default: 1", Count::Optional,
-                [&](Text text) { settings.blocks = parse_integer(text, 1, sim::kMostBlocks); });
+    options.add("--ranks", "N", "The devices to run on, each with a CommContext and a zeroed window",
+                Count::Optional,
+                [&](Text text) { settings.ranks = parse_integer(text, 1, sim::kMostRanks); });
     options.add("--arg", "NAME=VALUE",
                 "A number or a .npy file for a parameter, by name or position. For an invented buffer x: "
                 "x.fill=N, x.step=N, x[I]=N, x.int32@OFFSET=N, x.bytes=N, x.shape[I]=N, x=null",
@@ -72,9 +83,10 @@ void add_launch_options(Options& options, sim::Settings& settings) {
                         throw std::runtime_error(fmt::format("`{}` is neither on nor off", text));
                     settings.compute_values = text == "on";
                 });
-    options.flag("--advise", "Also look for flags and barriers that can go or be narrowed", settings.advise);
-    options.add("--timeout", "SECONDS", "The time that one kernel may run. Default: 60", Count::Optional,
-                [&](Text text) { settings.limits.timeout = parse_positive(text); });
+    options.add(
+        "--timeout", "SECONDS",
+        fmt::format("The time that one kernel or program may run. Default: {}", settings.limits.seconds()),
+        Count::Optional, [&](Text text) { settings.limits.timeout = parse_positive(text); });
     options.add("--memory-limit", "MIB", "The memory that one kernel may take", Count::Optional,
                 [&](Text text) { settings.limits.mebibytes = parse_integer(text, 1, kMostMebibytes); });
     options.add("--instruction-limit", "N", "The instructions that one launch may run. Default: 2e9",
@@ -82,6 +94,24 @@ void add_launch_options(Options& options, sim::Settings& settings) {
                     settings.limits.instructions = parse_integer(
                         text, 1, static_cast<int64_t>(models::SystemOptions().instruction_limit));
                 });
+}
+
+void add_launch_options(Options& options, sim::Settings& settings) {
+    options.text("--entry", "NAME", "The entry to launch, where there are several", settings.entry);
+    options.add("--core", "vector|cube|mixed", "The cores to run on. Default: inferred from the source",
+                Count::Optional, [&](Text text) { settings.core = sim::parse_core(text); });
+    options.add("--blocks", "N", "The block count, as in <<<N>>>. Default: 1", Count::Optional,
+                [&](Text text) { settings.blocks = parse_integer(text, 1, sim::kMostBlocks); });
+    options.flag("--advise", "Also look for flags and barriers that can go or be narrowed", settings.advise);
+    add_machine_options(options, settings);
+}
+
+void add_output_options(Options& options, sim::Arguments& saves, std::string& trace, std::string& dump) {
+    options.add("--save", "NAME=FILE.npy", "Write a buffer after the run", Options::Count::Any,
+                [&](const std::string& text) { saves.push_back(parse_assignment(text)); });
+    options.text("--trace", "FILE", "Write a Perfetto trace: FILE.json or FILE.pftrace", trace);
+    options.text("--dump", "FILE", "Write each instruction's line, pipe, flags and bytes as JSON lines",
+                 dump);
 }
 
 void add_report_options(Options& options, traces::Publication& publication) {

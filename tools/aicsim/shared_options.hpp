@@ -7,8 +7,16 @@
 
 namespace aicsim::tools {
 
+// Those that say how to build and run any kernel, and with them those that choose and launch one.
+void add_machine_options(Options& options, sim::Settings& settings);
 void add_launch_options(Options& options, sim::Settings& settings);
+void add_output_options(Options& options, sim::Arguments& saves, std::string& trace, std::string& dump);
 void add_report_options(Options& options, traces::Publication& publication);
+
+inline constexpr int kMostJobs = 512;
+int usable_processors();
+// In MiB.
+uint64_t most_of_the_memory();
 
 // All throw std::runtime_error with what was expected.
 int64_t parse_integer(const std::string& text, int64_t min, int64_t max);

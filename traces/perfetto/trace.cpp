@@ -19,6 +19,7 @@ constexpr uint32_t kNumbersPerGroup = 16;
 constexpr uint32_t kChip = kNumbersPerGroup;
 constexpr Track kFindingsTrack{kChip, kChip + 1};
 constexpr Track kCriticalTrack{kChip, kChip + 2};
+constexpr Track kChainTrack{kChip, kChip + 3};
 constexpr size_t kMostSourceBytes = 120;
 
 std::string_view category_of(Opcode opcode) {
@@ -119,6 +120,25 @@ public:
                         {fmt::format("{}: {}", isa::name(stretch.pipe), stretch.label), "critical", details});
     }
 
+    void add_task(const TaskSlice& slice) override {
+        const Track track = track_of(slice);
+        if (task_tracks_.insert(track.number).second)
+            encoder_->name_track(track, slice.core.empty() ? "Critical chain" : "Tasks");
+        const std::array<Detail, 5> details{{{"task", slice.number},
+                                             {"block", slice.block},
+                                             {"source", slice.source},
+                                             {"begin_cycle", slice.begin},
+                                             {"end_cycle", slice.end}}};
+        const uint64_t begin = nanoseconds(slice.begin);
+        encoder_->slice({track, begin}, std::max(nanoseconds(slice.end), begin + 2) - begin - 1,
+                        {slice.kernel, "task", details});
+    }
+
+    void add_dependency(const TaskSlice& from, const TaskSlice& to) override {
+        encoder_->arrow(++arrows_, {track_of(from), nanoseconds(from.begin)},
+                        {track_of(to), nanoseconds(to.begin)});
+    }
+
     void finish(const sim::KernelResult& result) override {
         if (!result.findings.empty()) encoder_->name_track(kFindingsTrack, "Findings");
         for (const sim::Finding& finding : result.findings) mark(finding);
@@ -145,9 +165,16 @@ private:
         return cores_.emplace(name, Core{group, {}}).first->second;
     }
 
+    // It lies above the core's pipes.
+    Track track_of(const TaskSlice& slice) {
+        if (slice.core.empty()) return kChainTrack;
+        const uint32_t group = core_of(slice.core).group;
+        return {group, group + 1};
+    }
+
     // The pipe's track, and the time up to which it is drawn.
     Moment& lane_of(Core& core, isa::Pipe pipe) {
-        const Track track{core.group, core.group + 1 + static_cast<uint32_t>(pipe)};
+        const Track track{core.group, core.group + 2 + static_cast<uint32_t>(pipe)};
         const auto [lane, is_new] = core.lanes.try_emplace(pipe, Moment{track, 0});
         if (is_new) encoder_->name_track(track, isa::name(pipe));
         return lane->second;
@@ -203,6 +230,7 @@ private:
     std::map<std::string, Core, std::less<>> cores_;
     std::unordered_map<isa::SiteId, Source> sources_by_site_;
     std::map<sim::SourceLine, uint64_t> first_seen_;
+    std::set<uint32_t> task_tracks_;
     Origins origins_;
     uint64_t arrows_ = 0;
     uint64_t end_ = 0;

@@ -9,7 +9,7 @@ namespace {
 using isa::Severity;
 namespace rule = isa::rule;
 
-constexpr std::array<RuleEntry, 20> kRules{{
+constexpr std::array<RuleEntry, 21> kRules{{
     {rule::kRace, Severity::Error, "Two accesses of one core overlap, one writes, and nothing orders them.",
      "The scalar unit only issues instructions; each pipe then runs its own queue at its own pace. Program "
      "order therefore orders nothing between pipes, and a pipe may even start an instruction before its "
@@ -45,6 +45,29 @@ constexpr std::array<RuleEntry, 20> kRules{{
      "Signal from the pipe that made the first access, and wait on the other core before the second. Drain "
      "stores before `TNOTIFY`, which does not wait for them. If the cores were meant to work on separate "
      "parts, correct the offset."},
+
+    {rule::kTaskRace, Severity::Error,
+     "Two tasks or ranks access the same bytes, one writes, and no dependency or signal orders them.",
+     "simpler starts a task as soon as the tasks that it depends on have ended, whatever the order in which "
+     "they were "
+     "submitted. It finds those from the tensors that each task declares, except in a manual scope. It never "
+     "orders a "
+     "write after a read, and `add_output` of an existing tensor waits for no earlier writer. aicsim "
+     "compares the bytes "
+     "that the kernels really touch, so tasks may share a tensor and work on parts of it."
+     "\n\nA tensor that is used after its scope has ended is reported too, because the runtime gives its "
+     "memory to later "
+     "tasks. Between ranks only a signal gives order.",
+     R"( // In an orchestration.
+ CoreTaskArgs fill, read;
+-fill.add_no_dep(x);
++fill.add_inout(x);
+ rt_submit_aiv_task(kFill, fill);
+ read.add_input(x);
+ rt_submit_aiv_task(kRead, read);)",
+     "Declare the tensor as the finding says, or give the later task the earlier one's id with "
+     "`set_dependencies`. "
+     "Between ranks, drain the pipe, call `TNOTIFY`, and call `TWAIT` on the other side."},
 
     {rule::kUbMisaligned, Severity::Error, "A UB address breaks the alignment of the unit that uses it.",
      "Vector operands and the UB side of a transfer must start on a multiple of 32 bytes. `TASSIGN` checks "

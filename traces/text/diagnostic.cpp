@@ -73,11 +73,12 @@ void put_finding(Page& page, const sim::Finding& finding, std::string_view kerne
         put_remark(page, gutter, "note", wrapped(note, kRemarkWidth));
     put_remark(page, gutter, "help", wrapped(finding.fix, kRemarkWidth));
     for (const sim::Insertion& edit : finding.edits) put_edit(page, gutter, edit);
+    if (finding.task) put_remark(page, gutter, "task", title_of(*finding.task));
     if (finding.command.empty()) {
         put_remark(page, gutter, "kernel", kernel);
         put_remark(page, gutter, "arguments", wrapped(spelled(finding.args), kRemarkWidth));
     } else {
-        put_remark(page, gutter, "reproduce", finding.command);
+        put_remark(page, gutter, finding.task ? "rerun" : "reproduce", finding.command);
     }
 }
 
@@ -85,6 +86,9 @@ void put_obstacle(Page& page, const sim::Obstacle& obstacle) {
     page.separate();
     page.put(Ink::Yellow, "incomplete").put(Ink::Bold, ": " + obstacle.reason).end_line();
     if (obstacle.location) put_excerpt(page, {&*obstacle.location, 1}, Ink::Yellow);
+    if (obstacle.task)
+        put_remark(page, obstacle.location ? gutter_width({&*obstacle.location, 1}) : 2, "task",
+                   title_of(*obstacle.task));
     page.put_indented(obstacle.detail, 2);
 }
 
@@ -113,6 +117,10 @@ std::string spelled(const sim::Arguments& arguments) {
     for (const auto& [name, value] : arguments)
         text += fmt::format("{}{}={}", text.empty() ? "" : " ", name, value);
     return text;
+}
+
+std::string title_of(const sim::TaskLabel& task) {
+    return fmt::format("{}, `{}`, on rank {}", task.number, task.kernel, task.rank);
 }
 
 std::string title_of(const sim::KernelResult& kernel) {

@@ -19,6 +19,7 @@ void put_omitted(Page& page, const sim::KernelResult& kernel);
 
 // n=1 scale=0.5
 std::string spelled(const sim::Arguments& arguments);
+std::string title_of(const sim::TaskLabel& task);
 // The file, and the entry if it is known.
 std::string title_of(const sim::KernelResult& kernel);
 

@@ -4,6 +4,7 @@
 #include "traces/text/explanation.hpp"
 #include "traces/text/folding.hpp"
 #include "traces/text/pipe_table.hpp"
+#include "traces/text/program_table.hpp"
 #include "traces/text/tally.hpp"
 
 namespace aicsim::traces {
@@ -31,8 +32,11 @@ std::string target_of(const sim::KernelResult& kernel) {
 }
 
 std::string launch_of(const sim::KernelResult& kernel) {
-    if (kernel.core.empty()) return {};
-    std::string text = counted(kernel.blocks, kernel.core + " block");
+    if (kernel.core.empty() && !kernel.program) return {};
+    std::string text =
+        kernel.program ? tasks_of(*kernel.program) : counted(kernel.blocks, kernel.core + " block");
+    if (kernel.ranks > 1)
+        text += fmt::format(" on {}{} ranks", kernel.program ? "" : "each of ", kernel.ranks);
     if (!kernel.args.empty()) text += " with " + spelled(kernel.args);
     return text;
 }
@@ -49,7 +53,7 @@ std::string events_of(const sim::KernelResult& kernel) {
 
 void put_facts(Page& page, const sim::KernelResult& kernel) {
     page.separate();
-    put_fact(page, "kernel", title_of(kernel));
+    put_fact(page, kernel.program ? "program" : "kernel", title_of(kernel));
     put_fact(page, "target", target_of(kernel));
     put_fact(page, "launch", launch_of(kernel));
     if (kernel.instructions == 0 && kernel.coverage.unreached.empty()) return;
@@ -57,10 +61,12 @@ void put_facts(Page& page, const sim::KernelResult& kernel) {
     put_fact(page, "unreached", line_list(kernel.coverage.unreached, kMostUnreachedLines));
     put_fact(page, "event ids", events_of(kernel));
     if (kernel.timing) {
-        put_fact(page, "time",
-                 fmt::format("{}, {:.2f} µs, {}{}", counted(kernel.timing->cycles, "cycle"),
-                             kernel.timing->microseconds, counted(kernel.instructions, "instruction"),
-                             kernel.obstacle && !kernel.explanation ? ", until the run stopped" : ""));
+        put_fact(
+            page, "time",
+            fmt::format(
+                "{}, {:.2f} µs, {}{}", counted(kernel.timing->cycles, "cycle"), kernel.timing->microseconds,
+                counted(kernel.instructions, "instruction"),
+                kernel.obstacle && !kernel.explanation && !kernel.program ? ", until the run stopped" : ""));
     }
 }
 
@@ -70,7 +76,7 @@ void put_verdict(Page& page, const sim::KernelResult& kernel) {
     page.put(ink_of(verdict), sim::kVerdictNames.at(isa::index_of(verdict))).put(": ");
     page.put(finding_counts({&kernel, 1}));
     if (kernel.obstacle) {
-        page.put(", but the kernel was not judged to its end");
+        page.format(", but the {} was not judged to its end", kernel.program ? "program" : "kernel");
     } else if (verdict == sim::Verdict::Clean && kernel.coverage.is_below(sim::kDefaultMinCoverage)) {
         page.put(Ink::Yellow, fmt::format(", but only {} of {} ran", kernel.coverage.reached.size(),
                                           counted(kernel.coverage.sites(), "instruction site")));
@@ -87,7 +93,8 @@ std::string render_run(const sim::KernelResult& kernel, TextStyle style) {
     put_omitted(page, kernel);
     if (kernel.obstacle) put_obstacle(page, *kernel.obstacle);
     put_facts(page, kernel);
-    if (kernel.timing) put_pipe_table(page, *kernel.timing);
+    if (kernel.timing && !kernel.program) put_pipe_table(page, *kernel.timing);
+    if (kernel.program) put_program(page, *kernel.program, kernel.timing ? kernel.timing->cycles : 0);
     if (kernel.timing && kernel.explanation)
         put_explanation(page, *kernel.explanation, kernel.timing->cycles);
     put_verdict(page, kernel);

@@ -36,9 +36,25 @@ struct PTOBufferHandle {
     uint64_t size;  // in bytes
 };
 
+#ifdef AICSIM_ORCHESTRATION
+struct PTO2TaskId {
+    uint64_t raw;
+
+    static constexpr PTO2TaskId invalid() { return {UINT64_MAX}; }
+    constexpr bool is_valid() const { return raw != UINT64_MAX; }
+    constexpr bool is_invalid() const { return !is_valid(); }
+    constexpr bool operator==(PTO2TaskId other) const { return raw == other.raw; }
+    constexpr bool operator!=(PTO2TaskId other) const { return raw != other.raw; }
+};
+#endif
+
 struct alignas(64) ChipTensor {
     PTOBufferHandle buffer;
+#ifdef AICSIM_ORCHESTRATION
+    PTO2TaskId owner_task_id;
+#else
     uint64_t owner_task_id;
+#endif
     uint64_t start_offset;  // in elements
     int32_t version;
     uint32_t ndims;
@@ -55,13 +71,27 @@ struct alignas(64) ChipTensor {
         for (uint32_t dim = 0; dim < ndims; ++dim) count *= shapes[dim];
         return count;
     }
-    uint64_t nbytes() const { return numel() * get_element_size(dtype); }
-    uint64_t extent_elem() const { return is_contiguous ? numel() : extent_elem_cache; }
+    uint64_t nbytes() const {
+        return numel() * get_element_size(dtype);
+    }
+    uint64_t extent_elem() const {
+        return is_contiguous ? numel() : extent_elem_cache;
+    }
 
     template <class T>
     T* data_as() const {
         return reinterpret_cast<T*>(buffer.addr);
     }
+
+#ifdef AICSIM_ORCHESTRATION
+    // tensor_views.h has these.
+    ChipTensor view(const uint32_t* sizes, const uint32_t* offsets, bool is_manual = false) const;
+    ChipTensor slice(uint32_t axis, uint32_t begin, uint32_t end, uint32_t step = 1,
+                     bool is_manual = false) const;
+    ChipTensor reshape(const uint32_t* sizes, uint32_t rank, bool is_manual = false) const;
+    ChipTensor permute(const uint32_t* order, bool is_manual = false) const;
+    ChipTensor transpose(uint32_t one, uint32_t other, bool is_manual = false) const;
+#endif
 };
 static_assert(sizeof(ChipTensor) == 128 && offsetof(ChipTensor, shapes) == 44);
 

@@ -84,17 +84,16 @@ inline uint64_t UrmaPeerMrBaseAddr(uint8_t* workspace, uint32_t peer) {
 
 }  // namespace urma
 
-// For a runtime that waits for a transfer after the kernel has returned, which aicsim does not model: calling
-// either ends the run as incomplete.
+// For a runtime that waits for a transfer after the kernel has returned. Decoding an event hands it over.
 namespace sdma::detail {
-
-inline bool DecodeSdmaEventHandle(uint64_t, uint64_t&, uint32_t&) {
-    return aicsim::call("DecodeSdmaEventHandle") != 0;
+inline bool DecodeSdmaEventHandle(uint64_t handle, uint64_t& post, uint32_t& queues) {
+    post = handle;
+    queues = 1;
+    return aicsim::call("DecodeSdmaEventHandle", {handle}) != 0;
 }
-inline uint8_t* GetPostDoneRecordAddr(uint8_t*, uint32_t) {
-    return reinterpret_cast<uint8_t*>(aicsim::call("GetPostDoneRecordAddr"));
+inline uint8_t* GetPostDoneRecordAddr(uint8_t* base, uint32_t) {
+    return base;
 }
-
 }  // namespace sdma::detail
 }  // namespace pto::comm
 

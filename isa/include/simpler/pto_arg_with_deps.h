@@ -1,0 +1,2 @@
+// simpler has CoreTaskArgsWithDeps here.
+#include "pto_orchestration_api.h"

@@ -1,0 +1,1 @@
+"""The Python side of aicsim: `pytest --aicsim`, and the reader of PyPTO's build folders."""
