@@ -16,6 +16,10 @@ Clock::Background Clock::background_after(const Background& known, ActorRange en
     return std::make_shared<const Others>(std::move(after));
 }
 
+bool Clock::has_seen_end(const Background& known, ActorId actor) {
+    return known && known->ended.holds(actor);
+}
+
 [[gnu::noinline]] const Clock::Lanes& Clock::of_other(ActorId actor) const {
     static constexpr Lanes kNothing{};
     static constexpr Lanes kEverything = [] {

@@ -37,6 +37,7 @@ public:
 
     // Adds that these actors have ended.
     static Background background_after(const Background& known, ActorRange ended);
+    static bool has_seen_end(const Background& known, ActorId actor);
     static void merge(Background& mine, const Background& theirs);
     // What it knows of actors outside its block.
     [[nodiscard]] const Background& background() const { return far_; }

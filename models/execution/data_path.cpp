@@ -19,20 +19,10 @@ bool strays_a_little(const GlobalMemory& gm, const isa::Region& region) {
            gm.is_mapped(region.begin(), region.end() - region.begin());
 }
 
-// Whatever the keys, sorting gives indices that are in range and distinct, which stale bytes are not.
-bool may_give_indices(const Instruction& instruction) {
-    const auto* work = std::get_if<isa::VectorWork>(&instruction.work);
-    return work != nullptr && std::ranges::any_of(work->passes, [](const isa::VectorPass& pass) {
-               using enum isa::VectorOp;
-               return pass.op == Sort || pass.op == Merge || pass.op == Gather;
-           });
-}
-
 }  // namespace
 
 void DataPath::decode(const Instruction& instruction, Decoded& decoded) const {
-    decoded.needs_values = run_.options.compute_values || Uncomputed::is_worth_computing(instruction) ||
-                           (run_.uncomputed.makes_up_values() && may_give_indices(instruction));
+    decoded.needs_values = run_.options.compute_values || run_.uncomputed.may_compute(instruction);
     for (const Access& access : instruction.accesses) {
         decoded.writes |= access.writes();
         if (access.region.space() == isa::Space::Gm) {
@@ -87,12 +77,20 @@ void DataPath::execute(const Instruction& instruction) const {
 
 [[gnu::noinline]] bool DataPath::add_indexed_accesses(Instruction& instruction, Decoded& decoded) {
     const size_t declared = instruction.accesses.size();
-    if (!run_.options.compute_values && run_.uncomputed.feeds(core_, instruction))
-        run_.uncomputed.miss(instruction);
+    const bool lacks_indices = !run_.options.compute_values && run_.uncomputed.feeds(core_, instruction);
+    if (lacks_indices) run_.uncomputed.miss(instruction);
     instruction.add_indexed_accesses(core_.memory, instruction);
+    const bool fits = prepare(
+        std::span<const Access>(instruction.accesses.data(), instruction.accesses.size()).subspan(declared));
+    // Where made-up indices point says nothing about the kernel.
+    if (lacks_indices) {
+        while (instruction.accesses.size() > declared) instruction.accesses.pop_back();
+        instruction.propagate = nullptr;
+        if (!fits) instruction.execute = [](const isa::Memory&) {};
+    }
     decode(instruction, decoded);
     decoded.has_signals = true;
-    return prepare({instruction.accesses.data() + declared, instruction.accesses.size() - declared});
+    return fits || lacks_indices;
 }
 
 bool DataPath::prepare(std::span<const Access> accesses, bool with_values) const {

@@ -36,8 +36,12 @@ std::optional<TaskId> TaskGraph::take_ready() {
     const TaskId id = ready_.front();
     ready_.pop_front();
     Node& node = (*this)[id];
-    for (const TaskId dependency : node.dependencies)
-        Clock::merge(node.background, (*this)[dependency].background);
+    // The latest first, since they often follow the others, which then bring nothing new.
+    for (size_t i = node.dependencies.size(); i-- > 0;) {
+        const Node& earlier = (*this)[node.dependencies[i]];
+        if (!Clock::has_seen_end(node.background, earlier.actors[earlier.actors.count]))
+            Clock::merge(node.background, earlier.background);
+    }
     return id;
 }
 

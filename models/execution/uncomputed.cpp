@@ -35,6 +35,15 @@ bool answers_the_kernel(const isa::Instruction& instruction) {
            std::ranges::none_of(instruction.accesses, [](const Access& a) { return a.writes(); });
 }
 
+// Whatever the keys, sorting gives indices that are in range and distinct, which stale bytes are not.
+bool may_give_indices(const Instruction& instruction) {
+    const auto* work = std::get_if<isa::VectorWork>(&instruction.work);
+    return work != nullptr && std::ranges::any_of(work->passes, [](const isa::VectorPass& pass) {
+               using enum isa::VectorOp;
+               return pass.op == Sort || pass.op == Merge || pass.op == Gather;
+           });
+}
+
 }  // namespace
 
 // A stream of stores only lengthens the latest span, which joins the set when that is asked for.
@@ -75,6 +84,11 @@ bool Uncomputed::is_worth_computing(const isa::Instruction& instruction) {
     });
 }
 
+// Generated kernels work out their indices in floats, from constants.
+bool Uncomputed::may_compute(const isa::Instruction& instruction) const {
+    return (makes_up_values_ && instruction.pipe == isa::Pipe::V) || is_worth_computing(instruction);
+}
+
 void Uncomputed::refuse(const isa::Instruction& instruction) {
     throw isa::Unsupported(fmt::format("`{}` needs a value that --values off skipped: run with --values on",
                                        instruction.mnemonic));
@@ -93,10 +107,10 @@ bool Uncomputed::feeds(const CoreView& core, const isa::Instruction& instruction
 }
 
 [[gnu::noinline]] bool Uncomputed::admit(const CoreView& core, const isa::Instruction& instruction) {
-    if (!is_worth_computing(instruction) || feeds(core, instruction)) {
+    if (!may_compute(instruction) || feeds(core, instruction)) {
         if (answers_the_kernel(instruction)) miss(instruction);
         skip(core, instruction);
-        return makes_up_values_;
+        return makes_up_values_ && (is_worth_computing(instruction) || may_give_indices(instruction));
     }
     for (const Access& access : instruction.accesses) {
         if (!access.writes() || access.role != Access::Role::Data || access.region.empty() ||

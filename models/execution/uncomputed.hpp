@@ -14,6 +14,8 @@ public:
 
     // Scalar work, indices and small tiles are cheap, and are what control flow and addresses come from.
     static bool is_worth_computing(const isa::Instruction& instruction);
+    // Those, and in a program any vector work whose operands have their values.
+    [[nodiscard]] bool may_compute(const isa::Instruction& instruction) const;
     [[noreturn]] static void refuse(const isa::Instruction& instruction);
 
     // From now on, a kernel that needs a missing value gets the bytes that are there.

@@ -173,7 +173,7 @@ void RankRuntime::allocate_outputs(abi::Submission& submission, isa::SiteId site
 void RankRuntime::note_late_use(uint64_t address, TaskId task) {
     const OutputHeap::Output* output = heap_.find(address);
     if (output != nullptr && output->is_out_of_scope)
-        ++late_uses_.try_emplace(graph_[task].site, LateUse{task, output}).first->second.count;
+        ++late_uses_.try_emplace(output->created_at, LateUse{task, output}).first->second.count;
 }
 
 void RankRuntime::register_writes(const std::vector<abi::TaskTensor>& tensors, TaskId task) {

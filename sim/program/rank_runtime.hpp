@@ -13,7 +13,7 @@ using TaskPair = std::pair<uint64_t, uint64_t>;
 
 class RankRuntime {
 public:
-    // A tensor that is used after its scope.
+    // A tensor that is used after its scope. One stands for all that were allocated at the same place.
     struct LateUse {
         models::TaskId task;
         const OutputHeap::Output* output;

@@ -4,6 +4,7 @@ import re
 
 import pytest
 from conftest import ROOT
+from programs import run_program
 
 MANUAL = (ROOT / "docs/rules.md").read_text()
 EXAMPLES = dict(re.findall(r"^## (\S+)\n.*?```diff\n(.*?)```", MANUAL, re.M | re.S))
@@ -17,6 +18,12 @@ LAUNCHES = {
 }
 IN_SIMPLER = "// In a kernel_entry."
 AT_FILE_SCOPE = "// Beside another entry."
+IN_ORCHESTRATION = "// In an orchestration."
+IN_KERNELS = {
+    rule: text
+    for rule, text in EXAMPLES.items()
+    if AT_FILE_SCOPE not in text and IN_ORCHESTRATION not in text
+}
 
 BODY = """
     Tile<TileType::Vec, float, 8, 64> a, b, c;
@@ -62,13 +69,20 @@ def test_an_example_at_file_scope(aicsim, rule):
     assert (rules_of("-"), rules_of("+")) == ([rule], [])
 
 
-@pytest.mark.parametrize("rule", [rule for rule in EXAMPLES if AT_FILE_SCOPE not in EXAMPLES[rule]])
+@pytest.mark.parametrize("rule", [rule for rule in EXAMPLES if IN_ORCHESTRATION in EXAMPLES[rule]])
+def test_an_example_in_an_orchestration(aicsim, rule):
+    def rules_of(sign):
+        return run_program(aicsim, side(EXAMPLES[rule], sign)).rules()
+
+    assert (rules_of("-"), rules_of("+")) == ([rule], [])
+
+
+@pytest.mark.parametrize("rule", IN_KERNELS)
 def test_the_example_breaks_its_rule_and_the_fix_mends_it(aicsim, rule):
     assert f"[{rule}]" in aicsim("explain", rule).output
     example = EXAMPLES[rule]
     in_simpler = IN_SIMPLER in example
-    alike = [other for other in EXAMPLES.values() if (IN_SIMPLER in other) == in_simpler]
-    alike = [other for other in alike if AT_FILE_SCOPE not in other]
+    alike = [other for other in IN_KERNELS.values() if (IN_SIMPLER in other) == in_simpler]
     source = kernel_of(alike, SIMPLER_ENTRY if in_simpler else GLOBAL_ENTRY)
     options = LAUNCHES.get(example.splitlines()[0].strip(), ["--core", "vector"])
     options = options + ["--advise"] * (rule == "redundant-sync")

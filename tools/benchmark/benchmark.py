@@ -12,7 +12,7 @@ from pathlib import Path
 import workloads
 from measure import Cost, measure, median, side_by_side
 
-PARTS = ("launches", "runs", "growth", "check")
+PARTS = ("launches", "runs", "growth", "tasks", "check")
 JUDGED = (0, 1)
 ANY_VERDICT = (*JUDGED, 2)
 SMALL = workloads.KERNELS / "small.cpp"
@@ -91,6 +91,21 @@ class Benchmark:
             extra = [cost.mebibytes - workloads.data_mebibytes(words) for cost, words in zip(costs, launches)]
             ratio = figure(large.seconds / small.seconds) + " times"
             row(title, f"{size:,}", figure(small.seconds), ratio, f"{extra[0]:,.0f}, {extra[1]:,.0f}")
+
+    def tasks(self) -> None:
+        heading("Empty tasks", "From", "CPU µs for each", "Ten times it takes", "MiB, from and to")
+        size = 20_000
+        for title, chains in ("In one chain", 1), ("In 64 chains", 64), ("Independent", 10 * size):
+            program = ["program", str(workloads.KERNELS / "tasks"), "--arg", f"links.shape[0]={chains}"]
+            runs = [
+                partial(self.aicsim, self.shared_cache, (0,), *program, "--arg", f"tasks={count}")
+                for count in (1, size, 10 * size)
+            ]
+            runs[0]()
+            start, small, large = side_by_side(self.options.repeats, *runs)
+            first, second = (cost.seconds - start.seconds for cost in (small, large))
+            memory = f"{small.mebibytes:,.0f}, {large.mebibytes:,.0f}"
+            row(title, f"{size:,}", figure(first / size * 1e6), figure(second / first) + " times", memory)
 
     def check(self) -> None:
         if self.options.repository is None:

@@ -120,7 +120,8 @@ std::string spelled(const sim::Arguments& arguments) {
 }
 
 std::string title_of(const sim::TaskLabel& task) {
-    return fmt::format("{}, `{}`, on rank {}", task.number, task.kernel, task.rank);
+    const std::string rank = task.rank > 0 ? fmt::format(", on rank {}", task.rank) : "";
+    return fmt::format("{}, `{}`{}", task.number, task.kernel, rank);
 }
 
 std::string title_of(const sim::KernelResult& kernel) {

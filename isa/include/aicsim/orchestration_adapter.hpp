@@ -33,9 +33,21 @@ inline TaskTensor tensor_of(const ChipTensor& from) {
     return tensor;
 }
 
+// Only one of the runtimes has initial values. aicsim writes them, when the output has an address.
+template <class Info>
+auto take_initial_value(Info& info, int /*preferred*/) -> decltype(info.initial_value + 0) {
+    const bool had_one = info.has_initial_value;
+    info.has_initial_value = false;
+    return had_one ? info.initial_value : 0;
+}
+template <class Info>
+uint64_t take_initial_value(Info& /*info*/, long /*otherwise*/) {
+    return 0;
+}
+
 inline ChipTensor tensor_at(uint64_t address, TensorCreateInfo info) {
     ChipTensor tensor{};
-    info.has_initial_value = false;
+    take_initial_value(info, 0);
     init_tensor_from_create_info(tensor, info, reinterpret_cast<void*>(address), info.buffer_size_bytes());
     return tensor;
 }
@@ -44,10 +56,10 @@ template <class Arguments>
 TaskTensor argument_of(const Arguments& arguments, int index) {
     const TensorArgType tag = arguments.tag(index);
     if (tag == TensorArgType::OUTPUT) {
-        const TensorCreateInfo& info = arguments.tensor(index).create_info();
+        TensorCreateInfo info = arguments.tensor(index).create_info();
         TaskTensor output = tensor_of(tensor_at(0, info));
         output.use = TaskTensor::Use::NewOutput;
-        if (info.has_initial_value) output.initial_value = info.initial_value;
+        output.initial_value = take_initial_value(info, 0);
         return output;
     }
     TaskTensor tensor = tensor_of(arguments.tensor(index).ref());

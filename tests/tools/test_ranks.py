@@ -1,0 +1,51 @@
+"""Several devices under `run`, `check` and `program`."""
+
+import numpy as np
+import pytest
+from programs import SOURCES, write_folder
+
+KERNEL = SOURCES / "all_reduce.cpp"
+
+
+def run_all_reduce(aicsim, ranks, *options):
+    rows = np.arange(ranks * 64, dtype=np.float32).reshape(ranks, 64)
+    for rank, row in enumerate(rows):
+        np.save(aicsim.folder / f"row{rank}.npy", row)
+    kernels = [{"func_id": 0, "source": str(KERNEL), "core_type": "aiv"}]
+    folder = write_folder(aicsim, SOURCES / "all_reduce_orchestration.cpp", kernels)
+    args = {"mine": "row{rank}.npy", "out": np.zeros(64, np.float32), "shared": np.zeros(128, np.float32)}
+    options = "--ranks", ranks, "--save", "out=sum{rank}.npy", *options
+    return aicsim.run(folder, *options, args=args, command="program"), rows
+
+
+@pytest.mark.parametrize("ranks", [1, 2, 4])
+def test_an_all_reduce_gives_every_rank_the_sum(aicsim, ranks):
+    run, rows = run_all_reduce(aicsim, ranks)
+    assert (run.status, run.findings) == (0, []), run.output
+    for rank in range(ranks):
+        np.testing.assert_array_equal(np.load(aicsim.folder / f"sum{rank}.npy"), rows.sum(axis=0))
+
+
+@pytest.mark.parametrize("arrivals, rule", [(1, "task-race"), (3, "deadlock")])
+def test_a_wrong_count_of_arrivals(aicsim, arrivals, rule):
+    run, _ = run_all_reduce(aicsim, 2, f"-DARRIVALS={arrivals}")
+    assert (run.status, run.rules()) == (1, [rule]), run.output
+    assert "rank 0" in run.output and "rank 1" in run.output
+
+
+def test_check_tries_ranks_unasked(aicsim):
+    right = aicsim.run(KERNEL, command="check")
+    assert (right.status, right.kernel["ranks"], right.rules()) == (0, 2, []), right.output
+    assert aicsim.run(KERNEL, "-DARRIVALS=1", command="check").rules() == ["task-race"]
+
+
+def test_a_launch_file_can_give_the_ranks(aicsim):
+    aicsim.write("k.cpp", f'#include "{KERNEL}"\n')
+    aicsim.write("aicsim.json", '{"version": 1, "defaults": {"ranks": 3}}')
+    assert aicsim.run(aicsim.folder / "k.cpp", command="check").kernel["ranks"] == 3
+
+
+@pytest.mark.parametrize("ranks", ["0", "65", "two"])
+def test_a_bad_number_of_ranks(aicsim, ranks):
+    run = aicsim("run", KERNEL, "--ranks", ranks)
+    assert run.status == 2 and "--ranks" in run.output
