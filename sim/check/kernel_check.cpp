@@ -102,6 +102,7 @@ std::vector<KernelResult> check_file(const KernelFile& file) {
             start_watchdog(file.settings.limits);
             KernelFile wrapped = wrappers.applied_to(file, entry);
             Kernel kernel(wrapped, entry);
+            wrapped.settings.may_await_other_kernels = true;
             if (!wrapped.settings.ranks && takes_comm_context(kernel.signature))
                 wrapped.settings.ranks = kRanksTriedUnasked;
             return std::vector{check_entry(with_slots_as_used(std::move(kernel)), entries.size() > 1)};

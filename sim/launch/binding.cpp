@@ -50,6 +50,13 @@ Binding::Binding(const Signature& signature, const Inputs& inputs, models::Globa
             buffers_[slot] = &invent(slot);
         }
     }
+    // One that was invented at its first use would not lie at the same distance from each rank's window.
+    bool precedes_seen = false;
+    for (size_t slot = buffers_.size(); has_peers() && slot-- > 0;) {
+        const bool is_unseen = signature.slots[slot].kind == Slot::Kind::Unseen;
+        if (is_unseen && precedes_seen && !is_scalar(slot)) word(slot);
+        precedes_seen |= !is_unseen;
+    }
     for (const InputKey& key : inputs.addresses) {
         const auto filler = [](Type type, uint64_t offset, std::span<std::byte> bytes) {
             invent_bytes({}, 0, type, offset, bytes);

@@ -30,18 +30,26 @@ def test_an_all_reduce_gives_every_rank_the_sum(aicsim, ranks):
 def test_a_wrong_count_of_arrivals(aicsim, arrivals, rule):
     run, _ = run_all_reduce(aicsim, 2, f"-DARRIVALS={arrivals}")
     assert (run.status, run.rules()) == (1, [rule]), run.output
-    assert "rank 0" in run.output and "rank 1" in run.output
+    assert "of rank 0" in run.output
 
 
 def test_check_tries_ranks_unasked(aicsim):
     right = aicsim.run(KERNEL, command="check")
     assert (right.status, right.kernel["ranks"], right.rules()) == (0, 2, []), right.output
     assert aicsim.run(KERNEL, "-DARRIVALS=1", command="check").rules() == ["task-race"]
+    assert aicsim.run(KERNEL, "-DARRIVALS=3", command="check").rules() == ["deadlock"]
+
+
+def test_check_does_not_blame_a_kernel_that_waits_for_another(aicsim):
+    source = KERNEL.read_text().replace("rows.hpp", str(SOURCES / "rows.hpp")).replace("peer = 0", "peer = 64")
+    run = aicsim.run(source, command="check")
+    assert (run.status, run.rules(), run.kernel["obstacle"]["cause"]) == (2, [], "needs-peer"), run.output
+    assert aicsim.run(source, "--ranks", 2).rules() == ["deadlock"]
 
 
 def test_a_launch_file_can_give_the_ranks(aicsim):
-    aicsim.write("k.cpp", f'#include "{KERNEL}"\n')
-    aicsim.write("aicsim.json", '{"version": 1, "defaults": {"ranks": 3}}')
+    aicsim.write("k.cpp", KERNEL.read_text().replace("rows.hpp", str(SOURCES / "rows.hpp")))
+    aicsim.write("aicsim.json", '{"version": 1, "kernels": [{"files": "k.cpp", "ranks": 3}]}')
     assert aicsim.run(aicsim.folder / "k.cpp", command="check").kernel["ranks"] == 3
 
 

@@ -91,15 +91,18 @@ void put_pipe_table(Page& page, const models::Timing& timing) {
     const std::vector<Row> rows = rows_of(timing);
     if (rows.empty()) return;
     const size_t width = std::max<size_t>(grouped(timing.cycles).size(), 7);
+    size_t names = 8;
+    for (const Row& row : rows) names = std::max(names, row.cores.size());
     page.separate();
-    page.put(Ink::Bold, fmt::format("{:<8} {:<4}  {:>{}} {:>4}  {:>{}} {:>4}  {:>12}  ", "core", "pipe",
-                                    "busy", width, "", "stalled", width, "", "instructions"));
+    page.put(Ink::Bold, fmt::format("{:<{}} {:<4}  {:>{}} {:>4}  {:>{}} {:>4}  {:>12}  ", "core", names,
+                                    "pipe", "busy", width, "", "stalled", width, "", "instructions"));
     page.put(Ink::Green, "█").put(" busy  ").put(Ink::Yellow, "░").put(" stalled  ");
     page.put(Ink::Faint, "·").put(" idle").end_line();
     for (const Row& row : rows) {
-        page.format("{:<8} {:<4}  {:>{}} {:>4}  {:>{}} {:>4}  {:>12}  ", row.cores, isa::name(row.pipe),
-                    grouped(row.busy), width, percent(row.busy, timing.cycles), grouped(row.stalled), width,
-                    percent(row.stalled, timing.cycles), grouped(row.instructions));
+        page.format("{:<{}} {:<4}  {:>{}} {:>4}  {:>{}} {:>4}  {:>12}  ", row.cores, names,
+                    isa::name(row.pipe), grouped(row.busy), width, percent(row.busy, timing.cycles),
+                    grouped(row.stalled), width, percent(row.stalled, timing.cycles),
+                    grouped(row.instructions));
         put_bar(page, row, timing.cycles);
         page.put("  ").put(Ink::Faint, row.spread).end_line();
     }
