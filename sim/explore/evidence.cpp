@@ -166,6 +166,17 @@ std::optional<Doubt> doubt_about_data(Trials& trials, const Finding& error, cons
                  collides || holds_wherever_it_shows(trials, error, is_artefact)};
 }
 
+// Tables that share out work among ranks must agree with each other, and every rank gets the same invented
+// ones. So they lead several cores to one place.
+bool may_follow_equal_tables(const Space& space, const Finding& error, const Trial& witness) {
+    const auto is_table = [&](const InputKey& key) {
+        return key.is_content() && !space.is_real(key) && space.range(key) == nullptr;
+    };
+    return witness.result.ranks > 1 &&
+           (error.rule == rule::kTaskRace || error.rule == rule::kCrossCoreRace) &&
+           std::ranges::any_of(witness.knobs, is_table);
+}
+
 // The inputs to blame, each with its value in the witness and in the escape, if there is one.
 struct Suspect {
     std::string name, value, other;
@@ -235,7 +246,8 @@ std::optional<Doubt> doubt_about(Trials& trials, const Finding& error, const Tri
     const bool is_adrift = std::ranges::any_of(witness.choice.values, is_in_table) &&
                            !trials.space().is_vouched_for(witness.choice) &&
                            std::ranges::none_of(trials.all(), is_valid);
-    if (is_adrift || trials.is_guess(witness)) return Doubt{Doubt::Kind::Implausible};
+    if (is_adrift || trials.is_guess(witness) || may_follow_equal_tables(trials.space(), error, witness))
+        return Doubt{Doubt::Kind::Implausible};
     return is_ordering_fault(error, witness) ? doubt_about_order(trials, error, witness)
                                              : doubt_about_data(trials, error, witness);
 }

@@ -48,12 +48,8 @@ Launched with_use_of_inputs(KernelResult result, Ranks& ranks) {
 // The same launch on each device.
 class RankedLaunch : public Workload {
 public:
-    RankedLaunch(std::string kernel, std::vector<models::Task> tasks, const Ranks& ranks,
-                 bool may_await_others)
-        : kernel_(std::move(kernel)),
-          tasks_(std::move(tasks)),
-          ranks_(ranks),
-          may_await_others_(may_await_others) {}
+    RankedLaunch(std::string kernel, std::vector<models::Task> tasks, bool is_closed)
+        : kernel_(std::move(kernel)), tasks_(std::move(tasks)), is_closed_(is_closed) {}
 
     void feed(models::System& system) override {
         for (const models::Task& task : std::exchange(tasks_, {})) system.submit(task);
@@ -64,15 +60,12 @@ public:
     [[nodiscard]] std::string title_of(models::TaskId task) const override {
         return "rank " + std::to_string(isa::index_of(task));
     }
-    [[nodiscard]] bool is_closed() const override {
-        return !may_await_others_ || ranks_.signal_all_that_they_poll();
-    }
+    [[nodiscard]] bool is_closed() const override { return is_closed_; }
 
 private:
     std::string kernel_;
     std::vector<models::Task> tasks_;
-    const Ranks& ranks_;
-    bool may_await_others_;
+    bool is_closed_;
 };
 
 }  // namespace
@@ -104,8 +97,7 @@ Launched launch(const Kernel& kernel, const Inputs& inputs, const LaunchOptions&
         tasks[rank].device = rank;
         tasks[rank].number = 0;
     }
-    RankedLaunch on_each_rank(kernel.entries.all().front()->name, tasks, ranks,
-                              settings.may_await_other_kernels);
+    RankedLaunch on_each_rank(kernel.entries.all().front()->name, tasks, !settings.may_await_other_kernels);
     Workload* workload = tasks.size() > 1 ? &on_each_rank : nullptr;
 
     std::vector<models::Observer*> observers = options.observers;

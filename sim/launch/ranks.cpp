@@ -48,17 +48,9 @@ void Ranks::on_issue(const models::CoreView& core, const isa::Instruction& instr
             access.region.space() == isa::Space::Gm ? gm_.owner(access.region.begin()) : nullptr;
         for (int rank = 0; buffer != nullptr && rank < std::ssize(bindings_); ++rank) {
             if (rank == core.device && access.kind != isa::Access::Kind::Poll) continue;
-            const auto slot = bindings_[rank].slot_of(*buffer);
-            if (!slot) continue;
-            shared_slots_.insert(*slot);
-            if (access.kind == isa::Access::Kind::Poll) polled_slots_.insert(*slot);
-            if (access.writes()) written_slots_.insert(*slot);
+            if (const auto slot = bindings_[rank].slot_of(*buffer)) shared_slots_.insert(*slot);
         }
     }
-}
-
-bool Ranks::signal_all_that_they_poll() const {
-    return !polled_slots_.empty() && std::ranges::includes(written_slots_, polled_slots_);
 }
 
 Arguments arguments_for_ranks(const Signature& signature, const Settings& settings) {

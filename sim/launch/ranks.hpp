@@ -24,12 +24,11 @@ public:
     void on_issue(const models::CoreView& core, const isa::Instruction& instruction) override;
     // Those that were polled, or reached from another rank.
     [[nodiscard]] const std::set<size_t>& shared_slots() const { return shared_slots_; }
-    [[nodiscard]] bool signal_all_that_they_poll() const;
 
 private:
     models::GlobalMemory& gm_;
     std::deque<Binding> bindings_;
-    std::set<size_t> shared_slots_, polled_slots_, written_slots_;
+    std::set<size_t> shared_slots_;
 };
 
 // The user's arguments, after first values for the scalars that are named for the ranks.

@@ -59,7 +59,7 @@ struct Settings {
     std::optional<isa::LaunchKind> core;
     std::optional<int> blocks;
     std::optional<int> ranks;
-    bool may_await_other_kernels = false;  // on its peers, which need not run this one
+    bool may_await_other_kernels = false;  // which raise its signals, or have done so before
     std::vector<int> other_blocks;         // that `check` tries as well
     Arguments args;
     std::vector<std::pair<std::string, Range>> ranges;  // by the names that `args` takes

@@ -37,14 +37,29 @@ def test_check_tries_ranks_unasked(aicsim):
     right = aicsim.run(KERNEL, command="check")
     assert (right.status, right.kernel["ranks"], right.rules()) == (0, 2, []), right.output
     assert aicsim.run(KERNEL, "-DARRIVALS=1", command="check").rules() == ["task-race"]
-    assert aicsim.run(KERNEL, "-DARRIVALS=3", command="check").rules() == ["deadlock"]
 
 
-def test_check_does_not_blame_a_kernel_that_waits_for_another(aicsim):
-    source = KERNEL.read_text().replace("rows.hpp", str(SOURCES / "rows.hpp")).replace("peer = 0", "peer = 64")
-    run = aicsim.run(source, command="check")
+def test_check_allows_for_signals_of_other_kernels(aicsim):
+    run = aicsim.run(KERNEL, "-DARRIVALS=3", command="check")
     assert (run.status, run.rules(), run.kernel["obstacle"]["cause"]) == (2, [], "needs-peer"), run.output
-    assert aicsim.run(source, "--ranks", 2).rules() == ["deadlock"]
+    assert aicsim.run(KERNEL, "-DARRIVALS=3", "--ranks", 2).rules() == ["deadlock"]
+
+
+@pytest.mark.parametrize("row, errors", [("routes[0]", []), ("1", ["task-race"])])
+def test_ranks_that_collide_only_by_an_invented_table(aicsim, row, errors):
+    source = f"""#include <pto/comm/pto_comm_inst.hpp>
+        #include "{SOURCES}/rows.hpp"
+        #include "platform_comm/comm_context.h"
+        extern "C" __global__ void send(float* own, float* rows, int32_t* routes, CommContext* context) {{
+            RowTile staging;
+            TASSIGN(staging, 0);
+            const int64_t distance = context->windowsIn[0] - context->windowsIn[context->rankId];
+            Row from(own), to(rows + distance / 4 + 64 * {row});
+            comm::TPUT(to, from, staging);
+            pipe_barrier(PIPE_ALL);
+        }}"""
+    run = aicsim.run(source, "--core", "vector", command="check")
+    assert run.rules() == errors and len(run.findings) == 1, run.output
 
 
 def test_a_launch_file_can_give_the_ranks(aicsim):
