@@ -10,6 +10,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
+constexpr int kCyclesFromReceiptToStart = 0;  // a span holds its dispatch
 constexpr std::array kUseNames{"INPUT", "OUTPUT", "INOUT", "OUTPUT_EXISTING", "NO_DEP"};
 constexpr std::array kSourceNames{"explicit", "creator", "tensormap"};
 constexpr std::array kDtypeNames{"FLOAT32", "FLOAT16",  "INT32",     "INT16",   "INT8",
@@ -89,7 +90,7 @@ Json swimlane_of(const DependencyGraph& graph, const models::Schedule& schedule,
         // Their readers take a time of zero for none.
         if (span.device == rank && team.ids.at(member) >= 0)
             rows.push_back({span.physical + (is_cube ? 0 : clusters), graph[span.task].number, rows.size(),
-                            span.begin + 1, span.end + 1});
+                            span.begin + 1, span.end + 1, kCyclesFromReceiptToStart});
     }
     return {{"chip_swimlane_level", 1},
             {"metadata",

@@ -56,7 +56,7 @@ def test_no_task_starts_before_its_dependencies_end(aicsim):
     run = aicsim.run(FOLDER, "--records", "records", "--trace", "layer.json", command="program")
     edges = json.loads((aicsim.folder / "records/deps.json").read_text())["edges"]
     rows = json.loads((aicsim.folder / "records/chip_swimlane_records.json").read_text())["aicore_tasks"]
-    spans = {task: (begin, end) for _, task, _, begin, end in rows}
+    spans = {task: (begin, end) for _, task, _, begin, end, _ in rows}
     timed = [(int(e["pred"]), int(e["succ"])) for e in edges if int(e["pred"]) in spans]
     assert len(spans) == 41 and timed and all(spans[a][1] <= spans[b][0] for a, b in timed)
     total = run.kernel["timing"]["cycles"]
