@@ -20,6 +20,9 @@ public:
     [[nodiscard]] virtual std::string title_of(models::TaskId task) const = 0;
     // Zero if no line of the user's submits it.
     [[nodiscard]] virtual isa::SiteId submitted_at(models::TaskId /*task*/) const { return 0; }
+    [[nodiscard]] virtual bool depends_on(models::TaskId /*later*/, models::TaskId /*earlier*/) const {
+        return false;
+    }
     // Whether nothing outside it could write what its tasks wait for.
     [[nodiscard]] virtual bool is_closed() const { return false; }
 

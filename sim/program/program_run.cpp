@@ -179,6 +179,15 @@ private:
                 .location = cite(site, "first here"),
                 .cause = StopCause::Unsupported};
         }
+        for (const TaskPair& edge : options_.dropped_edges) {
+            const auto has_it = [&](const RankRuntime& runtime) {
+                return runtime.edges_found.contains(edge);
+            };
+            if (std::ranges::none_of(workload_.runtimes(), has_it))
+                return Obstacle{.reason =
+                                    fmt::format("--without-edge: there is no edge from task {} to task {}",
+                                                edge.first, edge.second)};
+        }
         const auto is_boundary = [](const SubmittedTask& task) {
             return task.kind == TaskRequest::Kind::Boundary;
         };

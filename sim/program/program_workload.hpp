@@ -18,6 +18,9 @@ public:
     [[nodiscard]] TaskLabel label_of(models::TaskId task) const override { return graph_[task].label(); }
     [[nodiscard]] std::string title_of(models::TaskId task) const override;
     [[nodiscard]] isa::SiteId submitted_at(models::TaskId task) const override { return graph_[task].site; }
+    [[nodiscard]] bool depends_on(models::TaskId later, models::TaskId earlier) const override {
+        return graph_.ancestors_of(later)[isa::index_of(earlier)];
+    }
     [[nodiscard]] bool is_closed() const override { return failure() == nullptr && !may_lack_values(); }
     void advise(const TaskConflict& conflict, Finding& finding) const override;
     void review(Finding& finding) const override;

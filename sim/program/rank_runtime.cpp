@@ -151,7 +151,9 @@ std::vector<Dependency> RankRuntime::dependencies_of(const abi::Submission& subm
             find_producers(tensor, i, tensor.use == TensorUse::InOut, found);
     }
     std::erase_if(found, [&](const Dependency& one) {
-        return dropped_edges.contains({graph_[one.earlier].number, by_number_.size()});
+        const TaskPair edge{graph_[one.earlier].number, by_number_.size()};
+        if (dropped_edges.contains(edge)) edges_found.insert(edge);
+        return edges_found.contains(edge);
     });
     return found;
 }

@@ -40,7 +40,7 @@ public:
     [[nodiscard]] const std::map<isa::SiteId, LateUse>& late_uses() const { return late_uses_; }
     [[nodiscard]] const TaskSetting& setting() const { return setting_; }
 
-    std::set<TaskPair> dropped_edges;
+    std::set<TaskPair> dropped_edges, edges_found;  // the latter are among the former
     // This task is kept back, with what it depends on, and the orchestration is to go no further.
     std::optional<uint64_t> last_number;
     std::optional<std::pair<TaskRequest, std::vector<Dependency>>> kept_back;

@@ -37,7 +37,8 @@ def test_a_bad_configuration_gives_its_cause(aicsim, model, change, cause):
 
 def test_a_configuration_as_pypto_and_an_editor_write_it(aicsim, model):
     config = model / "kernel_config.py"
-    text = config.read_text().replace('"decode.cpp"', 'str(Path(__file__).parent / "orchestration/decode.cpp")')
+    source = 'str(Path(__file__).parent / "orchestration/decode.cpp")'
+    text = config.read_text().replace('"decode.cpp"', source)
     (model / "orchestration").mkdir()
     (model / "decode.cpp").rename(model / "orchestration/decode.cpp")
     text += "ORCHESTRATION['signature'] = [D.IN] * 4 + [D.OUT]\nprint('é')\n"

@@ -17,7 +17,7 @@ ORDERED = {
     "parts of one tensor": "SUBMIT(kFill, a.add_no_dep(x0)); SUBMIT(kFill, a.add_no_dep(x1));",
     "atomic sums": "for (int i : {0, 1}) SUBMIT(kAdd, a.add_input(y0), a.add_no_dep(x0));",
     "overlapping views": "SUBMIT(kFill, a.add_inout(x));" + READ,
-    "creator": "auto made = SUBMIT(kFill, a.add_output(fresh)); SUBMIT(kRead, a.add_no_dep(made.get_ref(0)));",
+    "creator": "auto t = SUBMIT(kFill, a.add_output(fresh)); SUBMIT(kRead, a.add_no_dep(t.get_ref(0)));",
     "explicit": f"""{MANUAL} {{ auto id = SUBMIT(kFill, a.add_inout(x0)).task_id();
         SUBMIT(kRead, a.add_input(x0), a.set_dependencies(&id, 1)); }}""",
     "through a dummy": f"""{MANUAL} {{ auto id = SUBMIT(kFill, a.add_inout(x0)).task_id();
@@ -36,7 +36,8 @@ UNORDERED = {
         "reaches outside the view",
     ),
     "after its scope": (
-        """ChipTensor kept; PTO2_SCOPE() { auto made = SUBMIT(kFill, a.add_output(fresh)); kept = made.get_ref(0); }
+        """ChipTensor kept;
+        PTO2_SCOPE() { auto made = SUBMIT(kFill, a.add_output(fresh)); kept = made.get_ref(0); }
         SUBMIT(kRead, a.add_input(kept));""",
         "after its scope has ended",
     ),
@@ -51,7 +52,8 @@ BROKEN = {
     "wrong core": ("SUBMIT(kCube, a.add_input(x0));", "cube"),
     "no task": ("", "submitted no task"),
     "too many at once": (
-        "SUBMIT(kRead, a.add_input(x0), a.launch_spec.set_block_num(99), a.launch_spec.set_require_sync_start(1));",
+        "SUBMIT(kRead, a.add_input(x0), a.launch_spec.set_block_num(99),"
+        "a.launch_spec.set_require_sync_start(1));",
         "99 blocks",
     ),
 }
@@ -152,6 +154,27 @@ def test_what_a_task_leaves_for_the_next(aicsim, left):
     assert {finding["task"]["kernel"] for finding in run.findings} <= {"touch", "fill"}
 
 
+@pytest.mark.parametrize(
+    "read", ["*(volatile float*)row.data()", "(dcci(row.data(), SINGLE_CACHE_LINE), row.data()[0])"]
+)
+def test_one_look_at_another_tasks_write_is_no_wait(aicsim, read):
+    def warnings_of(body, code):
+        run = run_program(aicsim, body, "-DTOUCH=" + code)
+        assert run.status == 0, run.output
+        return run.rules("warning")
+
+    undeclared = "SUBMIT(kFill, a.add_no_dep(x0));"
+    assert warnings_of(undeclared + READ, f"float value = {read}") == ["task-race"]
+    assert warnings_of(FILL + READ, f"float value = {read}") == []
+    assert warnings_of(READ + undeclared, f"while ({read} == 0) dcci(row.data(), SINGLE_CACHE_LINE)") == []
+
+
+def test_an_edge_to_leave_out_must_exist(aicsim):
+    assert run_program(aicsim, FILL + READ, "--without-edge", "0=1").rules() == ["task-race"]
+    run = run_program(aicsim, FILL + READ, "--without-edge", "1=0")
+    assert run.status == 2 and "no edge from task 1 to task 0" in run.output
+
+
 def test_a_task_that_cannot_be_judged_is_named(aicsim):
     aicsim.write("model/odd.cpp", 'extern "C" void kernel_entry(long* args) { no_such_function(); }\n')
     kernels = [*KERNELS, {"func_id": 9, "source": "odd.cpp", "core_type": "aiv"}]
@@ -168,11 +191,13 @@ def test_a_huge_tensor_costs_what_is_touched(aicsim):
 
 
 def test_values_off_judges_no_made_up_index(aicsim):
-    gather = """-DTOUCH=Tile<TileType::Vec, float, 4, 64> big, out; Tile<TileType::Vec, int32_t, 4, 64> at, spare;
+    gather = """-DTOUCH=Tile<TileType::Vec, float, 4, 64> big, out;
+        Tile<TileType::Vec, int32_t, 4, 64> at, spare;
         GlobalTensor<float, Shape<1, 1, 1, 4, 64>, pto::Stride<256, 256, 256, 64, 1>> all(row.data());
         TASSIGN(big, 0); TASSIGN(out, 1024); TASSIGN(at, 2048); TASSIGN(spare, 3072);
         TEXPANDS(at, 1 << 24); pipe_barrier(PIPE_ALL); %s; pipe_barrier(PIPE_ALL);
-        TCVT(at, big, RoundMode::CAST_RINT); pipe_barrier(PIPE_ALL); TGATHER(out, big, at, spare)""".replace(
+        TCVT(at, big, RoundMode::CAST_RINT); pipe_barrier(PIPE_ALL);
+        TGATHER(out, big, at, spare)""".replace(
         "\n", ""
     )
 

@@ -4,11 +4,17 @@ import os
 import shlex
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import pytest
 
 SESSION = pytest.StashKey[Any]()
+
+Hook = TypeVar("Hook")
+
+
+def first(hook: Hook) -> Hook:
+    return cast(Hook, cast(Any, pytest).hookimpl(tryfirst=True)(hook))
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -24,7 +30,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption("--aicsim-args", metavar="WORDS", default="", help="more options for `aicsim program`")
 
 
-@pytest.hookimpl(tryfirst=True)
+@first
 def pytest_configure(config: pytest.Config) -> None:
     options = config.option
     if not options.aicsim:
@@ -51,7 +57,7 @@ def pytest_configure(config: pytest.Config) -> None:
     os.environ["PYTEST_ADDOPTS"] = f"{os.environ.get('PYTEST_ADDOPTS', '')} {shlex.join(words)}"
 
 
-@pytest.hookimpl(tryfirst=True)
+@first
 def pytest_runtest_call(item: pytest.Item) -> None:
     session = item.config.stash.get(SESSION, None)
     if session is None:

@@ -35,7 +35,7 @@ class Region:
         return self.address <= address < self.address + self.size
 
     def array(self) -> NDArray[np.uint8]:
-        return np.frombuffer((ctypes.c_char * self.size).from_address(self.address), np.uint8)
+        return np.frombuffer(memoryview((ctypes.c_char * self.size).from_address(self.address)), np.uint8)
 
 
 @dataclass(frozen=True)

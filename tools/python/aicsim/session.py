@@ -17,7 +17,8 @@ from aicsim.recording import Call, Json, Recording, Region
 
 def find_aicsim() -> str:
     beside = (folder / "bin/aicsim" for folder in Path(__file__).parents)
-    program = os.environ.get("AICSIM") or next((str(path) for path in beside if path.is_file()), "aicsim")
+    nearest = next((str(path) for path in beside if path.is_file()), "aicsim")
+    program = os.environ.get("AICSIM") or nearest
     if not shutil.which(program):
         raise pytest.UsageError(f"--aicsim cannot run {program}; put it on the PATH, or name it in AICSIM")
     return program
