@@ -1,4 +1,6 @@
 // aicsim program: an orchestration and every task that it submits.
+#include <fmt/format.h>
+
 #include <filesystem>
 
 #include "models/json_file.hpp"
