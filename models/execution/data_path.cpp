@@ -80,8 +80,8 @@ void DataPath::execute(const Instruction& instruction) const {
     const bool lacks_indices = !run_.options.compute_values && run_.uncomputed.feeds(core_, instruction);
     if (lacks_indices) run_.uncomputed.miss(instruction);
     instruction.add_indexed_accesses(core_.memory, instruction);
-    const bool fits = prepare(
-        std::span<const Access>(instruction.accesses.data(), instruction.accesses.size()).subspan(declared));
+    const bool fits =
+        prepare({instruction.accesses.data() + declared, instruction.accesses.size() - declared});
     // Where made-up indices point says nothing about the kernel.
     if (lacks_indices) {
         while (instruction.accesses.size() > declared) instruction.accesses.pop_back();

@@ -39,7 +39,7 @@ std::optional<TaskId> TaskGraph::take_ready() {
     // The latest first, since they often follow the others, which then bring nothing new.
     for (size_t i = node.dependencies.size(); i-- > 0;) {
         const Node& earlier = (*this)[node.dependencies[i]];
-        if (!Clock::has_seen_end(node.background, earlier.actors[earlier.actors.count]))
+        if (!Clock::has_seen_end(node.background, earlier.runtime_actor()))
             Clock::merge(node.background, earlier.background);
     }
     return id;

@@ -126,8 +126,7 @@ CompiledKernel LoadedProgram::compile(const KernelSource& kernel) const {
     return std::move(KernelFile::compile(own).objects.front());
 }
 
-void LoadedProgram::load_orchestrator(const ChipProgram& program, const CompiledKernel& compiled) {
-    CompiledKernel host_code = compiled;
+void LoadedProgram::load_orchestrator(const ChipProgram& program, CompiledKernel host_code) {
     host_code.has_entries = false;
     const LoadedKernel& image = load_kernel(host_code);
     const auto find = [&](const std::string& name) { return dlsym(image.handle, name.c_str()); };

@@ -55,7 +55,7 @@ private:
 
     [[nodiscard]] CompiledKernel compile_orchestrator(const ChipProgram& program) const;
     [[nodiscard]] CompiledKernel compile(const KernelSource& kernel) const;
-    void load_orchestrator(const ChipProgram& program, const CompiledKernel& compiled);
+    void load_orchestrator(const ChipProgram& program, CompiledKernel host_code);
 
     std::vector<Orchestrator> orchestrators_;
     std::map<std::pair<size_t, int>, LoadedSource> kernels_;
