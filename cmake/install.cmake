@@ -3,7 +3,7 @@ include(CMakePackageConfigHelpers)
 # The program finds the library, and the library its headers, by relative paths, so the tree can be moved.
 set_target_properties(aicsim PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
 install(TARGETS aicsim aicsim_library EXPORT aicsim RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
-install(DIRECTORY isa/include DESTINATION lib/aicsim)
+install(DIRECTORY isa/include tools/toolkit DESTINATION lib/aicsim)
 install(DIRECTORY tools/python/aicsim ${PROJECT_BINARY_DIR}/python/aicsim-${PROJECT_VERSION}.dist-info
         DESTINATION lib/aicsim/python PATTERN __pycache__ EXCLUDE)
 install(FILES ${aicsim_api_headers} DESTINATION include/aicsim)

@@ -33,6 +33,10 @@ struct Architecture {
     uint64_t vector_stack_bytes, api_scratch_bytes;
     bool cube_build_has_scheduler;  // for cross-core flags, in a kernel that is built for cube cores alone
 
+    // To the host's runtime.
+    bool has_ffts_address;
+    uint64_t extra_padding_bytes;  // that aclrtMalloc adds, after it has rounded up
+
     // Topology.
     int clusters_per_die;
     bool cluster_shares_memories;  // the cube core reaches both UBs, and the vector cores its L1

@@ -32,6 +32,7 @@ inline constexpr std::string_view kRedundantSync = "redundant-sync";
 inline constexpr std::string_view kUncheckedEntry = "unchecked-entry";
 inline constexpr std::string_view kLiveTileOverwritten = "live-tile-overwritten";
 inline constexpr std::string_view kDmaWorkspace = "dma-workspace";
+inline constexpr std::string_view kHostPointer = "host-pointer";
 }  // namespace rule
 
 struct RuleTraits {

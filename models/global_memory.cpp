@@ -176,6 +176,11 @@ void GlobalMemory::give_shape(uint64_t address, uint64_t bytes) {
     has_shapes_ = true;
 }
 
+void GlobalMemory::set_host_use(uint64_t address, HostUse use) {
+    find(address)->buffer.host = std::move(use);
+    has_host_uses_ = true;
+}
+
 void GlobalMemory::rename(uint64_t address, std::string name) {
     if (Extent* extent = find(address)) extent->buffer.name = std::move(name);
 }

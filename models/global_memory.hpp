@@ -12,7 +12,22 @@
 
 namespace aicsim::models {
 
+class ByteSet;
 class Mapping;
+
+// What a host program has done with a buffer.
+struct HostUse {
+    enum class Standing : uint8_t {
+        Allocated,
+        HostsOwn,
+        Freed,
+        Cached,  // freed to an allocator that keeps the bytes until it hands them out again
+    };
+
+    Standing standing = Standing::Allocated;
+    uint64_t bytes_asked = UINT64_MAX;   // the rest is the allocator's padding
+    std::shared_ptr<ByteSet> unwritten;  // null if all counts as written
+};
 
 struct Buffer {
     // Gives first values to the bytes at `offset`. It must be a pure function of its arguments.
@@ -23,6 +38,7 @@ struct Buffer {
     std::optional<uint64_t> size;            // unknown for an invented buffer
     std::optional<isa::Type> type;           // of an invented buffer: that of its first access, unless given
     std::optional<uint64_t> bytes_of_shape;  // where only its tensor's shape is known
+    HostUse host;
 };
 
 class GlobalMemory {
@@ -52,6 +68,8 @@ public:
     void rename(uint64_t address, std::string name);
     void give_shape(uint64_t address, uint64_t bytes);
     [[nodiscard]] bool has_shapes() const { return has_shapes_; }
+    void set_host_use(uint64_t address, HostUse use);
+    [[nodiscard]] bool has_host_uses() const { return has_host_uses_; }
 
     // Past this many filled bytes of invented buffers, `touch` throws Stop.
     void limit_filled_bytes(uint64_t bytes) { fill_limit_ = bytes; }
@@ -86,6 +104,7 @@ private:
     uint64_t fill_limit_ = UINT64_MAX;
     bool was_missed_ = false;
     bool has_shapes_ = false;
+    bool has_host_uses_ = false;
 };
 
 }  // namespace aicsim::models

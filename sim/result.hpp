@@ -1,6 +1,7 @@
 // The one record from which every report is rendered. It holds no wall time, temporary path or host address.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <string>
@@ -109,6 +110,15 @@ inline constexpr int kDefaultMinCoverage = 50;
 
 struct Coverage {
     std::vector<SourceLine> reached, unreached;  // both sorted
+
+    // Of another launch of the same kernel.
+    void add(const Coverage& other) {
+        std::vector<SourceLine> both;
+        std::ranges::set_union(reached, other.reached, std::back_inserter(both));
+        reached = std::move(both);
+        std::erase_if(unreached,
+                      [&](const SourceLine& line) { return std::ranges::binary_search(reached, line); });
+    }
 
     [[nodiscard]] size_t sites() const { return reached.size() + unreached.size(); }
     [[nodiscard]] bool is_below(int percent) const { return 100 * reached.size() < percent * sites(); }

@@ -1,6 +1,6 @@
 # One shared library, so that compiled kernels find the simulator's entry points in any host process.
 set(layers aicsim_isa aicsim_models aicsim_sim aicsim_traces)
-file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS api/*.cpp runtime/*.cpp)
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS api/*.cpp gather/*.cpp runtime/*.cpp)
 add_library(aicsim_library SHARED ${library_sources})
 target_include_directories(aicsim_library PRIVATE api/include)
 target_link_libraries(aicsim_library PRIVATE ${layers})
@@ -16,7 +16,7 @@ target_link_options(aicsim_library PRIVATE LINKER:-Bsymbolic-functions)
 add_library(aicsim::aicsim ALIAS aicsim_library)
 
 # Another project gets the API's headers and none of our flags, whether we are installed or built beside it.
-file(GLOB api_headers CONFIGURE_DEPENDS api/include/aicsim/*.hpp)
+file(GLOB api_headers CONFIGURE_DEPENDS api/include/aicsim/*.hpp api/include/aicsim/*.h)
 list(APPEND api_headers
     ${PROJECT_SOURCE_DIR}/isa/include/aicsim/abi.hpp ${PROJECT_SOURCE_DIR}/isa/include/aicsim/scalar_types.hpp)
 set(aicsim_api_headers ${api_headers} PARENT_SCOPE)
@@ -51,3 +51,4 @@ file(WRITE ${metadata}/METADATA "Metadata-Version: 2.1\nName: aicsim\nVersion: $
 file(WRITE ${metadata}/entry_points.txt "[pytest11]\naicsim = aicsim.pytest_plugin\n")
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/python/aicsim ${python}/aicsim SYMBOLIC)
 file(CREATE_LINK ${python} ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/aicsim/python SYMBOLIC)
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/toolkit ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/aicsim/toolkit SYMBOLIC)

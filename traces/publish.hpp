@@ -20,6 +20,14 @@ struct Publication {
     bool strict = false;
     bool allow_incomplete = false;
     bool all_warnings = false;
+
+    [[nodiscard]] Publication without_files() const {
+        return {.baseline = baseline,
+                .strict = strict,
+                .allow_incomplete = allow_incomplete,
+                .all_warnings = all_warnings};
+    }
+    bool operator==(const Publication&) const = default;
 };
 
 // As the path of a report.

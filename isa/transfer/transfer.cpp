@@ -26,9 +26,7 @@ Instruction Transfer::instruction(Pipe pipe) const {
 
     const auto self = std::make_shared<const Transfer>(*this);
     instruction.execute = [self](const Memory& memory) { self->execute(memory); };
-    if (from_.space != Space::Gm) {
-        instruction.propagate = [self](const Memory&, Definedness& state) { self->propagate(state); };
-    }
+    instruction.propagate = [self](const Memory&, Definedness& state) { self->propagate(state); };
     return instruction;
 }
 

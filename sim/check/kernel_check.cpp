@@ -6,6 +6,7 @@
 #include <set>
 
 #include "sim/advice/advice.hpp"
+#include "sim/check/recorded_check.hpp"
 #include "sim/explore/search.hpp"
 #include "sim/explore/slot_use.hpp"
 #include "sim/explore/verdict.hpp"
@@ -51,17 +52,25 @@ void advise(const Trials& trials, KernelResult& result) {
     add_advice(result, trials.kernel(), launches);
 }
 
-KernelResult check_entry(const Kernel& kernel, bool names_entry) {
-    Settings settings = kernel.file.settings;
-    const std::string& entry = kernel.entries.all().front()->name;
-    if (names_entry) settings.entry = entry;
-    Trials trials(kernel, Space(kernel.signature, settings));
+KernelResult explore(const Kernel& kernel, const Settings& settings, const Witness* start) {
+    Space space(kernel.signature, settings);
+    if (start != nullptr) space = space.starting_from_given(start->args);
+    Trials trials(kernel, std::move(space));
     search(trials, settings.launches(), true);
-    launch_witnesses(trials, entry);
+    launch_witnesses(trials, kernel.entries.all().front()->name);
     Judgement judgement = judge_trials(trials, settings);
     if (settings.repairs != Repairs::None) propose_fixes(trials, judgement, settings.repairs);
     if (settings.advise) advise(trials, judgement.result);
     return std::move(judgement.result);
+}
+
+KernelResult check_entry(const Kernel& kernel, bool names_entry) {
+    Settings settings = kernel.file.settings;
+    const std::string& entry = kernel.entries.all().front()->name;
+    if (names_entry) settings.entry = entry;
+    const std::vector<Witness> recorded = recorded_launches(settings, entry);
+    if (recorded.empty()) return explore(kernel, settings, nullptr);
+    return check_recorded(recorded, settings, std::bind_front(explore, std::cref(kernel)));
 }
 
 void warn_of_unchecked_entries(const KernelFile& file, const std::vector<CoreEntries>& compiled,

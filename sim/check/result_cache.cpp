@@ -84,6 +84,11 @@ std::string ResultCache::key_of(const Settings& settings) const {
         key +=
             fmt::format("\n{} {} {} {} {} {}", name, range.min, range.max, range.step, range.low, range.high);
     for (const std::string& includer : settings.includers) key += includer + '\0' + hash_of_input(includer);
+    for (const Witness& launch : settings.recorded) {
+        key += fmt::format("\n{} {}", launch.entry, launch.blocks);
+        for (const auto& [name, value] : launch.args)
+            key += fmt::format(" {}={} {}", name, value, hash_of_input(value));
+    }
     for (const int blocks : settings.other_blocks) key += fmt::format(" {}", blocks);
     return key;
 }

@@ -154,7 +154,8 @@ private:
         } else if (access.region.begin() < buffer->address) {
             where = "before its start";
         } else if (buffer->size) {
-            where = fmt::format("past its end: it holds {} bytes", *buffer->size);
+            where = fmt::format("past its end: it holds {} bytes",
+                                std::min(*buffer->size, buffer->host.bytes_asked));
         }
         finding.message = fmt::format("{} {}", subject(step, access), where);
         finding.fix = "check the offset, and limit the valid shape to the elements that are left";

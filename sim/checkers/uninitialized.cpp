@@ -1,4 +1,4 @@
-// uninitialized-read: follows undefined on-chip bytes through instructions, until they reach GM or a scalar.
+// uninitialized-read: follows undefined bytes through instructions, until they reach GM or a scalar.
 #include "isa/stretches.hpp"
 #include "models/execution/uncomputed.hpp"
 #include "sim/checkers/checker.hpp"
@@ -6,6 +6,7 @@
 #include "sim/checkers/scalar_relay.hpp"
 #include "sim/checkers/taint_map.hpp"
 #include "sim/checkers/uninitialized_wording.hpp"
+#include "sim/checkers/unwritten_gm.hpp"
 
 namespace aicsim::sim {
 namespace {
@@ -93,7 +94,7 @@ private:
         if (!early_reads_.empty() || !relay_.held().empty()) return true;
         return std::ranges::any_of(step.instruction.accesses, [this](const Access& access) {
             const isa::Region& region = access.region;
-            if (region.space() == Space::Gm) return false;
+            if (region.space() == Space::Gm) return gm_.may_hold(region);
             if (access.role != Access::Role::Data || region.begin() == kLibraryScratchStart) return true;
             const TaintMap* map = map_of(region.space());
             return map != nullptr && !map->is_surely_defined(region.begin(), region.end());
@@ -110,6 +111,7 @@ private:
                 excuse(step.core, access.region, access.alignment);
         }
         if (const Taint taint = step.skipped ? 0 : first_undefined_input(); taint != 0) propagate(taint);
+        if (!step.skipped) follow_atomics();
         if (const Taint taint = relay_.take(step); taint != 0) mark_results(taint);
         early_reads_.clear();
         if (undefined_gm_bytes_ > 0 && undefined_gm_bytes_ < bytes_stored()) {
@@ -126,6 +128,24 @@ private:
             write({*used}, spoiled_by(Access::Role::HiddenScratch));
     }
 
+    void follow_atomics() {
+        for (const Access& access : step_->instruction.accesses) {
+            if (access.kind != Access::Kind::Atomic) continue;
+            if (const Taint taint = taint_in_gm(access.region); taint != 0) escape(taint, true);
+        }
+    }
+
+    // An instruction that cannot say where each byte goes counts only if it reads nothing else.
+    Taint taint_in_gm(const isa::Region& region) {
+        if (!gm_.may_hold(region)) return 0;
+        bool any = false, all = true;
+        region.for_each_run([&](uint64_t address, uint64_t bytes) {
+            any = any || gm_.may_hold({Space::Gm, address, bytes});
+            all = all && gm_.holds_all(address, bytes);
+        });
+        return (step_->instruction.propagate ? any : all) ? first_read(TaintMap::kNeverWritten, region) : 0;
+    }
+
     [[nodiscard]] uint64_t bytes_stored() const {
         uint64_t bytes = 0;
         for (const Access& access : step_->instruction.accesses) {
@@ -139,6 +159,7 @@ private:
         for (const Access& access : step_->instruction.accesses) {
             if (access.writes() || access.role != Access::Role::Data) continue;
             const Space space = access.region.space();
+            if (space == Space::Gm && taint == 0) taint = taint_in_gm(access.region);
             const TaintMap* map = map_of(space);
             if (map == nullptr || map->is_surely_defined(access.region.begin(), access.region.end()))
                 continue;
@@ -182,6 +203,7 @@ private:
     }
 
     void write(const Access& access, Taint taint) {
+        if (access.region.space() == Space::Gm && !step_->skipped) return gm_.note_write(access.region);
         TaintMap* map = map_of(access.region.space());
         if (map == nullptr || (step_->skipped && access.region.run_count() > kMostRunsWhenSkipped)) return;
         if (taint == 0 && map->is_surely_defined(access.region.begin(), access.region.end())) return;
@@ -191,6 +213,10 @@ private:
 
     Taint of(Space space, uint64_t address, uint64_t bytes) override {
         if (context_.checker_effort != nullptr) *context_.checker_effort += kEffortPerLookup;
+        if (space == Space::Gm) {
+            const isa::Region moved(space, address + step_->instruction.gm_shift, bytes);
+            if (gm_.may_hold(moved)) return first_read(TaintMap::kNeverWritten, moved);
+        }
         const TaintMap* map = map_of(space);
         const Taint taint = map != nullptr ? map->find(address, bytes) : 0;
         if (taint == 0 && !early_reads_.empty() && is_read_early({space, address, bytes}))
@@ -207,6 +233,7 @@ private:
     }
 
     uint64_t alike(Space space, uint64_t address, uint64_t bytes) override {
+        if (space == Space::Gm) return gm_.alike(address + step_->instruction.gm_shift, bytes);
         if (!early_reads_.empty()) return 1;
         const TaintMap* map = map_of(space);
         return map != nullptr ? map->alike(address, bytes) : bytes;
@@ -292,6 +319,7 @@ private:
     std::map<std::tuple<Taint, isa::SiteId, int>, Taint> interned_;
     std::map<Taint, TaintEscape> escapes_;
     bool is_stuck_ = false;
+    UnwrittenGm gm_{context_.gm};
     LibraryScratch scratch_{context_.library.calls()};
     ScalarRelay relay_{context_.library.calls()};
     // Of the current step.

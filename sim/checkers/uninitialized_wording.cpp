@@ -54,6 +54,13 @@ void describe(const TaintOrigin& origin, const TaintEscape& escape, const Citati
         finding.severity = Severity::Warning;
         finding.relied_on = "padding that nothing has written is read";
     }
+    // Fresh device memory is often zero, so programs that rely on it work.
+    if (origin.read.region.space() == isa::Space::Gm) {
+        finding.severity = Severity::Warning;
+        finding.notes.emplace_back(
+            "device memory is not cleared as it is allocated, though aicsim gives zeros");
+        finding.fix = "clear or fill the memory before the launch, as with aclrtMemset or torch.zeros";
+    }
     // The cube works on whole fractals, so working kernels store such rows and ignore them later.
     if (origin.read.region.space() == isa::Space::L1 && escape.beside_defined_data) {
         finding.severity = Severity::Warning;

@@ -32,14 +32,26 @@ Translation host_translation(const CompileRequest& request, const SourceTree& tr
 }  // namespace
 
 Words compile_host_object(const CompileRequest& request, const Module& module, const Words& flags,
-                          const std::string& output) {
+                          const std::string& output, const std::string& more_code) {
     const SourceTree tree = read_source_tree(request, Pass::Host);
     const std::string announcement =
         fmt::format("static const int aicsim_target = aicsim_announce_chip({}, \"{}\");\n",
                     isa::index_of(module.arch), module.chip);
-    const Staging staging(tree, Pass::Host,
-                          {.ending = embedding(pack(module)) + announcement, .keeps_names = true});
-    Words read = host_translation(request, tree, staging, flags).compile(std::filesystem::absolute(output));
+    const std::string ending = embedding(pack(module)) + announcement + more_code;
+    const auto compile = [&](bool drops_device_functions) {
+        const Staging staging(
+            tree, Pass::Host,
+            {.ending = ending, .keeps_names = true, .drops_device_functions = drops_device_functions});
+        return host_translation(request, tree, staging, flags).compile(std::filesystem::absolute(output));
+    };
+    Words read;
+    try {
+        read = compile(false);
+    } catch (const CompileError&) {
+        // The device compiler's host pass does not look into them. Ours does first, as host code may call
+        // one.
+        read = compile(true);
+    }
     for (const SourceFile& file : tree.files) read.push_back(file.path);
     return read;
 }

@@ -86,6 +86,12 @@ std::optional<size_t> find_body(const Tokens& tokens, size_t at) {
 }
 
 // Directives stay, since a body may define macros or lie across an #if.
+void empty_body(const Tokens& tokens, size_t body, std::vector<Edit>& edits) {
+    for (size_t at = body + 1; at < tokens.partner(body).value_or(0); ++at) {
+        if (tokens[at].in_directive == tokens[body].in_directive) edits.push_back({{at, at + 1}, ""});
+    }
+}
+
 void replace_body(const Tokens& tokens, size_t body, std::vector<Edit>& edits) {
     const size_t list_end = tokens[body - 1] == "noexcept" ? body - 2 : body - 1;
     const size_t list = tokens.partner(list_end).value_or(0);
@@ -97,9 +103,7 @@ void replace_body(const Tokens& tokens, size_t body, std::vector<Edit>& edits) {
             uses += (uses.empty() ? "" : ", ") + use_of_parameter(tokens, parameter, edits);
     }
     edits.push_back({{body, body + 1}, "{ AICSIM_ENTER(" + uses + ")"});
-    for (size_t at = body + 1; at < close; ++at) {
-        if (tokens[at].in_directive == tokens[body].in_directive) edits.push_back({{at, at + 1}, ""});
-    }
+    empty_body(tokens, body, edits);
 }
 
 size_t start_of_directive(const Tokens& tokens, size_t at) {
@@ -115,6 +119,28 @@ std::vector<Edit> launch_edits_for_device(const Tokens& tokens) {
     for (size_t at = 0; at < tokens.size(); ++at) {
         if (tokens[at] == "static" && (tokens[at + 1] == "__global__" || tokens[at - 1] == "__global__"))
             edits.push_back({{at, at + 1}, ""});
+    }
+    return edits;
+}
+
+std::vector<Edit> edits_without_device_functions(const Tokens& tokens) {
+    std::vector<Edit> edits;
+    for (size_t at = 0; at < tokens.size(); ++at) {
+        if (tokens[at].in_directive ||
+            !is_one_of(tokens[at].text, {"AICORE", "__aicore__", "aicore", "PTO_INTERNAL"}))
+            continue;
+        const std::optional<size_t> body = find_body(tokens, at);
+        if (!body || !is_one_of(tokens[*body - 1].text, {")", "const", "noexcept"}) || !tokens.partner(*body))
+            continue;
+        bool is_kept = false;
+        for (size_t word = *body - 1; word < tokens.size() && !is_one_of(tokens[word].text, {";", "{", "}"});
+             --word)
+            is_kept |= is_one_of(tokens[word].text, {"constexpr", "auto", "__global__", "__host__"});
+        if (!is_kept) {
+            edits.push_back({{*body, *body + 1}, "{ __builtin_trap();"});
+            empty_body(tokens, *body, edits);
+        }
+        at = *tokens.partner(*body);
     }
     return edits;
 }

@@ -11,4 +11,7 @@ std::vector<Edit> launch_edits_for_device(const Tokens& tokens);
 // See aicsim/launch.hpp.
 std::vector<Edit> launch_edits_for_host(const Tokens& tokens);
 
+// Empties the functions that only the device runs, but for those whose bodies give a type or a constant.
+std::vector<Edit> edits_without_device_functions(const Tokens& tokens);
+
 }  // namespace aicsim::sim

@@ -1,6 +1,8 @@
 #include "sim/compile/module.hpp"
 
 #include <cstdlib>
+#include <filesystem>
+#include <span>
 
 #include "sim/compile/cache_folder.hpp"
 
@@ -8,9 +10,8 @@
 namespace aicsim::sim {
 namespace {
 
-constexpr std::string_view kFormat = "aicsim module 3";
-// It ends before the traits of the builds.
-constexpr std::string_view kEarlierFormat = "aicsim module 2";
+// Format 2 ends before the traits of the builds, and format 3 before the file.
+constexpr std::array<std::string_view, 3> kFormats{"aicsim module 2", "aicsim module 3", "aicsim module 4"};
 
 constexpr std::array kTraits{&models::Build::discards_scalar_cache, &models::Build::inserts_dcci,
                              &models::Build::frees_vector_stack, &models::Build::frees_api_scratch,
@@ -27,7 +28,7 @@ std::string number_field(size_t number) {
 class Reader {
 public:
     explicit Reader(const char* packed) : at_(packed), format_(text()) {
-        if (format_ != kFormat && format_ != kEarlierFormat)
+        if (std::ranges::count(kFormats, format_) == 0)
             throw std::runtime_error("the program was built by another version of aicsim; build it again");
     }
 
@@ -39,7 +40,7 @@ public:
     }
 
     size_t number() { return std::stoull(text()); }
-    [[nodiscard]] bool is_current() const { return format_ == kFormat; }
+    [[nodiscard]] const std::string& format() const { return format_; }
 
 private:
     const char* at_;
@@ -47,6 +48,23 @@ private:
 };
 
 }  // namespace
+
+void note_origin(Module& module, const CompileRequest& request) {
+    const auto absolute = [](const std::string& path) {
+        return std::filesystem::absolute(path).lexically_normal();
+    };
+    module.file = absolute(request.file);
+    module.defines = request.defines;
+    for (const std::string& given : request.include_folders) {
+        const std::string folder = absolute(given) / "";
+        const auto supplies = [&](const CompiledKernel& object) {
+            return std::ranges::any_of(std::span(object.files).subspan(1), [&](const UserFile& file) {
+                return absolute(file.name).string().starts_with(folder);
+            });
+        };
+        if (std::ranges::any_of(module.objects, supplies)) module.include_folders.push_back(folder);
+    }
+}
 
 std::string pack(const Module& module) {
     std::string body = number_field(isa::index_of(module.arch)) + field(module.arch_reason) +
@@ -61,7 +79,12 @@ std::string pack(const Module& module) {
     for (const CompiledKernel& object : module.objects) {
         for (const auto trait : kTraits) body += number_field(object.build.*trait ? 1 : 0);
     }
-    return field(kFormat) + field(content_hash(body)) + body;
+    body += field(module.file);
+    for (const auto* list : {&module.defines, &module.include_folders}) {
+        body += number_field(list->size());
+        for (const std::string& item : *list) body += field(item);
+    }
+    return field(kFormats.back()) + field(content_hash(body)) + body;
 }
 
 std::string packed_key(const char* packed) {
@@ -79,9 +102,15 @@ Module unpack(const char* packed) {
         for (UserFile& file : object.files)
             file = {reader.text(), reader.text(), reader.text(), reader.number() != 0};
     }
-    if (!reader.is_current()) return module;
+    if (reader.format() == kFormats[0]) return module;
     for (CompiledKernel& object : module.objects) {
         for (const auto trait : kTraits) object.build.*trait = reader.number() != 0;
+    }
+    if (reader.format() == kFormats[1]) return module;
+    module.file = reader.text();
+    for (auto* list : {&module.defines, &module.include_folders}) {
+        list->resize(reader.number());
+        for (std::string& item : *list) item = reader.text();
     }
     return module;
 }

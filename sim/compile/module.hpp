@@ -10,7 +10,13 @@ struct Module {
     std::string arch_reason;
     std::vector<CompiledKernel> objects;  // the cube's first
     std::string chip;                     // empty for the target's default; it is announced, and not packed
+    // How `check` can build it again, with absolute paths. An earlier format leaves them empty.
+    std::string file;
+    std::vector<std::string> defines, include_folders;
 };
+
+// Fills in the file, the macros and the folders from which headers were taken.
+void note_origin(Module& module, const CompileRequest& request);
 
 std::string pack(const Module& module);
 

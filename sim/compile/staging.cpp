@@ -49,6 +49,7 @@ void add(std::vector<Edit>& edits, std::vector<Edit> more) {
 std::string Staging::rewritten(const SourceFile& file, std::vector<Edit> edits) const {
     const bool for_host = pass_ == Pass::Host;
     add(edits, for_host ? launch_edits_for_host(file.tokens) : launch_edits_for_device(file.tokens));
+    if (options_.drops_device_functions) add(edits, edits_without_device_functions(file.tokens));
     add(edits, edits_for_any_code(file.tokens));
     if (!for_host) add(edits, edits_for_device_code(file.tokens));
     if (tree_.launches_plain_functions && &file == &tree_.files.front()) {

@@ -9,8 +9,9 @@
 namespace aicsim::sim {
 
 struct StagingOptions {
-    std::string ending;        // of the first file
-    bool keeps_names = false;  // for __FILE__ and for debuggers
+    std::string ending;                   // of the first file
+    bool keeps_names = false;             // for __FILE__ and for debuggers
+    bool drops_device_functions = false;  // in the host pass, their bodies
 };
 
 class Staging {

@@ -294,6 +294,16 @@ Space Space::starting_from(const Choice& choice) const {
     return moved;
 }
 
+Space Space::starting_from_given(Arguments arguments) const {
+    std::erase_if(arguments, [](const auto& one) {
+        return one.first.ends_with(".bytes") || one.first.ends_with(".bytes?");
+    });
+    for (auto& [name, text] : arguments) {
+        if (name.ends_with('?')) name.pop_back();
+    }
+    return starting_from(choice_of(arguments));
+}
+
 Space Space::taking_as_address(const InputKey& key) const {
     Space wider = *this;
     wider.first_.addresses.insert(key);

@@ -62,6 +62,8 @@ public:
     [[nodiscard]] Space holding_declared(const Choice& choice) const;
     // The same space, whose first launch has the choice's values.
     [[nodiscard]] Space starting_from(const Choice& choice) const;
+    // Likewise with the values of a recorded launch. Its buffers get no sizes, since their lengths will vary.
+    [[nodiscard]] Space starting_from_given(Arguments arguments) const;
     // The space in which a 64-bit integer points to an invented buffer.
     [[nodiscard]] Space taking_as_address(const InputKey& key) const;
     // An untyped buffer has the type of its first access, in the first launch that makes one.

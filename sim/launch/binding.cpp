@@ -92,6 +92,11 @@ const models::Buffer& Binding::load(size_t slot, const std::string& path) {
                                              isa::name(*wanted.type), path,
                                              header.type ? isa::name(*header.type) : header.descr));
     }
+    if (is_placed && placed->second.mirrored) {
+        const std::span<std::byte> whole = *placed->second.mirrored;
+        offsets_[slot] = static_cast<std::byte*>(placed->second.data) - whole.data();
+        return mirrors_.try_emplace(whole.data(), gm_, wanted.name, whole).first->second.buffer();
+    }
     if (is_placed) {
         const models::Buffer* same = gm_.owner(reinterpret_cast<uintptr_t>(placed->second.data));
         return same != nullptr
@@ -131,7 +136,9 @@ uint64_t Binding::word(size_t slot) {
         return number.integer ? *number.integer : number.bits(Type::F32);
     }
     if (buffers_[slot] == nullptr && !inputs_.files.contains(slot)) buffers_[slot] = &invent(slot);
-    return buffers_[slot] != nullptr ? buffers_[slot]->address : 0;
+    if (buffers_[slot] == nullptr) return 0;
+    const auto offset = offsets_.find(slot);
+    return buffers_[slot]->address + (offset != offsets_.end() ? offset->second : 0);
 }
 
 const NpyHeader* Binding::header(size_t slot) const {
@@ -178,6 +185,20 @@ std::set<InputKey> Binding::followed_addresses() const {
         if (buffer != nullptr && buffer->type) followed.insert(key);
     }
     return followed;
+}
+
+void Binding::write_back_arrays() const {
+    std::set<const std::byte*> writable;
+    for (const auto& [slot, array] : inputs_.arrays) {
+        if (array.mirrored && array.is_writable) writable.insert(array.mirrored->data());
+    }
+    for (const auto& [start, mirror] : mirrors_) {
+        if (!writable.contains(start) && mirror.has_changed()) {
+            throw std::runtime_error(
+                fmt::format("the kernel writes `{}`, but that array is read-only", mirror.buffer().name));
+        }
+    }
+    for (const auto& [start, mirror] : mirrors_) mirror.write_back();
 }
 
 void Binding::check_savable(size_t slot) const {

@@ -5,6 +5,7 @@
 
 #include "models/global_memory.hpp"
 #include "sim/launch/inputs.hpp"
+#include "sim/launch/mirror.hpp"
 #include "sim/launch/npy.hpp"
 
 namespace aicsim::sim {
@@ -49,7 +50,8 @@ public:
     // Those of the inputs' addresses through which the launch has reached memory.
     [[nodiscard]] std::set<InputKey> followed_addresses() const;
 
-    // Both throw std::runtime_error with the cause.
+    // Each throws std::runtime_error with the cause.
+    void write_back_arrays() const;
     void check_savable(size_t slot) const;
     void save(size_t slot, const std::string& path, const std::vector<uint64_t>& shape = {});
 
@@ -65,6 +67,8 @@ private:
     Rank rank_;
     std::vector<const models::Buffer*> buffers_;  // by slot
     std::map<size_t, NpyHeader> headers_;
+    std::map<const std::byte*, Mirror> mirrors_;
+    std::map<size_t, uint64_t> offsets_;  // of slots that point into a mirror
     std::set<InputKey> consulted_;
     std::set<size_t> descriptors_read_;
     std::vector<uint64_t> bytes_consulted_;  // by slot

@@ -53,11 +53,14 @@ std::string key_name(const Signature& signature, const InputKey& key);
 // A name that ends in `?` applies only to the kernels that have it. Gives the name without the mark.
 std::optional<std::string> applicable_name(const Signature& signature, std::string name);
 
-// An array that is in memory already, with guard space around it.
+// An array that is in memory already.
 struct PlacedArray {
     NpyHeader header;
     void* data = nullptr;
     uint64_t guard_bytes = 0;
+    // For one that has no guard space: the bytes to mirror, which take in every argument that overlaps it.
+    std::optional<std::span<std::byte>> mirrored;
+    bool is_writable = true;
 };
 
 struct Inputs {

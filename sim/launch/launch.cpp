@@ -1,8 +1,12 @@
 #include "sim/launch/launch.hpp"
 
+#include <fmt/format.h>
+
 #include "sim/dump.hpp"
 #include "sim/launch/bound_program.hpp"
+#include "sim/launch/input_log.hpp"
 #include "sim/launch/ranks.hpp"
+#include "sim/launch/record_file.hpp"
 #include "sim/simulate.hpp"
 
 namespace aicsim::sim {
@@ -43,6 +47,20 @@ Launched with_use_of_inputs(KernelResult result, Ranks& ranks) {
         launched.element_types.merge(binding.element_types());
     }
     return launched;
+}
+
+std::string section_for(const Kernel& kernel, Binding& binding, const InputLog& log, int blocks) {
+    Inputs plain = binding.inputs();
+    for (const auto& [slot, array] : plain.arrays) plain.files.erase(slot);
+    Witness launch{kernel.entries.all().front()->name, plain.arguments(kernel.signature), blocks};
+    for (const auto& [slot, array] : plain.arrays) {
+        const Slot& wanted = kernel.signature.slots[slot];
+        for (size_t axis = 0; wanted.kind == Slot::Kind::Tensor && axis < array.header.shape.size(); ++axis)
+            launch.args.emplace_back(fmt::format("{}.shape[{}]", wanted.name, axis),
+                                     std::to_string(array.header.shape[axis]));
+        log.describe({}, wanted.name, binding.word(slot), wanted.type, launch.args);
+    }
+    return section_of(kernel.file.settings, launch);
 }
 
 // The same launch on each device.
@@ -102,6 +120,8 @@ Launched launch(const Kernel& kernel, const Inputs& inputs, const LaunchOptions&
 
     std::vector<models::Observer*> observers = options.observers;
     if (workload != nullptr) observers.push_back(&ranks);
+    InputLog read(gm);
+    if (options.section != nullptr) observers.push_back(&read);
     std::optional<Dump> dump;
     if (options.dump != nullptr)
         observers.push_back(&dump.emplace(*options.dump, *kernel.sources, gm, workload));
@@ -124,6 +144,9 @@ Launched launch(const Kernel& kernel, const Inputs& inputs, const LaunchOptions&
                                 .workload = workload};
     if (options.tap != nullptr) return with_use_of_inputs({.obstacle = run_unchecked(simulation)}, ranks);
     KernelResult result = simulate(simulation);
+    binding.write_back_arrays();
+    if (options.section != nullptr)
+        *options.section = section_for(kernel, ranks.bindings().front(), read, blocks);
     identify(result, kernel.file.blank_result(kernel.entries));
     for (Finding& finding : programs.front()->findings(*kernel.sources))
         result.findings.push_back(std::move(finding));

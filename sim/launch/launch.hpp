@@ -19,6 +19,8 @@ struct LaunchOptions {
     OutputFile* dump = nullptr;  // for sim::Dump
     Arguments saves;             // buffers, and the files to write them to
 
+    std::string* section = nullptr;  // receives the launch for --record
+
     uint64_t filled_bytes_limit = UINT64_MAX;
     uint64_t* checker_effort = nullptr;
     const models::SyncEdits* edits = nullptr;

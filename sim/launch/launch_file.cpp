@@ -87,9 +87,22 @@ void read_blocks(const Node& node, Settings& settings) {
     settings.other_blocks.erase(settings.other_blocks.begin());
 }
 
+Witness read_launch(const fs::path& folder, const Node& node) {
+    node.allow_only({"entry", "blocks", "args"});
+    Settings read;
+    if (const auto args = node["args"]) {
+        for (const std::string& name : args->keys()) read_argument(folder, name, args->required(name), read);
+        if (!read.ranges.empty()) args->reject("one launch has values, and no ranges");
+    }
+    Witness launch{.args = std::move(read.args)};
+    if (const auto entry = node["entry"]) launch.entry = entry->text();
+    if (const auto blocks = node["blocks"]) launch.blocks = static_cast<int>(blocks->integer(1, kMostBlocks));
+    return launch;
+}
+
 LaunchFile::Section read_section(const std::string& path, const Node& node) {
     node.allow_only({"files", "entry", "arch", "chip", "core", "partner", "blocks", "ranks", "args",
-                     "include", "define", "timeout", "budget", "min_coverage"});
+                     "include", "define", "timeout", "budget", "min_coverage", "launches"});
     const fs::path folder = fs::path(path).parent_path();
     Settings settings;
     if (const auto entry = node["entry"]) settings.entry = entry->text();
@@ -117,6 +130,9 @@ LaunchFile::Section read_section(const std::string& path, const Node& node) {
         settings.limits.timeout = static_cast<double>(timeout->integer(1, kLargestCount));
     if (const auto budget = node["budget"]) settings.budget = budget->integer(1, kLargestBudget);
     if (const auto percent = node["min_coverage"]) settings.min_coverage = percent->integer(0, 100);
+    if (const auto launches = node["launches"]) {
+        for (const Node& item : launches->items()) settings.recorded.push_back(read_launch(folder, item));
+    }
     const Node files = node.required("files");
     LaunchFile::Section section{read_globs(files), std::move(settings)};
     for (const std::string& glob : section.globs) {

@@ -37,7 +37,7 @@ struct Range {
 // For which findings `check` looks for a fix.
 enum class Repairs { None, Errors, WarningsToo };
 
-// The inputs that showed a finding.
+// The inputs of one launch: one that showed a finding, or that was recorded.
 struct Witness {
     std::string entry;
     Arguments args;
@@ -79,7 +79,8 @@ struct Settings {
     Repairs repairs = Repairs::Errors;
     // Launches that `check` makes too, to see whether a fix has cured what they showed.
     std::vector<Witness> witnesses;
-    std::string refusal;  // why its build cannot be modelled, unless a target is given
+    std::vector<Witness> recorded;  // the launches that real hosts make
+    std::string refusal;            // why its build cannot be modelled, unless a target is given
 
     [[nodiscard]] int launches() const { return budget.value_or(kDefaultBudget); }
 };

@@ -59,6 +59,7 @@ void overlay(Settings& settings, const Settings& newer) {
         settings.ranges.push_back(range);
     }
     settings.args.insert(settings.args.end(), newer.args.begin(), newer.args.end());
+    settings.recorded.insert(settings.recorded.end(), newer.recorded.begin(), newer.recorded.end());
     for (const std::string& define : newer.defines) {
         const auto name = [](std::string_view text) { return text.substr(0, text.find('=')); };
         std::erase_if(settings.defines,

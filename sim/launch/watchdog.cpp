@@ -2,13 +2,14 @@
 
 #include <fmt/format.h>
 #include <sys/resource.h>
-#include <sys/time.h>
 #include <ucontext.h>
 #include <unistd.h>
 #include <unwind.h>
 
 #include <chrono>
 #include <cstring>
+#include <ctime>
+#include <system_error>
 #include <utility>
 
 #include "sim/compile/object_file.hpp"
@@ -20,7 +21,7 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-constexpr suseconds_t kTickMicroseconds = 20'000;
+constexpr timespec kTick{0, 20'000'000};
 constexpr auto kGrace = std::chrono::seconds(5);
 constexpr size_t kHandlerStackBytes = 256 * 1024;
 constexpr uintptr_t kLargestFrame = uintptr_t{1} << 30U;
@@ -29,6 +30,8 @@ constexpr uintptr_t kLargestFrame = uintptr_t{1} << 30U;
 constexpr double kLongestSpinSeconds = 3;
 
 Limits watched_limits;
+timer_t timer;
+pid_t owner_of_timer = 0;  // a forked process has none of its parent's
 double lively_at = 0;
 Clock::time_point started, reached_at;
 
@@ -154,9 +157,17 @@ void handle(int signal, void (*handler)(int, siginfo_t*, void*)) {
     sigaction(signal, &action, nullptr);
 }
 
-void tick_every(suseconds_t microseconds) {
-    const itimerval timer{{0, microseconds}, {0, microseconds}};
-    setitimer(ITIMER_REAL, &timer, nullptr);
+// The ticks must reach the thread that runs the kernel, and leave a host program's own alarm alone.
+void start_ticking() {
+    sigevent event{};
+    event.sigev_notify = SIGEV_THREAD_ID;
+    event.sigev_signo = kTickSignal;
+    event._sigev_un._tid = gettid();
+    if (timer_create(CLOCK_MONOTONIC, &event, &timer) != 0)
+        throw std::system_error(errno, std::generic_category(), "cannot start a timer");
+    owner_of_timer = getpid();
+    const itimerspec period{kTick, kTick};
+    timer_settime(timer, 0, &period, nullptr);
 }
 
 }  // namespace
@@ -174,12 +185,12 @@ void start_watchdog(const Limits& limits) {
     stop_watchdog();
     watched_limits = limits;
     started = Clock::now();
-    handle(SIGALRM, on_tick);
-    tick_every(kTickMicroseconds);
+    handle(kTickSignal, on_tick);
+    start_ticking();
 }
 
 void stop_watchdog() {
-    tick_every(0);
+    if (std::exchange(owner_of_timer, 0) == getpid()) timer_delete(timer);
     limit_reached = 0;
 }
 

@@ -10,6 +10,8 @@ namespace aicsim::sim {
 // It takes over the process's signals, so it is for a worker.
 void catch_crashes();
 
+inline constexpr int kTickSignal = SIGVTALRM;
+
 // Counts from now. A process that cannot be stopped in good order soon after exits with a status below.
 void start_watchdog(const Limits& limits);
 void stop_watchdog();

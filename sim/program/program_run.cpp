@@ -7,6 +7,7 @@
 #include "sim/finding_lines.hpp"
 #include "sim/launch/muted_output.hpp"
 #include "sim/program/missing_edge.hpp"
+#include "sim/program/program_record.hpp"
 #include "sim/program/program_time.hpp"
 #include "sim/program/program_workload.hpp"
 #include "sim/program/simpler_records.hpp"
@@ -40,7 +41,11 @@ public:
         whole.options.devices = inputs_.ranks();
         if (!program_.settings.compute_values || program_.has_unusable_kernel())
             whole.observers.push_back(&workload_);
+        InputLog read(gm_);
+        if (!options_.record.empty()) whole.observers.push_back(&read);
         KernelResult result = simulate_and_dump(whole);
+        if (!options_.record.empty())
+            write_record(options_.record, record_tasks(graph(), read, program_.settings));
         result.explanation.reset();
         result.ranks = inputs_.ranks();
         for (const RankRuntime& runtime : workload_.runtimes()) {

@@ -12,6 +12,7 @@ struct ProgramOptions {
     OutputFile* dump = nullptr;
     Arguments saves;
     std::string records_folder;  // see write_simpler_records
+    std::string record;          // see write_record
     std::set<TaskPair> dropped_edges;
     // This task alone is checked and timed, on what the tasks before it leave.
     std::optional<TaskLabel> only_task;

@@ -25,6 +25,12 @@ public:
                      Count count, Reader reader) = 0;
     virtual void flag(const std::string& name, const std::string& help, bool& value) = 0;
 
+    // All the words from the first that is no option of ours.
+    virtual void rest(const std::string& name, const std::string& placeholder, const std::string& help,
+                      std::vector<std::string>& values) {
+        list(name, placeholder, help, values, Count::AtLeastOne);
+    }
+
     void text(const std::string& name, const std::string& placeholder, const std::string& help,
               std::string& value, Count count = Count::Optional);
     void list(const std::string& name, const std::string& placeholder, const std::string& help,

@@ -13,6 +13,7 @@
 #include "sim/compile/source_tree.hpp"
 #include "sim/compile/toolchain.hpp"
 #include "sim/compile/unmodelled.hpp"
+#include "sim/launch/launchers.hpp"
 #include "sim/launch/settings.hpp"
 #include "tools/aicsim/command.hpp"
 #include "tools/aicsim/compiler_arguments.hpp"
@@ -35,6 +36,8 @@ kernels on the simulator, and takes options from AICSIM_OPTIONS.
       The same by the chip's name, such as Ascend910B4.
   --pto-isa DIR
       Compile device code against that checkout of pto-isa.
+  --launch-headers DIR
+      Add a function aclrtlaunch_NAME for each kernel, and write its header into DIR.
 
 Examples:
   aicsim c++ main.cpp add_kernel.cpp -o add && AICSIM_OPTIONS=--timing ./add
@@ -105,17 +108,18 @@ private:
         Words passed_on = arguments_.passed_on;
         size_t compiled = 0;
         for (const Source& source : arguments_.sources) {
-            if (!source.is_device_code && !holds_device_code(source)) continue;
+            if (!source.is_device_code && !arguments_.archives && !holds_device_code(source)) continue;
             passed_on[source.position - 1] = arguments_.links ? "none" : "";
             passed_on[source.position - 2] = arguments_.links ? "-x" : "";
             passed_on[source.position] = arguments_.links ? scratch_object() : "";
             compile(source, arguments_.links ? passed_on[source.position] : object_of(source));
             ++compiled;
         }
+        if (arguments_.archives && arguments_.links) return archive(passed_on);
         if (!arguments_.links && compiled > 0 && compiled == arguments_.sources.size()) return 0;
         std::erase(passed_on, "");
         sim::append(command, passed_on);
-        if (arguments_.links && arguments_.has_inputs) {
+        if (arguments_.links && !arguments_.inputs.empty()) {
             const std::string folder = fs::path(sim::own_library()).parent_path();
             sim::append(command,
                         {"-x", "none", sim::own_library(), "-Xlinker", "-rpath", "-Xlinker", folder});
@@ -124,6 +128,16 @@ private:
 #endif
         }
         return run_host_compiler(command);
+    }
+
+    [[nodiscard]] int archive(const Words& passed_on) const {
+        const std::optional<std::string> archiver = sim::find_program("ar");
+        if (!archiver || arguments_.output.empty())
+            throw std::runtime_error("a static library needs `ar` and -o");
+        Words command{*archiver, "rcsD", "--", arguments_.output};
+        for (const size_t position : arguments_.inputs) command.push_back(passed_on[position]);
+        fs::remove(arguments_.output);
+        return sim::run_attached(command);
     }
 
     [[nodiscard]] sim::CompileRequest request_for(const Source& source, isa::Arch arch) const {
@@ -189,7 +203,11 @@ private:
         for (sim::CompiledKernel& compiled : module.objects)
             compiled.build.is_for_one_kind_of_core =
                 arguments_.device.core == kind && kind != isa::LaunchKind::Mixed;
-        const Words read = sim::compile_host_object(request, module, arguments_.host_flags, object);
+        sim::note_origin(module, request);
+        const std::string launchers =
+            arguments_.launch_headers.empty() ? "" : sim::write_launchers(module, arguments_.launch_headers);
+        const Words read =
+            sim::compile_host_object(request, module, arguments_.host_flags, object, launchers);
         if (arguments_.writes_dependencies && !arguments_.links) write_dependencies(object, read, module);
     }
 

@@ -42,12 +42,20 @@ public:
 
     CompilerArguments run() {
         while (at_ < words_.size()) {
+            if (is_one_of(words_[at_], {"-lib", "--cce-build-static-lib"})) {
+                result_.archives = true;
+                ++at_;
+                continue;
+            }
             if (result_.device.read(words_, at_)) continue;
+            if (words_[at_] == "-dc") words_[at_] = "-c";
             const std::string& word = words_[at_++];
             const auto* option = std::ranges::find_if(
                 kValueOptions, [&](std::string_view name) { return word.starts_with(name); });
             if (word.starts_with("--pto-isa")) {
                 result_.request.pto_isa = value_of(word, "--pto-isa");
+            } else if (word.starts_with("--launch-headers")) {
+                result_.launch_headers = value_of(word, "--launch-headers");
             } else if (option != kValueOptions.end()) {
                 read_option(std::string(*option), value_of(word, *option));
             } else if (word.starts_with('-') && word != "-") {
@@ -107,13 +115,13 @@ private:
 
     // Each source carries its own -x, so that one can be replaced by an object file.
     void read_input(const std::string& path) {
-        result_.has_inputs = true;
         const std::string ending = std::filesystem::path(path).extension();
         const bool is_binary =
             is_one_of(ending, {".o", ".a", ".so"}) || path.find(".so.") != std::string::npos;
         const bool is_device_code = !is_binary && (device_language_ || ending == ".cce" || ending == ".asc");
         const std::string language = is_binary ? "none" : is_device_code ? "c++" : language_;
         sim::append(result_.passed_on, {"-x", language, path});
+        result_.inputs.push_back(result_.passed_on.size() - 1);
         if (path != "-" &&
             (language == "c++" || (language == "none" && is_one_of(ending, {".cpp", ".cc", ".cxx"})))) {
             result_.sources.push_back({path, is_device_code, result_.passed_on.size() - 1});

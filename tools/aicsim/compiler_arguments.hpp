@@ -27,7 +27,9 @@ struct CompilerArguments {
 
     bool links = true;
     bool compiles_only = false;
-    bool has_inputs = false;
+    bool archives = false;       // the objects, in place of linking them
+    std::vector<size_t> inputs;  // their positions in `passed_on`
+    std::string launch_headers;  // the folder for aclrtlaunch_*.h
     std::string output;
     bool writes_dependencies = false;
     std::string dependency_file, dependency_target;

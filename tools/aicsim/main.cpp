@@ -14,6 +14,7 @@ namespace {
 constexpr const char* kFooter = R"(Examples:
   aicsim run add.cpp --arg n=4096    One launch: findings, then time per pipe
   aicsim check kernels/              Every kernel in a folder, over many launches
+  aicsim exec pytest tests/          Your own tests, with every launch judged
   aicsim run --help                  The options of a command
 
 Exit status: )";
@@ -45,25 +46,48 @@ public:
             name, [&value](int64_t times) { value = times > 0; }, help);
     }
 
+    void rest(const std::string& name, const std::string& placeholder, const std::string& help,
+              std::vector<std::string>& values) override {
+        app_.add_option(name, help)->type_name(placeholder);
+        rest_ = &values;
+    }
+
+    // Hands over the words that `rest` asked for, which the parser must not see, and counts them.
+    int take_rest(const std::vector<std::string>& words) {
+        if (rest_ == nullptr) return 0;
+        auto word = words.begin();
+        while (word != words.end() && word->starts_with('-') && *word != "--") {
+            const CLI::Option* option = app_.get_option_no_throw(*word++);
+            if (option != nullptr && option->get_expected_min() > 0 && word != words.end()) ++word;
+        }
+        rest_->assign(word != words.end() && *word == "--" ? word + 1 : word, words.end());
+        return static_cast<int>(words.end() - word);
+    }
+
 private:
     CLI::App& app_;
+    std::vector<std::string>* rest_ = nullptr;
 };
 
 int dispatch(int argc, char** argv) {
     CLI::App app(kAbout, "aicsim");
     app.set_version_flag("--version", "aicsim " AICSIM_VERSION);
     app.require_subcommand(0, 1)->footer(std::string(kFooter) + kExitStatuses);
-    const std::string first = argc > 1 ? argv[1] : "";
+    // The stand-in for the toolkit has links to this program under the device compiler's names.
+    const std::string_view called = program_invocation_short_name;
+    const bool is_compiler = called == "bisheng" || called == "ccec";
+    const std::string first = is_compiler ? "c++" : argc > 1 ? argv[1] : "";
     std::unique_ptr<Command> command;
     for (const CommandInfo& info : all_commands()) {
         CLI::App* subcommand =
             app.add_subcommand("command", info.summary)->name(info.name)->footer(info.examples);
         if (info.name != first) continue;
         command = info.make();
-        command->words.assign(argv + 2, argv + argc);
+        command->words.assign(argv + (is_compiler ? 1 : 2), argv + argc);
         if (info.parses_own_words) return command->execute();
         CliOptions options(*subcommand);
         command->describe(options);
+        argc -= options.take_rest(command->words);
     }
     if (!command && !first.empty() && !first.starts_with('-')) {
         throw std::runtime_error("unknown command `" + first + "`; see `aicsim --help`");

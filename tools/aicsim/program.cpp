@@ -10,6 +10,7 @@
 #include "sim/dump.hpp"
 #include "sim/explore/run_command.hpp"
 #include "sim/launch/build_folder.hpp"
+#include "sim/launch/record_file.hpp"
 #include "sim/launch/watchdog.hpp"
 #include "sim/launch/worker.hpp"
 #include "sim/program/program_run.hpp"
@@ -89,12 +90,16 @@ public:
                     Options::Count::Optional, [&](const std::string& text) {
                         jobs_ = static_cast<int>(parse_integer(text, 1, kMostJobs));
                     });
+        add_record_option(options, options_.record);
         add_report_options(options, publication_);
     }
 
     int execute() override {
         traces::check_paths(publication_);
         traces::reserve_standard_output(publication_);
+        sim::check_record_path(options_.record);
+        if (task_ && !options_.record.empty())
+            throw std::runtime_error("--record takes the whole program, and no --task");
         if (rank_ && !task_)
             throw std::runtime_error(
                 "--rank says whose --task is meant; --ranks gives the number of devices");

@@ -1,6 +1,7 @@
 // aicsim run: one launch.
 #include "sim/advice/advice.hpp"
 #include "sim/check/kernel_check.hpp"
+#include "sim/check/recorded_check.hpp"
 #include "sim/dump.hpp"
 #include "sim/explore/busy_start.hpp"
 #include "sim/explore/evidence.hpp"
@@ -64,7 +65,10 @@ private:
             throw std::runtime_error("several entries: choose one of " + sim::list_names(entries) +
                                      " with --entry");
         }
-        const sim::KernelFile wrapped = wrappers.applied_to(file, entries.front());
+        sim::KernelFile wrapped = wrappers.applied_to(file, entries.front());
+        const auto recorded = sim::recorded_launches(file.settings, entries.front().all().front()->name);
+        if (!recorded.empty() && file.settings.args.empty())
+            wrapped.settings = sim::with_inputs_of(recorded.front(), wrapped.settings);
         const auto run = [&] {
             return std::vector{run_entry(sim::with_slots_as_used(sim::Kernel(wrapped, entries.front())))};
         };

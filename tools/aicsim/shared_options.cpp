@@ -114,6 +114,11 @@ void add_output_options(Options& options, sim::Arguments& saves, std::string& tr
                  dump);
 }
 
+void add_record_option(Options& options, std::string& path) {
+    options.text("--record", "FILE.json", "Write the launches as a launch file, for `check` to start from",
+                 path);
+}
+
 void add_report_options(Options& options, traces::Publication& publication) {
     options.text("--json", "FILE", "Write the report as JSON; - is standard output", publication.json);
     options.text("--sarif", "FILE", "Write the report as SARIF", publication.sarif);

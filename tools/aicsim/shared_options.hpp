@@ -11,6 +11,7 @@ namespace aicsim::tools {
 void add_machine_options(Options& options, sim::Settings& settings);
 void add_launch_options(Options& options, sim::Settings& settings);
 void add_output_options(Options& options, sim::Arguments& saves, std::string& trace, std::string& dump);
+void add_record_option(Options& options, std::string& path);
 void add_report_options(Options& options, traces::Publication& publication);
 
 inline constexpr int kMostJobs = 512;

@@ -1,42 +1,15 @@
 #include <algorithm>
 #include <ostream>
 
-#include "sim/launch/launch.hpp"
 #include "sim/result_json.hpp"
 #include "tools/api/arguments.hpp"
+#include "tools/api/compiled_kernel.hpp"
 #include "tools/runtime/guard.hpp"
 #include "traces/publish.hpp"
 #include "traces/text.hpp"
-#include "traces/trace.hpp"
 
 namespace aicsim {
 namespace {
-
-sim::KernelFile compile_file(const std::string& file, const KernelOptions& options) {
-    sim::Settings settings{.file = file,
-                           .chip = options.chip,
-                           .entry = options.entry,
-                           .include_folders = options.include_folders,
-                           .defines = options.defines};
-    if (!options.arch.empty()) settings.arch = sim::parse_arch(options.arch);
-    if (!options.arch.empty()) settings.arch_reason = "given in the kernel's options";
-    if (!options.core.empty()) settings.core = sim::parse_core(options.core);
-    settings.compute_values = options.compute_values;
-    settings.limits.mebibytes = UINT32_MAX;
-    try {
-        return sim::KernelFile::compile(sim::with_defaults(settings));
-    } catch (const sim::CompileError& error) {
-        throw std::runtime_error(error.obstacle.reason +
-                                 (error.obstacle.detail.empty() ? "" : '\n' + error.obstacle.detail));
-    }
-}
-
-sim::CoreEntries only_entry(const sim::KernelFile& file) {
-    const std::vector<sim::CoreEntries> entries = file.entries();
-    if (entries.size() > 1)
-        throw std::runtime_error("several entries: name one of " + sim::list_names(entries));
-    return entries.front();
-}
 
 Result::Finding public_finding(const sim::Finding& finding) {
     Result::Finding copy{
@@ -77,33 +50,19 @@ Result public_result(sim::KernelResult launched) {
 
 }  // namespace
 
-struct Kernel::Compiled {
-    explicit Compiled(sim::KernelFile compiled) : file(std::move(compiled)), kernel(file, only_entry(file)) {}
-
-    sim::KernelFile file;
-    sim::Kernel kernel;
+struct Kernel::Compiled : api::CompiledKernel {
+    using CompiledKernel::CompiledKernel;
 };
 
 Kernel::Kernel(const std::string& file, const KernelOptions& options) {
     const std::lock_guard lock(runtime::simulator_mutex());
-    compiled_ = std::make_shared<Compiled>(compile_file(file, options));
+    compiled_ = std::make_shared<Compiled>(file, options);
 }
 
 Result Kernel::launch(const std::vector<Argument>& arguments, const LaunchOptions& options) const {
-    if (options.blocks < 1 || options.blocks > sim::kMostBlocks) {
-        throw std::runtime_error("a launch takes 1 to " + std::to_string(sim::kMostBlocks) + " blocks");
-    }
     const std::lock_guard lock(runtime::simulator_mutex());
-    const sim::Kernel& kernel = compiled_->kernel;
-    const api::PlacedArguments placed(kernel.signature, arguments);
-    const auto trace = options.trace.empty()
-                           ? nullptr
-                           : traces::open_trace(options.trace, *kernel.sources, kernel.file.chip.clock_mhz);
-    const runtime::Guard guard(options.timeout_seconds);
-    const sim::LaunchOptions how{.blocks = options.blocks, .timeline = trace.get()};
-
-    sim::KernelResult result = sim::launch(kernel, placed.inputs(), how).result;
-    if (trace) trace->finish(result);
+    const api::PlacedArguments placed(compiled_->kernel().signature, arguments);
+    sim::KernelResult result = compiled_->launch(placed.inputs(), options);
     placed.copy_back();
     return public_result(std::move(result));
 }

@@ -1,41 +1,61 @@
 // ACL: streams and events, in simulated time.
-#include <utility>
-
+#include "aicsim/framework.h"
 #include "runtime/rt.h"
 #include "tools/runtime/acl_call.hpp"
 
 namespace aicsim::runtime {
 namespace {
 
-void wait_for(Device& device, Stream& stream) {
-    device.host_microseconds = device.next_start(stream);
-    if (!stream.failure.empty())
-        throw Failure(ACL_ERROR_RT_AICORE_EXCEPTION, std::exchange(stream.failure, {}));
-}
-
-double time_of(const Event& event) {
-    require(event.microseconds.has_value(), "the event was never recorded");
-    return *event.microseconds;
+double time_of(Streams& streams, aclrtEvent event) {
+    const OperationPtr& mark = streams.event(event);
+    require(mark != nullptr, "the event was never recorded");
+    if (!mark->has_ended) streams.settle();
+    return mark->microseconds;
 }
 
 }  // namespace
 
 extern "C" {
 
+aclrtStream aicsim_default_stream() {
+    return Device::instance().streams.default_handle();
+}
+
 aclError aclrtCreateStream(aclrtStream* stream) {
-    return acl_call(__func__, [&](Device& device) { device.streams[output(stream) = device.new_handle()]; });
+    return acl_call(__func__, [&](Device& device) { output(stream) = device.streams.new_stream(); });
+}
+
+aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t /*priority*/, uint32_t /*flags*/) {
+    return aclrtCreateStream(stream);
+}
+
+aclError aclrtStreamGetId(aclrtStream stream, int32_t* id) {
+    return acl_call(__func__, [&](Device& device) { output(id) = device.streams.stream(stream).id; });
+}
+
+// A stream always goes on after a failure, and the other attributes change no result.
+aclError aclrtSetStreamAttribute(aclrtStream stream, aclrtStreamAttr /*attribute*/,
+                                 aclrtStreamAttrValue* value) {
+    return acl_call(__func__, [&](Device& device) {
+        device.streams.stream(stream);
+        require(value != nullptr, "the value is null");
+    });
 }
 
 aclError aclrtDestroyStream(aclrtStream stream) {
     return acl_call(__func__, [&](Device& device) {
         require(stream != nullptr, "the stream is null");
-        device.stream(stream);
-        device.streams.erase(stream);
+        device.streams.destroy_stream(stream);
     });
 }
 
+aclError aclrtDestroyStreamForce(aclrtStream stream) {
+    return aclrtDestroyStream(stream);
+}
+
 aclError aclrtSynchronizeStream(aclrtStream stream) {
-    return acl_call(__func__, [&](Device& device) { wait_for(device, device.stream(stream)); });
+    return acl_call(__func__,
+                    [&](Device& device) { device.streams.synchronise(device.streams.stream(stream)); });
 }
 
 aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t /*milliseconds*/) {
@@ -43,46 +63,54 @@ aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t /*millise
 }
 
 aclError aclrtSynchronizeDevice() {
-    return acl_call(__func__, [&](Device& device) {
-        for (auto& [handle, stream] : device.streams) wait_for(device, stream);
-    });
+    return acl_call(__func__, [&](Device& device) { device.streams.synchronise_all(); });
 }
 
 aclError aclrtCreateEvent(aclrtEvent* event) {
-    return acl_call(__func__, [&](Device& device) { device.events[output(event) = device.new_handle()]; });
+    return acl_call(__func__, [&](Device& device) { output(event) = device.streams.new_event(); });
+}
+
+aclError aclrtCreateEventWithFlag(aclrtEvent* event, uint32_t /*flags*/) {
+    return aclrtCreateEvent(event);
+}
+
+aclError aclrtCreateEventExWithFlag(aclrtEvent* event, uint32_t /*flags*/) {
+    return aclrtCreateEvent(event);
 }
 
 aclError aclrtDestroyEvent(aclrtEvent event) {
-    return acl_call(__func__, [&](Device& device) {
-        device.event(event);
-        device.events.erase(event);
-    });
+    return acl_call(__func__, [&](Device& device) { device.streams.destroy_event(event); });
 }
 
 aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
     return acl_call(__func__, [&](Device& device) {
-        device.event(event).microseconds = device.next_start(device.stream(stream));
+        OperationPtr& mark = device.streams.event(event);
+        mark = device.streams.submit(device.streams.stream(stream), {});
+    });
+}
+
+// A wait takes the mark that the event has as it is submitted, so nothing is left to reset.
+aclError aclrtResetEvent(aclrtEvent event, aclrtStream stream) {
+    return acl_call(__func__, [&](Device& device) {
+        device.streams.event(event);
+        device.streams.stream(stream);
     });
 }
 
 aclError aclrtSynchronizeEvent(aclrtEvent event) {
-    return acl_call(__func__, [&](Device& device) {
-        device.host_microseconds =
-            std::max(device.host_microseconds, device.event(event).microseconds.value_or(0));
-    });
+    return acl_call(__func__, [&](Device& device) { device.streams.wait_for(device.streams.event(event)); });
 }
 
 aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event) {
     return acl_call(__func__, [&](Device& device) {
-        double& end = device.stream(stream).microseconds;
-        end = std::max(end, device.event(event).microseconds.value_or(0));
+        device.streams.submit(device.streams.stream(stream), {}, device.streams.event(event));
     });
 }
 
 aclError aclrtEventElapsedTime(float* milliseconds, aclrtEvent start, aclrtEvent end) {
     return acl_call(__func__, [&](Device& device) {
         output(milliseconds) =
-            static_cast<float>((time_of(device.event(end)) - time_of(device.event(start))) / 1000);
+            static_cast<float>((time_of(device.streams, end) - time_of(device.streams, start)) / 1000);
     });
 }
 

@@ -5,41 +5,39 @@
 
 #include <cstdlib>
 
-#include "acl/acl.h"
 #include "aicsim/launch.hpp"
+#include "tools/gather/shared_journal.hpp"
 
 namespace aicsim::runtime {
 namespace {
 
 using traces::kCannotJudge;
 
-pid_t owner = 0;
+constexpr int kGivenUp = -1;
+
+bool is_made = false;
 isa::Arch loaded_arch = isa::kDefaultArch;
 // The chip that a build has named, for each target.
 std::array<std::optional<std::string>, isa::kArchs.size()> built_for;
 
-Options options_from_environment() {
-    const char* text = std::getenv("AICSIM_OPTIONS");
-    return parse_options(text != nullptr ? text : "");
-}
-
 // Calling exit again replaces the status, and glibc still runs the handlers that are left.
 void close_journal(int status, void* /*unused*/) {
-    if (getpid() != owner) return;
     int verdict = kCannotJudge;
     try {
         const std::lock_guard lock(simulator_mutex());
+        if (status != kGivenUp) Device::instance().streams.settle();
         verdict = Device::instance().journal.close();
     } catch (const std::exception& error) {
         fmt::print(stderr, "aicsim: {}\n", error.what());
     }
-    if (status == 0 && verdict != 0) std::exit(verdict);
+    if (static_cast<uint8_t>(status) == 0 && verdict != 0) std::exit(verdict);
 }
 
 }  // namespace
 
-Device::Device() : options(options_from_environment()), journal(options) {
-    owner = getpid();
+Device::Device() : options(Options::from_environment()), journal(options) {
+    is_made = true;
+    pthread_atfork(nullptr, nullptr, [] { instance().journal.begin_in_child(); });
     on_exit(close_journal, nullptr);
 }
 
@@ -60,20 +58,6 @@ const models::Chip& Device::chip(isa::Arch arch) {
     return chips_.at(key);
 }
 
-Stream& Device::stream(void* handle) {
-    const auto found = streams.find(handle);
-    if (found == streams.end())
-        throw Failure(ACL_ERROR_RT_PARAM_INVALID, "the stream was never created, or was destroyed");
-    return found->second;
-}
-
-Event& Device::event(void* handle) {
-    const auto found = events.find(handle);
-    if (found == events.end())
-        throw Failure(ACL_ERROR_RT_PARAM_INVALID, "the event was never created, or was destroyed");
-    return found->second;
-}
-
 isa::Arch program_arch() {
     return loaded_arch;
 }
@@ -81,7 +65,9 @@ isa::Arch program_arch() {
 void give_up(const std::string& reason) {
     fmt::print(stderr, "aicsim: {}\n", reason);
     std::fflush(nullptr);
-    if (owner == getpid()) close_journal(kCannotJudge, nullptr);
+    if (is_made) close_journal(kGivenUp, nullptr);
+    gather::append_if_asked(
+        {.result = {.file = program_invocation_short_name, .obstacle = sim::Obstacle{reason}}});
     _exit(kCannotJudge);
 }
 

@@ -1,12 +1,23 @@
 #include "tools/runtime/guard.hpp"
 
+#include <pthread.h>
+
 #include "sim/launch/watchdog.hpp"
 
 namespace aicsim::runtime {
 
+namespace {
+
+// The child of a fork must not inherit half a launch, nor a lock that no thread of its own holds.
+std::recursive_mutex* mutex = [] {
+    pthread_atfork([] { mutex->lock(); }, [] { mutex->unlock(); }, [] { mutex = new std::recursive_mutex; });
+    return new std::recursive_mutex;
+}();
+
+}  // namespace
+
 std::recursive_mutex& simulator_mutex() {
-    static std::recursive_mutex mutex;
-    return mutex;
+    return *mutex;
 }
 
 std::string failure_of(const sim::KernelResult& result) {
@@ -19,7 +30,7 @@ std::string failure_of(const sim::KernelResult& result) {
 }
 
 Guard::Guard(std::optional<double> seconds) : timed_(seconds.has_value()) {
-    for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGALRM})
+    for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, sim::kTickSignal})
         sigaction(signal, nullptr, &handlers_[signal]);
     sigaltstack(nullptr, &stack_);
     sim::catch_crashes();

@@ -1,156 +1,114 @@
-// What `kernel<<<blocks, nullptr, stream>>>(arguments)` does in a host program.
+#include "tools/runtime/host_launch.hpp"
+
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cstring>
-#include <filesystem>
-#include <utility>
 
-#include "sim/dump.hpp"
+#include "sim/launch/inputs.hpp"
 #include "sim/launch/raw_arguments.hpp"
-#include "sim/launch/settings.hpp"
-#include "sim/simulate.hpp"
-#include "tools/runtime/device.hpp"
-#include "tools/runtime/guard.hpp"
-#include "tools/runtime/host_kernel.hpp"
-#include "tools/runtime/launch_memory.hpp"
-#include "traces/trace.hpp"
+#include "sim/launch/record_file.hpp"
+#include "sim/text/source_text.hpp"
 
 namespace aicsim::runtime {
 namespace {
 
-struct Configuration {
-    int64_t blocks;
-    void* stream;
-};
-
-thread_local std::optional<Configuration> pending;
+using ParameterKind = sim::Parameter::Kind;
 
 class HostProgram : public sim::KernelProgram {
 public:
-    HostProgram(sim::CoreEntries entries, models::GlobalMemory& gm, const abi::LaunchRequest& request)
-        : KernelProgram(entries, gm), request_(request) {}
+    HostProgram(sim::CoreEntries entries, models::GlobalMemory& gm, std::function<void(void*)> enter)
+        : KernelProgram(entries, gm), enter_(std::move(enter)) {}
 
 private:
-    void call(const sim::Entry& entry, const isa::CoreInfo& /*core*/) override {
-        request_.call(entry.address, request_.closure);
-    }
+    void call(const sim::Entry& entry, const isa::CoreInfo& /*core*/) override { enter_(entry.address); }
 
-    const abi::LaunchRequest& request_;
+    std::function<void(void*)> enter_;
 };
-
-// The first launch writes add.json, the second add.2.json.
-std::string numbered_path(const std::filesystem::path& first, int launch) {
-    if (launch == 1 || first.empty()) return first;
-    return std::filesystem::path(first).replace_extension(
-        fmt::format("{}{}", launch, first.extension().string()));
-}
-
-class HostLaunch {
-public:
-    HostLaunch(Device& device, const abi::LaunchRequest& request, int64_t blocks)
-        : device_(device),
-          request_(request),
-          kernel_(HostKernel::of(request)),
-          chip_(device.chip(kernel_.module.arch)),
-          blocks_(blocks) {
-        for (size_t i = 0; i < request.count; ++i) {
-            const sim::Parameter& parameter = kernel_.entry().parameters[i];
-            if (parameter.kind == sim::Parameter::Kind::Record) continue;
-            const std::string name = parameter.name.empty() ? fmt::format("arg{}", i) : parameter.name;
-            const uint64_t bits = sim::bits_of(request.arguments[i]);
-            if (parameter.kind == sim::Parameter::Kind::Pointer) {
-                pointers_.emplace(bits, name);
-            } else if (device.gm.owner(bits) == nullptr) {  // an address is kept out of reports
-                scalars_.emplace_back(name, sim::scalar_text(*parameter.type, bits));
-            }
-        }
-    }
-
-    sim::KernelResult run() {
-        if (blocks_ < 1 || blocks_ > sim::kMostBlocks) {
-            return identified({.obstacle = sim::Obstacle{fmt::format("a launch takes 1 to {} blocks, not {}",
-                                                                     sim::kMostBlocks, blocks_)}});
-        }
-        static int launches = 0;
-        const std::string path = numbered_path(device_.options.trace, ++launches);
-        const auto dump = sim::open_dump(numbered_path(device_.options.dump, launches));
-        const auto trace =
-            path.empty() ? nullptr : traces::open_trace(path, *kernel_.sources, chip_.clock_mhz);
-        sim::KernelResult result = identified(simulate(trace.get(), dump.get()));
-        if (trace) trace->finish(result);
-        if (dump) dump->close();
-        return result;
-    }
-
-private:
-    sim::KernelResult simulate(models::Timeline* timeline, sim::OutputFile* dump_file) {
-        const LaunchMemory memory(device_.gm, pointers_);
-        const Guard guard(device_.options.timeout);
-        HostProgram program(kernel_.entries, device_.gm, request_);
-        std::optional<sim::Dump> dump;
-        std::vector<models::Observer*> observers;
-        if (dump_file != nullptr)
-            observers.push_back(&dump.emplace(*dump_file, *kernel_.sources, device_.gm));
-        return sim::simulate({.chip = chip_,
-                              .task = {.program = &program,
-                                       .kind = kernel_.kind,
-                                       .blocks = static_cast<int>(blocks_),
-                                       .build = kernel_.entries.build()},
-                              .gm = device_.gm,
-                              .sources = *kernel_.sources,
-                              .timeline = timeline,
-                              .observers = observers});
-    }
-
-    [[nodiscard]] sim::KernelResult identified(sim::KernelResult result) const {
-        result.file = kernel_.module.objects.front().files.front().name;
-        result.entry = kernel_.entry().name;
-        result.arch = isa::name(kernel_.module.arch);
-        result.arch_reason = kernel_.module.arch_reason;
-        result.chip = chip_.name;
-        result.core = isa::name(kernel_.kind);
-        result.blocks = static_cast<int>(blocks_);
-        result.args = scalars_;
-        for (sim::Finding& finding : result.findings) finding.args = scalars_;
-        return result;
-    }
-
-    Device& device_;
-    const abi::LaunchRequest& request_;
-    const HostKernel& kernel_;
-    const models::Chip& chip_;
-    int64_t blocks_;
-    std::map<uint64_t, std::string> pointers_;
-    sim::Arguments scalars_;
-};
-
-void launch(Device& device, const abi::LaunchRequest& request) {
-    const std::optional<Configuration> configuration = std::exchange(pending, std::nullopt);
-    if (!configuration)
-        throw std::runtime_error("a __global__ function was called from the host without <<<>>>");
-    Stream& stream = device.stream(configuration->stream);
-    sim::KernelResult result = HostLaunch(device, request, configuration->blocks).run();
-    stream.microseconds = device.next_start(stream) + (result.timing ? result.timing->microseconds : 0);
-    // A device reports only what stops a kernel. Any other finding fails the process when it exits.
-    if (stream.failure.empty()) stream.failure = failure_of(result);
-    device.journal.add(std::move(result));
-}
 
 }  // namespace
 
-extern "C" void aicsim_configure_launch(int64_t blocks, void* stream) {
-    pending = {blocks, stream};
+HostLaunch::HostLaunch(const abi::LaunchRequest& request, Configuration configuration,
+                       const models::GlobalMemory& gm)
+    : kernel_(HostKernel::of(request)),
+      configuration_(std::move(configuration)),
+      call_(request.call),
+      closure_(request.closure) {
+    if (!kernel_.module.file.empty() && request.closure_bytes > 0) {
+        closure_copy_.resize(request.closure_bytes / sizeof(Chunk) + 1);
+        closure_ = std::memcpy(closure_copy_.data(), request.closure, request.closure_bytes);
+    }
+    for (size_t i = 0; i < request.count; ++i) {
+        const sim::Parameter& parameter = kernel_.entry().parameters[i];
+        const std::string name = parameter.name.empty() ? fmt::format("arg{}", i) : parameter.name;
+        const auto* value = static_cast<const std::byte*>(request.arguments[i].value);
+        if (parameter.kind != ParameterKind::Record) take(name, parameter, value, gm);
+        for (const sim::Parameter& member : parameter.members)
+            take(name + member.name, member, value + member.offset, gm);
+    }
 }
 
-extern "C" void aicsim_launch(const abi::LaunchRequest* request) {
-    Device& device = Device::instance();
-    const std::lock_guard lock(simulator_mutex());
-    try {
-        launch(device, *request);
-    } catch (const std::exception& error) {
-        give_up(fmt::format("cannot launch: {}", error.what()));
+void HostLaunch::take(std::string name, const sim::Parameter& parameter, const void* value,
+                      const models::GlobalMemory& gm) {
+    const uint64_t bits = sim::bits_of({value, parameter.bytes});
+    const bool is_pointer = parameter.kind == ParameterKind::Pointer;
+    if (is_pointer) pointers_.emplace(bits, name);
+    arguments_.push_back({std::move(name), &parameter, bits, is_pointer || gm.owner(bits) != nullptr});
+}
+
+std::optional<sim::Location> HostLaunch::submission() const {
+    const sim::SourceLine& line = configuration_.line;
+    if (line.line == 0) return std::nullopt;
+    sim::Location location{line, fmt::format("launches `{}`", kernel_.entry().name)};
+    for (const sim::UserFile& file : kernel_.module.objects.front().files) {
+        if (file.name == line.file) location.text = sim::line_of(file.text, line.line);
     }
+    return location;
+}
+
+std::unique_ptr<models::Program> HostLaunch::program(models::GlobalMemory& gm) const {
+    return std::make_unique<HostProgram>(kernel_.entries, gm,
+                                         [this](void* entry) { call_(entry, closure_); });
+}
+
+sim::KernelResult HostLaunch::identified(sim::KernelResult result, const models::Chip& chip) const {
+    result.file = kernel_.module.objects.front().files.front().name;
+    result.entry = kernel_.entry().name;
+    result.arch = isa::name(kernel_.module.arch);
+    result.arch_reason = kernel_.module.arch_reason;
+    result.chip = chip.name;
+    result.core = isa::name(kernel_.kind);
+    result.blocks = static_cast<int>(blocks());
+    // An address is kept out of reports.
+    for (const Argument& argument : arguments_) {
+        if (!argument.is_address)
+            result.args.emplace_back(argument.name,
+                                     sim::scalar_text(*argument.parameter->type, argument.bits));
+    }
+    for (sim::Finding& finding : result.findings) finding.args = result.args;
+    return result;
+}
+
+std::string HostLaunch::section(const sim::InputLog& log, models::TaskId task) const {
+    const sim::Module& module = kernel_.module;
+    if (module.file.empty()) return {};
+    sim::Witness launch{.entry = kernel_.entry().name, .blocks = static_cast<int>(blocks())};
+    for (const auto& [name, parameter, bits, is_address] : arguments_) {
+        const bool is_pointer = parameter->kind == ParameterKind::Pointer;
+        if (!is_address) {
+            launch.args.emplace_back(name, sim::scalar_text(*parameter->type, bits));
+        } else if (bits == 0 || !is_pointer) {
+            launch.args.emplace_back(name, bits == 0 ? sim::kNullPointer : sim::kInventedAddress);
+        }
+        if (is_address)
+            log.describe(task, name, bits, is_pointer ? parameter->type : std::nullopt, launch.args);
+    }
+    const bool is_mixed = module.objects.size() > 1;
+    return sim::section_of({.file = module.file,
+                            .arch = module.arch,
+                            .core = is_mixed ? isa::LaunchKind::Mixed : kernel_.kind,
+                            .include_folders = module.include_folders,
+                            .defines = module.defines},
+                           launch);
 }
 
 }  // namespace aicsim::runtime

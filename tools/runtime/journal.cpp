@@ -4,16 +4,40 @@
 
 #include <cstdio>
 
+#include "tools/gather/shared_journal.hpp"
 #include "traces/text.hpp"
 
 namespace aicsim::runtime {
 
-Journal::Journal(const Options& options) : options_(options) {
-    traces::check_paths(options.publication);
+Journal::Journal(Options options) : options_(std::move(options)) {
+    traces::check_paths(options_.publication);
+}
+
+bool Journal::records() {
+    return gather::is_recording();
+}
+
+void Journal::add_for_now(const sim::KernelResult& result) {
+    has_some_for_now_ = gather::append_if_asked({.kind = gather::Entry::Kind::ForNow, .result = result});
+}
+
+void Journal::withdraw_those_for_now() {
+    if (std::exchange(has_some_for_now_, false))
+        gather::append_if_asked({.kind = gather::Entry::Kind::Withdrawal});
+}
+
+void Journal::begin_in_child() {
+    options_.publication = options_.publication.without_files();
+    report_ = {};
+    first_idle_.reset();
 }
 
 // A warm-up launch is empty on purpose. Only a program in which nothing ever runs is suspect.
-void Journal::add(sim::KernelResult result) {
+void Journal::add(sim::KernelResult result, const std::string& section) {
+    if (gather::append_if_asked({.result = result, .section = section})) {
+        if (options_.timing) print(result);
+        return;
+    }
     if (result.stopped_for(sim::StopCause::NothingRan) && result.findings.empty()) {
         if (!first_idle_) first_idle_ = std::move(result);
         return;
@@ -24,8 +48,7 @@ void Journal::add(sim::KernelResult result) {
     const size_t printed = printed_.size();
     if (options_.timing || judged.obstacle || !judged.findings.empty()) print(judged);
 
-    const traces::Publication& files = options_.publication;
-    const bool keeps_all = !files.json.empty() || !files.sarif.empty() || !files.junit.empty();
+    const bool keeps_all = options_.publication != options_.publication.without_files();
     if (keeps_all || report_.kernels.empty() || printed_.size() > printed) report_.kernels.push_back(judged);
 }
 
@@ -40,6 +63,7 @@ void Journal::print(sim::KernelResult result) {
 }
 
 int Journal::close() {
+    if (gather::is_asked()) return 0;
     if (report_.kernels.empty() && first_idle_) {
         report_.kernels.push_back(*first_idle_);
         traces::apply_policies(report_, options_.publication);

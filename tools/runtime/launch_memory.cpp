@@ -22,7 +22,8 @@ std::optional<uint64_t> end_of_host_memory(uint64_t address) {
 }  // namespace
 
 // From the highest address down, so that each borrowed buffer can end where the next begins.
-LaunchMemory::LaunchMemory(models::GlobalMemory& gm, const std::map<uint64_t, std::string>& pointers)
+LaunchMemory::LaunchMemory(models::GlobalMemory& gm, const std::map<uint64_t, std::string>& pointers,
+                           bool has_device_memory)
     : gm_(gm) {
     for (auto pointer = pointers.rbegin(); pointer != pointers.rend(); ++pointer) {
         const auto& [address, name] = *pointer;
@@ -30,6 +31,8 @@ LaunchMemory::LaunchMemory(models::GlobalMemory& gm, const std::map<uint64_t, st
             gm.rename(address, name);
         } else if (const auto end = address != 0 ? end_of_host_memory(address) : std::nullopt) {
             borrowed_.push_back(gm.adopt_unsized(name, address, *end).address);
+            if (has_device_memory)
+                gm.set_host_use(address, {.standing = models::HostUse::Standing::HostsOwn});
         }
     }
 }

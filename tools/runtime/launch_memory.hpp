@@ -11,8 +11,10 @@ namespace aicsim::runtime {
 class LaunchMemory {
 public:
     // An allocation takes the name of the lowest pointer into it. A pointer into the host's own memory, such
-    // as a NumPy array, becomes a buffer of unknown size.
-    LaunchMemory(models::GlobalMemory& gm, const std::map<uint64_t, std::string>& pointers);
+    // as a NumPy array, becomes a buffer of unknown size. A program that has device memory should pass no
+    // such pointer.
+    LaunchMemory(models::GlobalMemory& gm, const std::map<uint64_t, std::string>& pointers,
+                 bool has_device_memory);
     ~LaunchMemory();
     LaunchMemory(const LaunchMemory&) = delete;
     LaunchMemory& operator=(const LaunchMemory&) = delete;

@@ -12,9 +12,8 @@ namespace aicsim::runtime {
 namespace {
 
 constexpr const char* kKnown =
-    "--json, --sarif, --junit, --trace, --dump, --baseline, --chip, --timeout, --strict, --allow-incomplete "
-    "and "
-    "--timing";
+    "--json, --sarif, --junit, --trace, --dump, --baseline, --chip, --timeout, --strict, "
+    "--allow-incomplete and --timing";
 
 double parse_seconds(const std::string& text) {
     const auto number = sim::Number::parse(text);
@@ -24,7 +23,8 @@ double parse_seconds(const std::string& text) {
 
 }  // namespace
 
-Options parse_options(const std::string& text) {
+Options Options::from_environment() {
+    const char* text = std::getenv("AICSIM_OPTIONS");
     Options options;
     traces::Publication& publication = options.publication;
     std::string timeout;
@@ -40,7 +40,7 @@ Options parse_options(const std::string& text) {
                                              {"--allow-incomplete", &publication.allow_incomplete},
                                              {"--timing", &options.timing}};
 
-    const sim::Words words = sim::split_quoted(text);
+    const sim::Words words = sim::split_quoted(text != nullptr ? text : "");
     for (size_t at = 0; at < words.size(); ++at) {
         const std::string& word = words[at];
         const size_t equals = word.find('=');

@@ -14,9 +14,9 @@ struct Options {
     std::string dump;
     std::optional<double> timeout;  // of each launch, in seconds
     bool timing = false;            // print every launch, with its time per pipe
-};
 
-// Throws std::runtime_error with the cause.
-Options parse_options(const std::string& text);
+    // Throws std::runtime_error with the cause.
+    static Options from_environment();
+};
 
 }  // namespace aicsim::runtime

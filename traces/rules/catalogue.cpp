@@ -9,7 +9,7 @@ namespace {
 using isa::Severity;
 namespace rule = isa::rule;
 
-constexpr std::array<RuleEntry, 21> kRules{{
+constexpr std::array<RuleEntry, 22> kRules{{
     {rule::kRace, Severity::Error, "Two accesses of one core overlap, one writes, and nothing orders them.",
      "The scalar unit only issues instructions; each pipe then runs its own queue at its own pace. Program "
      "order therefore orders nothing between pipes, and a pipe may even start an instruction before its "
@@ -278,6 +278,16 @@ constexpr std::array<RuleEntry, 21> kRules{{
  if (workspace == nullptr) return;
  TLOAD(a, src);)",
      "Ask for the SDMA workspace, or test the other path on a device."},
+
+    {rule::kHostPointer, Severity::Warning, "A kernel is given a pointer to the host's own memory.",
+     "A device cannot reach the memory of a vector, an array, aclrtMallocHost or a tensor on the CPU, unless "
+     "the host has registered it. aicsim runs the launch, but cannot judge the bounds of such memory. It "
+     "warns only in a program that also allocates device memory.",
+     R"( // In host code. `values` is a std::vector, and `x` is from aclrtMalloc.
+-scale<<<1, nullptr, stream>>>(out, values.data());
++aclrtMemcpy(x, bytes, values.data(), bytes, ACL_MEMCPY_HOST_TO_DEVICE);
++scale<<<1, nullptr, stream>>>(out, x);)",
+     "Copy the data to device memory, and pass that."},
 
     {"failed-launch", Severity::Warning, "With some invented inputs the kernel crashes or does not end.",
      "`aicsim check` launches a kernel with many invented sizes and indices. If one launch divides by zero, "

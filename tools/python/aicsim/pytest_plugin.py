@@ -1,46 +1,91 @@
-"""`pytest --aicsim`. Without that option it does nothing, and imports nothing."""
+"""`pytest --aicsim`. Without that option it only skips the tests that need a vendor's operator."""
 
 import os
 import shlex
+import sys
+from collections.abc import Generator
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, Callable, Optional, TypeVar, cast
 
 import pytest
 
+from aicsim.gathering import Gathering, Summary
+from aicsim.native import Error
+
 SESSION = pytest.StashKey[Any]()
+GATHERING = pytest.StashKey[Gathering]()
+SUMMARY = pytest.StashKey[Summary]()
 
 Hook = TypeVar("Hook")
 
 
-def first(hook: Hook) -> Hook:
-    return cast(Hook, cast(Any, pytest).hookimpl(tryfirst=True)(hook))
+def hook(**options: bool) -> Callable[[Hook], Hook]:
+    return cast(Callable[[Hook], Hook], cast(Any, pytest).hookimpl(**options))
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("aicsim")
-    group.addoption("--aicsim", action="store_true", help="run simpler's scene tests on aicsim")
+    group.addoption(
+        "--aicsim", action="store_true", help="run kernels on aicsim, and fail the tests whose kernels are faulty"
+    )
+    group.addoption(
+        "--aicsim-record",
+        metavar="FILE.json",
+        default="",
+        help="write the launches as a launch file; beside --aicsim, --record is short for this",
+    )
     group.addoption(
         "--aicsim-values",
         choices=("on", "off"),
         default="on",
-        help="off: check and time only; large tensors are never made, and no golden values are compared",
+        help="off: only check and time simpler's scene tests, without making their large tensors",
     )
-    group.addoption("--aicsim-keep", metavar="DIR", help="keep each recorded program and its report here")
+    group.addoption("--aicsim-keep", metavar="DIR", help="keep each scene test's program and its report here")
     group.addoption("--aicsim-args", metavar="WORDS", default="", help="more options for `aicsim program`")
 
 
-@first
+@hook(tryfirst=True)
+def pytest_load_initial_conftests(early_config: pytest.Config, parser: pytest.Parser, args: list[str]) -> None:
+    """A conftest.py may use torch.npu or the toolkit's folder as it is imported."""
+    if not early_config.known_args_namespace.aicsim:
+        return
+    # Only now, so that a project's own --record keeps working without --aicsim.
+    parser.getgroup("aicsim").addoption("--record", dest="aicsim_record", default="", help="see --aicsim-record")
+    record = parser.parse_known_args(args).aicsim_record
+    try:
+        early_config.stash[GATHERING] = Gathering(record)
+    except Error as error:
+        raise pytest.UsageError(f"--aicsim: {error}") from error
+    early_config.add_cleanup(lambda: close_gathering(early_config))
+    # torch looks for its backends only once, and another plug-in may have imported it.
+    if "torch" in sys.modules:
+        import_module("torch_npu")
+
+
+def close_gathering(config: pytest.Config) -> Optional[Summary]:
+    gathering = config.stash.get(GATHERING, None)
+    if gathering is None:
+        return None
+    del config.stash[GATHERING]
+    try:
+        return gathering.close()
+    except Error as error:
+        return Summary(2, f"aicsim: {error}\n")
+
+
+@hook(tryfirst=True)
 def pytest_configure(config: pytest.Config) -> None:
     options = config.option
-    if not options.aicsim:
+    if not options.aicsim or find_spec("simpler") is None:
         return
     kept = Path(options.aicsim_keep).absolute() if options.aicsim_keep else None
     try:
         scenes, sessions = import_module("aicsim.simpler_scenes"), import_module("aicsim.session")
         config.stash[SESSION] = session = sessions.Session(
             sessions.find_aicsim(),
-            shlex.split(options.aicsim_args),
+            shlex.split(options.aicsim_args) + (["--record", options.aicsim_record] if options.aicsim_record else []),
             options.aicsim_values == "on",
             kept,
             scenes.find_checkout(),
@@ -54,10 +99,11 @@ def pytest_configure(config: pytest.Config) -> None:
     # simpler starts a pytest of its own for each runtime, and passes on only the options that it knows.
     words = ["--aicsim", f"--aicsim-values={options.aicsim_values}", f"--aicsim-args={options.aicsim_args}"]
     words += [f"--aicsim-keep={kept}"] if kept else []
+    words += [f"--aicsim-record={os.path.abspath(options.aicsim_record)}"] if options.aicsim_record else []
     os.environ["PYTEST_ADDOPTS"] = f"{os.environ.get('PYTEST_ADDOPTS', '')} {shlex.join(words)}"
 
 
-@first
+@hook(tryfirst=True)
 def pytest_runtest_call(item: pytest.Item) -> None:
     session = item.config.stash.get(SESSION, None)
     if session is None:
@@ -67,3 +113,39 @@ def pytest_runtest_call(item: pytest.Item) -> None:
     if hasattr(scene, "generate_args"):
         scenes = import_module("aicsim.simpler_scenes")
         scene.generate_args = scenes.noting_arguments(scene.generate_args, session)
+
+
+@hook(hookwrapper=True, trylast=True)
+def pytest_runtest_makereport(item: pytest.Item, call: Any) -> Generator[None, Any, None]:
+    report = (yield).get_result()
+    if call.excinfo is not None and getattr(call.excinfo.type, "is_vendor_operator", False):
+        report.outcome = "skipped"
+        report.longrepr = (str(item.path), (item.location[1] or 0) + 1, f"Skipped: {call.excinfo.value}")
+    gathering = item.config.stash.get(GATHERING, None)
+    # What the fixtures have launched is judged with the test.
+    if gathering is None or (call.when == "setup" and report.passed):
+        return
+    summary = gathering.judge(item.nodeid)
+    if summary.status != 0 and not report.failed:
+        report.outcome, report.longrepr = "failed", summary.text
+    elif summary.text:
+        report.sections.append(("aicsim", summary.text))
+
+
+def pytest_sessionfinish(session: pytest.Session) -> None:
+    """Launches outside any test count too."""
+    summary = close_gathering(session.config)
+    if summary is None:
+        return
+    # Scene tests are judged one by one.
+    if summary.status != 0 or SESSION not in session.config.stash:
+        session.config.stash[SUMMARY] = summary
+    if session.exitstatus == 0:
+        session.exitstatus = summary.status
+
+
+def pytest_terminal_summary(terminalreporter: Any, config: pytest.Config) -> None:
+    summary = config.stash.get(SUMMARY, None)
+    if summary is not None and summary.text:
+        terminalreporter.section("aicsim")
+        terminalreporter.write(summary.text)

@@ -12,15 +12,14 @@ from typing import NoReturn, Optional
 
 import pytest
 
+from aicsim import native
 from aicsim.recording import Call, Json, Recording, Region
 
 
 def find_aicsim() -> str:
-    beside = (folder / "bin/aicsim" for folder in Path(__file__).parents)
-    nearest = next((str(path) for path in beside if path.is_file()), "aicsim")
-    program = os.environ.get("AICSIM") or nearest
+    program = os.environ.get("AICSIM") or str(native.program())
     if not shutil.which(program):
-        raise pytest.UsageError(f"--aicsim cannot run {program}; put it on the PATH, or name it in AICSIM")
+        raise pytest.UsageError(f"--aicsim cannot run {program}, which AICSIM names")
     return program
 
 
