@@ -1,8 +1,17 @@
 include(CMakePackageConfigHelpers)
 
 # The program finds the library, and the library its headers, by relative paths, so the tree can be moved.
-set_target_properties(aicsim PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
+set_target_properties(aicsim PROPERTIES INSTALL_RPATH "$ORIGIN/../lib;$ORIGIN/../lib/aicsim/bundled")
+set_target_properties(aicsim_library PROPERTIES INSTALL_RPATH "$ORIGIN/aicsim/bundled")
 install(TARGETS aicsim aicsim_library EXPORT aicsim RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
+# The wheel also holds the libraries that ours needs. The older kind of search path serves their needs too.
+target_link_options(aicsim PRIVATE LINKER:--disable-new-dtags)
+target_link_options(aicsim_library PRIVATE LINKER:--disable-new-dtags)
+install(CODE [[
+    file(GET_RUNTIME_DEPENDENCIES LIBRARIES $<TARGET_FILE:aicsim_library> RESOLVED_DEPENDENCIES_VAR libraries
+         PRE_EXCLUDE_REGEXES "^(ld-linux.*|libc|libm|libdl|librt|libpthread|libgcc_s|libstdc\\+\\+)\\.so")
+    file(INSTALL ${libraries} DESTINATION ${CMAKE_INSTALL_PREFIX}/lib/aicsim/bundled FOLLOW_SYMLINK_CHAIN)
+]] COMPONENT bundled EXCLUDE_FROM_ALL)
 install(DIRECTORY isa/include tools/toolkit DESTINATION lib/aicsim)
 install(DIRECTORY tools/python/aicsim ${PROJECT_BINARY_DIR}/python/aicsim-${PROJECT_VERSION}.dist-info
         DESTINATION lib/aicsim/python PATTERN __pycache__ EXCLUDE)

@@ -2,8 +2,10 @@
 """Times aicsim, beside any other commands that you name, and prints the figures as Markdown tables."""
 
 import argparse
+import os
 import shlex
 import subprocess
+import sys
 import tempfile
 from collections.abc import Callable
 from functools import partial
@@ -12,7 +14,7 @@ from pathlib import Path
 import workloads
 from measure import Cost, measure, median, side_by_side
 
-PARTS = ("launches", "runs", "growth", "tasks", "check")
+PARTS = ("launches", "runs", "growth", "tasks", "python", "check")
 JUDGED = (0, 1)
 ANY_VERDICT = (*JUDGED, 2)
 SMALL = workloads.KERNELS / "small.cpp"
@@ -106,6 +108,13 @@ class Benchmark:
             first, second = (cost.seconds - start.seconds for cost in (small, large))
             memory = f"{small.mebibytes:,.0f}, {large.mebibytes:,.0f}"
             row(title, f"{size:,}", figure(first / size * 1e6), figure(second / first) + " times", memory)
+
+    def python(self) -> None:
+        heading("From Python, on arrays of", "Milliseconds for a launch of one tile, the simulation included")
+        env = {**os.environ, **self.shared_cache, "PYTHONPATH": str(self.options.build / "python")}
+        for title, elements in ("16 KiB", workloads.TILE), ("1 GiB", 1 << 28):
+            words = [sys.executable, str(workloads.HERE / "python_launch.py"), str(elements)]
+            row(title, figure(1000 * float(subprocess.check_output(words, env=env))))
 
     def check(self) -> None:
         if self.options.repository is None:

@@ -6,6 +6,7 @@
 
 #include "aicsim/framework.h"
 #include "isa/architecture.hpp"
+#include "models/costs.hpp"
 #include "tools/runtime/acl_call.hpp"
 
 namespace aicsim::runtime {
@@ -153,6 +154,9 @@ aclError aicsim_touch_tensor(const char* operation, aclrtStream stream, const vo
         }
         if (region.empty()) return;
         Operation touch{.name = operation, .perform = [] {}};
+        // No operation can be faster, and a script that times one does not divide by zero.
+        touch.duration = static_cast<double>(region.bytes()) /
+                         device.chip(program_arch()).costs->memory.hbm_gb_per_s / 1000;
         touch.footprint.add({region, writes != 0 ? AccessKind::Write : AccessKind::Read});
         const OperationPtr submitted = device.streams.submit(device.streams.stream(stream), std::move(touch));
         if (!submitted->has_ended) device.streams.settle();

@@ -21,6 +21,7 @@ struct Operation {
     std::function<void()> perform;  // for anything else that moves bytes
     Footprint footprint;
     bool frees = false;
+    double duration = 0;  // in microseconds, of what is no launch
 
     int stream = kHost;
     uint64_t number = 0;  // on its stream, from 1

@@ -4,7 +4,6 @@
 
 #include <ranges>
 
-#include "models/execution/signal_writes.hpp"
 #include "sim/checkers/citations.hpp"
 
 namespace aicsim::runtime {
@@ -15,6 +14,7 @@ using Conflict = Footprint::Conflict;
 
 // A loop of launches then takes no more memory than one trip.
 constexpr size_t kLongestLoop = 16;
+constexpr uint64_t kLargestSignal = 64;
 
 bool is_atomic_or_poll(const Footprint::Part& part) {
     return part.kind == Kind::Atomic || part.kind == Kind::Poll;
@@ -27,8 +27,8 @@ bool is_race(const Conflict& conflict) {
 
 // A loop of loads ends at its first look if the other kernel has run already.
 bool may_be_look(const Conflict& conflict) {
-    return !conflict.later->writes() && conflict.later->region.bytes() <= models::SignalWrites::kLargest &&
-           conflict.earlier->region.bytes() <= models::SignalWrites::kLargest;
+    return !conflict.later->writes() &&
+           std::max(conflict.later->region.bytes(), conflict.earlier->region.bytes()) <= kLargestSignal;
 }
 
 std::string title_of(const Operation& operation, const Footprint::Part& part) {
@@ -85,8 +85,8 @@ StreamRaces::Race StreamRaces::describe(const Operation& earlier, const Operatio
             cite.at(part->instruction, cite.access(part->pipe, part->writes(), part->region)));
     }
     for (const auto& [operation, part] : sides) {
-        if (const auto line = operation->launch ? operation->launch->submission() : std::nullopt)
-            finding.locations.push_back(*line);
+        const auto line = operation->launch ? operation->launch->submission() : std::nullopt;
+        if (line && std::ranges::count(finding.locations, *line) == 0) finding.locations.push_back(*line);
     }
     if (later.stream == Operation::kHost) {
         finding.notes.push_back(fmt::format("`{}` acts at once, and waits for no stream", later.name));

@@ -195,7 +195,8 @@ void Streams::finish(const std::vector<OperationPtr>& operations, std::optional<
     }
     for (const OperationPtr& operation : operations) {
         operation->has_ended = true;
-        operation->microseconds = start + (run && run->result.timing ? run->result.timing->microseconds : 0);
+        operation->microseconds =
+            start + (run && run->result.timing ? run->result.timing->microseconds : operation->duration);
         std::erase(put_off_, operation);
         const auto failure =
             run ? device_failure(run->result, operation->launch->kernel().kind) : std::nullopt;

@@ -3,8 +3,13 @@
 import sys
 from typing import NoReturn
 
-from torch_npu import npu
-from torch_npu._backend import backend, torch
+
+def _autoload() -> None:
+    """torch calls this as it is imported, which may be just below. Importing this package does the work."""
+
+
+from torch_npu import npu  # noqa: E402
+from torch_npu._backend import backend, torch  # noqa: E402
 
 __version__ = f"{torch.__version__.partition('+')[0]}+aicsim"
 
@@ -19,10 +24,6 @@ def __getattr__(name: str) -> NoReturn:
     if name.startswith("__"):
         raise AttributeError(name)
     raise VendorOperatorError(f"torch_npu.{name} is the vendor's own code, which aicsim's stand-in does not have")
-
-
-def _autoload() -> None:
-    """torch calls this as it is imported. Importing this package has done the work."""
 
 
 def _register() -> None:

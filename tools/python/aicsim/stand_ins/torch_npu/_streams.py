@@ -65,7 +65,7 @@ class Event:
         return True
 
     def elapsed_time(self, end_event: "Event") -> float:
-        """In milliseconds. Only kernels take time, and torch's own operations none."""
+        """In milliseconds. Torch's own operations take only what their bytes need at the speed of HBM."""
         milliseconds = c_float()
         acl("aclrtEventElapsedTime", byref(milliseconds), self, end_event)
         return milliseconds.value
