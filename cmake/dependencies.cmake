@@ -3,6 +3,7 @@ find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS context)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(CLI11 REQUIRED)
+find_package(ZLIB REQUIRED)
 # SystemC's own build describes itself to CMake, and Debian's to pkg-config.
 find_package(SystemCLanguage CONFIG QUIET)
 if(NOT TARGET SystemC::systemc)

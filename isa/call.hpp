@@ -23,6 +23,8 @@ public:
 
     // An instruction on S has finished when this returns; others are only queued.
     virtual void issue(Instruction&& instruction) = 0;
+    // Before a lowering reads what an earlier instruction has left in a register.
+    virtual void settle() {}
     virtual void notify(SiteId site, std::string_view mnemonic, const Notice& notice) = 0;
 };
 

@@ -25,4 +25,10 @@ struct Objection : Notice {
     std::string_view cause_mnemonic, cause_label;
 };
 
+// A TPRINT is about to be issued, and takes its heading from whoever knows the source.
+struct PrintNotice : Notice {
+    Region region;
+    std::string* label = nullptr;
+};
+
 }  // namespace aicsim::isa

@@ -33,6 +33,7 @@ inline constexpr std::string_view kUncheckedEntry = "unchecked-entry";
 inline constexpr std::string_view kLiveTileOverwritten = "live-tile-overwritten";
 inline constexpr std::string_view kDmaWorkspace = "dma-workspace";
 inline constexpr std::string_view kHostPointer = "host-pointer";
+inline constexpr std::string_view kNonFinite = "non-finite";
 }  // namespace rule
 
 struct RuleTraits {

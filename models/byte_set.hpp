@@ -28,6 +28,10 @@ public:
         if (next == set_.end()) return bytes;
         return std::min(bytes, (next->lower() <= address ? next->upper() : next->lower()) - address);
     }
+    template <class Visit>
+    void for_each_run(Visit visit) const {
+        for (const Interval& run : set_) visit(run.lower(), run.upper() - run.lower());
+    }
 
 private:
     using Interval = boost::icl::right_open_interval<uint64_t>;

@@ -135,7 +135,8 @@ const Buffer& GlobalMemory::allocate_packed(std::string name, uint64_t bytes) {
     return adopt(std::move(name), data, bytes, room);
 }
 
-void GlobalMemory::discard(const Buffer& buffer) {
+void GlobalMemory::discard(const Buffer& buffer) const {
+    if (keeps_discarded_) return;
     madvise(reinterpret_cast<void*>(buffer.address), isa::round_up(*buffer.size, kLeastPackedGuard),
             MADV_DONTNEED);
 }

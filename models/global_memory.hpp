@@ -56,7 +56,9 @@ public:
     // Zeroed, close to others of its kind, and cheap enough to make one for each task.
     const Buffer& allocate_packed(std::string name, uint64_t bytes);
     // Gives the memory of such a buffer back to the host. It stays, and reads as zero.
-    void discard(const Buffer& buffer);
+    void discard(const Buffer& buffer) const;
+    // From now on that does nothing.
+    void keep_discarded() { keeps_discarded_ = true; }
     // Later invented buffers get less room around them, so that there can be thousands.
     void make_room_for_many() { room_divisor_ = 16; }
     // Memory that the caller owns, with `guard` bytes more on each side.
@@ -104,6 +106,7 @@ private:
     uint64_t fill_limit_ = UINT64_MAX;
     bool was_missed_ = false;
     bool has_shapes_ = false;
+    bool keeps_discarded_ = false;
     bool has_host_uses_ = false;
 };
 

@@ -25,7 +25,8 @@ struct Explanation {
         std::string awaited;  // the pipe that it waits for
         std::string signal_file;
         int signal_line = 0;
-        uint64_t cycles = 0;  // the mean over the cores of its kind
+        uint64_t cycles = 0;       // the mean over the cores of its kind
+        bool is_critical = false;  // the critical path passes through this wait
     };
     // The pipe that has the most work on any one core.
     struct Bound {

@@ -23,6 +23,7 @@ void describe(auto& io, Explanation::StallLine& line) {
     io.field("awaited", line.awaited);
     io.sparse("signal_file", line.signal_file);
     io.sparse("signal_line", line.signal_line);
+    io.sparse("critical", line.is_critical);
     io.field("cycles", line.cycles);
 }
 

@@ -11,6 +11,7 @@
 #include "isa/rule.hpp"
 #include "models/timing/timing.hpp"
 #include "sim/explanation.hpp"
+#include "sim/picture.hpp"
 
 namespace aicsim::sim {
 
@@ -69,6 +70,24 @@ struct TaskLabel {
     int rank = 0;
 };
 
+// An element's value, as text that keeps all its digits.
+struct Figure {
+    std::string text;
+    [[nodiscard]] bool empty() const { return text.empty(); }
+};
+
+// What a run shows in which the two accesses of a race go the other way round.
+struct RaceWitness {
+    bool was_reordered = false;  // some schedule has let one pass the other
+    bool changes_output = false;
+    std::string buffer;
+    std::optional<int64_t> index;  // of the first element that changes
+    uint64_t elements = 0;         // of that buffer, that change
+    Figure intended, got;
+    std::string failure;  // why that run did not end, if the usual one does
+    std::string command;
+};
+
 struct Finding {
     std::string rule;
     Severity severity = Severity::Error;
@@ -91,6 +110,9 @@ struct Finding {
     std::string proposal;                 // what `edits` do, for as long as they are not verified
     std::optional<int64_t> cycles_saved;  // by following a note's advice
     std::string command;                  // an `aicsim run` that shows it, for a finding of `check`
+    std::optional<RaceWitness> witness;
+    // From the end of a race's first access to the start of the second. They meet unless it is above zero.
+    std::optional<int64_t> margin_cycles;
     bool in_baseline = false;
     std::optional<TaskLabel> task;  // where a run has several
     // While the run lasts. The earlier one is of a race.
@@ -201,6 +223,11 @@ struct KernelResult {
     std::optional<models::Timing> timing;
     std::optional<Explanation> explanation;
     std::optional<ProgramSummary> program;
+    std::optional<Picture> picture;
+    bool prints = false;      // a TPRINT has run; kept only while the run lasts
+    std::string schedule;     // as --schedule names it
+    Arguments variant;        // of a sweep
+    bool is_fastest = false;  // of its clean variants
 
     [[nodiscard]] bool stopped_for(StopCause cause) const { return obstacle && obstacle->cause == cause; }
     [[nodiscard]] Verdict verdict() const {

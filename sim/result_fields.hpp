@@ -9,6 +9,7 @@
 #include <span>
 
 #include "sim/explanation_fields.hpp"
+#include "sim/picture_fields.hpp"
 #include "sim/result.hpp"
 
 namespace aicsim::sim::fields {
@@ -71,6 +72,18 @@ void describe(auto& io, Insertion& insertion) {
     io.required("text", insertion.text);
 }
 
+void describe(auto& io, RaceWitness& witness) {
+    io.field("reordered", witness.was_reordered);
+    io.required("changes_output", witness.changes_output);
+    io.sparse("buffer", witness.buffer);
+    io.sparse("index", witness.index);
+    io.sparse("elements", witness.elements);
+    io.sparse("intended", witness.intended);
+    io.sparse("got", witness.got);
+    io.sparse("failure", witness.failure);
+    io.sparse("command", witness.command);
+}
+
 void describe(auto& io, Finding& finding) {
     io.required("rule", finding.rule);
     io.required("severity", finding.severity);
@@ -85,6 +98,8 @@ void describe(auto& io, Finding& finding) {
     io.sparse("edits", finding.edits);
     io.sparse("proposal", finding.proposal);
     io.sparse("command", finding.command);
+    io.sparse("witness", finding.witness);
+    io.sparse("margin_cycles", finding.margin_cycles);
     io.sparse("depends_on_data", finding.depends_on_data);
     io.sparse("missing_order", finding.missing_order);
     io.sparse("flag", finding.flag);
@@ -217,6 +232,10 @@ void describe(auto& io, KernelResult& kernel) {
     io.sparse("timing", kernel.timing);
     io.sparse("explanation", kernel.explanation);
     io.sparse("program", kernel.program);
+    io.sparse("schedule", kernel.schedule);
+    io.sparse("variant", kernel.variant);
+    io.sparse("fastest", kernel.is_fastest);
+    io.sparse("picture", kernel.picture);
 }
 
 void describe(auto& io, Shard& shard) {

@@ -40,6 +40,9 @@ public:
             return value;
         } else if constexpr (std::is_enum_v<T>) {
             return fields::names_of(value)[isa::index_of(value)];
+        } else if constexpr (std::is_same_v<T, Figure>) {
+            const Json number = Json::parse(value.text, nullptr, false);
+            return number.is_number() ? number : Json(value.text);
         } else if constexpr (std::is_same_v<T, Arguments>) {
             Json object = Json::object();
             for (const auto& [name, text] : value) object[escape_bytes(name)] = encode_argument(text);
@@ -139,6 +142,9 @@ public:
             value = json.get<T>();
         } else if constexpr (std::is_enum_v<T>) {
             value = static_cast<T>(decode_name(json, place, fields::names_of(value)));
+        } else if constexpr (std::is_same_v<T, Figure>) {
+            place.expect(json.is_string() || json.is_number(), "a number or a string");
+            value.text = json.is_string() ? json.get<std::string>() : json.dump();
         } else if constexpr (std::is_same_v<T, Arguments>) {
             value = decode_arguments(json, place);
         } else if constexpr (kIsVector<T>) {

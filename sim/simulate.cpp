@@ -6,6 +6,7 @@
 #include "sim/analysis/explain_time.hpp"
 #include "sim/checkers/checker.hpp"
 #include "sim/checkers/task_findings.hpp"
+#include "sim/values/inspector.hpp"
 
 namespace aicsim::sim {
 namespace {
@@ -102,7 +103,16 @@ KernelResult simulate(const Simulation& simulation) {
     if (simulation.options.edits != nullptr) target.streaming_repeats = UINT32_MAX;
     CheckContext context{target, simulation.gm, {simulation.sources, simulation.gm}, result};
     context.checker_effort = simulation.checker_effort;
-    models::System system(target, simulation.gm, options_of(simulation));
+    if (simulation.inspection.needs_values() && !simulation.options.compute_values)
+        throw std::runtime_error("--schedule, --trap and --show need --values on");
+    Inspector inspector(simulation.inspection, context, simulation.sources, simulation.timeline);
+    const Experiment& experiment =
+        simulation.experiment != nullptr ? *simulation.experiment : inspector.experiment();
+    models::SystemOptions options = options_of(simulation);
+    if (experiment.policy != nullptr) options.policy = experiment.policy;
+    options.watcher = experiment.watcher;
+    models::System system(target, simulation.gm, options);
+    context.race_listeners = experiment.listeners;
     context.system = &system;
     context.workload = simulation.workload;
     if (context.workload != nullptr)
@@ -110,11 +120,15 @@ KernelResult simulate(const Simulation& simulation) {
     std::vector<std::unique_ptr<Checker>> checkers;
     for (const CheckerFactory make : checker_factories())
         system.add_observer(*checkers.emplace_back(make(context)));
+    for (models::Observer* observer : experiment.observers) system.add_observer(*observer);
     submit(simulation, system);
 
     const models::Chip chip = chip_as_launched(simulation);
-    if (simulation.timed) result.timing = models::run_timed(system, chip, simulation.timeline);
+    if (simulation.experiment != nullptr ? experiment.timeline != nullptr : simulation.timed)
+        result.timing = models::run_timed(system, chip, experiment.timeline);
     system.run();
+    inspector.finish(result);
+    if (experiment.at_end) experiment.at_end(simulation.gm);
 
     const Outcome& outcome = system.outcome();
     for (const auto& checker : checkers) checker->finish();

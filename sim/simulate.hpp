@@ -3,12 +3,15 @@
 
 #include "models/chip.hpp"
 #include "models/timing/timing.hpp"
+#include "sim/inspection.hpp"
 #include "sim/result.hpp"
 #include "sim/runtime.hpp"
 #include "sim/source_map.hpp"
 #include "sim/workload.hpp"
 
 namespace aicsim::sim {
+
+struct Experiment;
 
 struct Simulation {
     const models::Chip& chip;
@@ -22,6 +25,8 @@ struct Simulation {
     std::vector<models::Observer*> observers;  // besides the checkers
     uint64_t* checker_effort = nullptr;        // is added to, for a caller that keeps to a budget
     Workload* workload = nullptr;              // in place of `task`
+    Inspection inspection;
+    const Experiment* experiment = nullptr;  // in place of `inspection`, `timed` and `timeline`
 };
 
 // Fills in what the run shows: obstacle, instructions, coverage, findings, events and timing.

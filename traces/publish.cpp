@@ -8,6 +8,7 @@
 #include "sim/output_file.hpp"
 #include "sim/result_json.hpp"
 #include "sim/silence.hpp"
+#include "traces/html/html.hpp"
 #include "traces/junit.hpp"
 #include "traces/merge.hpp"
 #include "traces/outcome.hpp"
@@ -19,8 +20,8 @@ namespace {
 // Where standard output was before it was reserved.
 int report_stream = STDOUT_FILENO;
 
-std::array<const std::string*, 3> report_paths(const Publication& publication) {
-    return {&publication.json, &publication.sarif, &publication.junit};
+std::array<const std::string*, 4> report_paths(const Publication& publication) {
+    return {&publication.json, &publication.sarif, &publication.junit, &publication.html};
 }
 
 bool is_standard_output(const std::string* path) {
@@ -46,6 +47,14 @@ TextStyle style_for(const Publication& publication) {
     TextStyle style = TextStyle::for_descriptor(STDOUT_FILENO);
     style.all_warnings = publication.all_warnings;
     return style;
+}
+
+// A shard keeps them for the page that `merge` will make.
+sim::Report without_pictures(sim::Report report) {
+    for (sim::KernelResult& kernel : report.kernels) {
+        if (!report.shard) kernel.picture.reset();
+    }
+    return report;
 }
 
 void print(const std::string& text) {
@@ -87,7 +96,8 @@ void apply_policies(sim::Report& report, const Publication& publication) {
 }
 
 int write_reports(const sim::Report& report, const Publication& publication) {
-    if (!publication.json.empty()) save(publication.json, sim::to_json(report));
+    if (!publication.json.empty()) save(publication.json, sim::to_json(without_pictures(report)));
+    if (!publication.html.empty()) save(publication.html, to_html(report));
     if (!publication.sarif.empty()) save(publication.sarif, to_sarif(report));
     if (!publication.junit.empty()) save(publication.junit, to_junit(report, publication.allow_incomplete));
 

@@ -15,7 +15,7 @@ inline constexpr int kCannotJudge = 2;
 
 // An empty path is one that was not asked for.
 struct Publication {
-    std::string json, sarif, junit;
+    std::string json, sarif, junit, html;
     std::string baseline;
     bool strict = false;
     bool allow_incomplete = false;

@@ -11,6 +11,7 @@
 #include "traces/baseline.hpp"
 #include "traces/rules/catalogue.hpp"
 #include "traces/text/diagnostic.hpp"
+#include "traces/text/witness_text.hpp"
 
 namespace aicsim::traces {
 namespace {
@@ -85,6 +86,7 @@ std::string text_of(const sim::Finding& finding, const std::vector<sim::Location
         text += fmt::format("\n[Line {}]({}): {}", related[i].line, i + 1, literal(related[i].label));
     }
     for (const std::string& note : finding.notes) text += "\nNote: " + literal(note);
+    if (finding.witness) text += "\nWitness: " + literal(damage_of(finding));
     if (!finding.fix.empty()) text += "\nFix: " + literal(finding.fix);
     if (!finding.command.empty()) return text + "\nReproduce: " + literal(finding.command);
     return finding.args.empty() ? text : text + "\nArguments: " + literal(spelled(finding.args));

@@ -16,6 +16,7 @@ public:
     Slot renew() { return latest_ = std::make_shared<std::optional<uint64_t>>(); }
 
     void read(Call& call) const {
+        call.core().settle();
         if (!*latest_) call.unsupported("before the instruction that sets it has run");
         call.result = **latest_;
     }

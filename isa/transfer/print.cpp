@@ -1,4 +1,6 @@
 // TPRINT writes the valid elements of a Vec tile, or those of a tensor, to standard error.
+#include <cmath>
+
 #include "isa/numbers/values.hpp"
 #include "isa/registry.hpp"
 #include "isa/transfer/layout.hpp"
@@ -13,17 +15,23 @@ struct Printout {
     int64_t rows, cols;
     std::function<uint64_t(int64_t row, int64_t col)> address_of;
     pto::PrintFormat format = pto::PrintFormat::Width8_Precision4;
+    std::string label;
 
     [[nodiscard]] std::string text_of(uint64_t bits) const {
         const int width = format == pto::PrintFormat::Width10_Precision6 ? 10 : 8;
         if (is_integer(place.type)) return fmt::format("{:{}}", decode_integer(place.type, bits), width);
         constexpr std::array kDigits{4, 2, 6};
-        return fmt::format("{:{}.{}f}", decode_float(place.type, bits), width, kDigits.at(index_of(format)));
+        const int digits = kDigits.at(index_of(format));
+        const double value = decode_float(place.type, bits);
+        // The device's format would show these with one digit or none.
+        const bool is_small = value != 0 && std::abs(value) < std::pow(10.0, 1 - digits);
+        return is_small ? fmt::format("{:{}.{}e}", value, width, digits)
+                        : fmt::format("{:{}.{}f}", value, width, digits);
     }
 
     void operator()(const Memory& memory) const {
-        std::string text =
-            fmt::format("TPRINT: {} x {} {} in {}\n", rows, cols, name(place.type), name(place.space));
+        std::string text = label + fmt::format("TPRINT: {} x {} {} in {}\n", rows, cols, name(place.type),
+                                               name(place.space));
         for (int64_t row = 0; row < rows; ++row) {
             for (int64_t col = 0; col < cols; ++col) {
                 text += text_of(load_element(place.type, memory.at(place.space, address_of(row, col))));
@@ -69,6 +77,10 @@ void lower_print(Call& call) {
     const Type type = printout.place.type;
     require(size_of(type) <= 4 && bits_of(type) >= 8, "cannot print {} elements", name(type));
     printout.format = call.option("PrintFormat", printout.format);
+    PrintNotice notice;
+    notice.region = {printout.place.space, printout.place.address, 1};
+    notice.label = &printout.label;
+    call.notify(notice);
     instruction.execute = std::move(printout);
     // Looking at undefined elements is what printing is for.
     instruction.propagate = [](const Memory&, Definedness&) {};

@@ -7,6 +7,7 @@
 #include "aicsim/ub_window.hpp"
 #include "isa/control/leftovers.hpp"
 #include "models/execution/call_tap.hpp"
+#include "models/execution/call_watcher.hpp"
 
 namespace aicsim::models {
 namespace {
@@ -35,7 +36,8 @@ Actor::Actor(const Surroundings& surroundings, Program& program)
       pipes_(at_),
       fiber_([this] { run_kernel(); }),
       calls_(!at_.view.is_alone),
-      is_experiment_(run_.options.tap != nullptr || run_.options.additions != nullptr) {
+      is_experiment_(run_.options.tap != nullptr || run_.options.additions != nullptr ||
+                     run_.options.watcher != nullptr) {
     state<isa::Registers>() = at_.core.registers;
     if (at_.core.registers != isa::Registers{}) state<isa::ModeSetters>() = at_.core.setters.inherited();
     at_.counters.add_receiver(at_.core);
@@ -174,7 +176,13 @@ void Actor::notify(isa::SiteId site, std::string_view mnemonic, const isa::Notic
     run_.observers.tell(&Observer::on_notice, view(), site, mnemonic, notice);
 }
 
+void Actor::settle() {
+    if (run_.deferred) run_.deferred->settle(view().actor);
+}
+
 void Actor::issue(Instruction&& instruction) {
+    if (watched_call_ != nullptr) [[unlikely]]
+        run_.options.watcher->on_instruction(view(), watched_call_->operands, instruction);
     if (!KeptCall::can_hold(instruction)) recording_.reset();
     if (recording_) recording_->instructions.emplace_back(instruction);
     if (run_.options.edits == nullptr || !issue_substitutes(instruction)) issue_as_is(instruction);

@@ -39,6 +39,7 @@ public:
     [[nodiscard]] uint64_t capacity(isa::Space space) const override;
     [[nodiscard]] uint64_t ticks() override;
     void issue(isa::Instruction&& instruction) override;
+    void settle() override;
     void notify(isa::SiteId site, std::string_view mnemonic, const isa::Notice& notice) override;
 
 private:
@@ -70,6 +71,7 @@ private:
     Pipes pipes_;
     Fiber fiber_;
     CallCache calls_;
+    const CallKey* watched_call_ = nullptr;
     std::unique_ptr<KeptCall> recording_;  // null once the call has proved unfit for a replay
     PollDetector polls_;
 

@@ -5,6 +5,7 @@
 #include "isa/vector/mask_use.hpp"
 #include "models/execution/actor.hpp"
 #include "models/execution/call_tap.hpp"
+#include "models/execution/call_watcher.hpp"
 
 namespace aicsim::models {
 namespace {
@@ -27,12 +28,17 @@ bool exists_on(const Lowering& lowering, isa::Arch arch) {
 
 [[gnu::flatten]] uint64_t Actor::call(const CallKey& key) {
     if (is_experiment_ && !announce(key)) return 0;
-    KeptCall* kept = calls_.find(key, version());
+    KeptCall* kept = watched_call_ == nullptr ? calls_.find(key, version()) : nullptr;
     return kept != nullptr ? replay(*kept, key) : lower(key);
 }
 
 bool Actor::announce(const CallKey& key) {
     if (key.site != 0) issue_additions(key.site);
+    if (CallWatcher* watcher = run_.options.watcher) {
+        const CallWatcher::Wish wish = watcher->on_call(view(), key.name, key.site);
+        watched_call_ = wish == CallWatcher::Wish::Watch ? &key : nullptr;
+        if (wish == CallWatcher::Wish::Drop) return false;
+    }
     CallTap* tap = run_.options.tap;
     if (tap == nullptr) return true;
     const Lowering& lowering = cached_lowering(key.name);
@@ -51,7 +57,8 @@ bool Actor::announce(const CallKey& key) {
     if (!exists_on(lowering, view().arch)) {
         throw isa::Unsupported(fmt::format("`{}` is not available on {}", name, isa::name(view().arch)));
     }
-    if (is_instruction && (lowering.follows_tensor || key.tensor() < 0) && calls_.is_worth_keeping(key)) {
+    if (is_instruction && watched_call_ == nullptr && (lowering.follows_tensor || key.tensor() < 0) &&
+        calls_.is_worth_keeping(key)) {
         recording_ = std::make_unique<KeptCall>();
         use() = {};
     }
@@ -59,6 +66,7 @@ bool Actor::announce(const CallKey& key) {
     isa::Call call(*this, lowering.name, operands, site);
     isa::meet_vector_mask(call);
     lowering.lower(call);
+    watched_call_ = nullptr;
     if (std::unique_ptr<KeptCall> kept = std::move(recording_); kept && !use().is_free) {
         if (use().peeks) kept->states_version = version_before;
         kept->change_states = std::move(use().change);

@@ -44,6 +44,10 @@ Block::Block(RunState& run, Device& device, TaskId task, const TaskGraph::Node& 
         view.at_start = Clock(actors[i], actors, node.background);
         give_names(view, run, node.task);
         view.owner.fill(ActorId::None);
+        if (run.deferred) {
+            run.deferred->retire(device.core(member).renew_memories());
+            run.deferred->note_core_start();
+        }
         device.core(member).admit(view);
     }
     if (count > 1 && run.target.cluster_shares_memories) {

@@ -1,5 +1,7 @@
 #include "models/execution/core.hpp"
 
+#include "models/junk.hpp"
+
 namespace aicsim::models {
 namespace {
 
@@ -46,6 +48,15 @@ Core::~Core() {
     if (window_ || spare_mappings().size() == kMostSpareMappings) return;
     memories_->clear();
     spare_mappings().push_back(std::move(memories_));
+}
+
+std::unique_ptr<Mapping> Core::renew_memories() {
+    window_.reset();
+    auto fresh = std::make_unique<Mapping>(memories_->size());
+    for_each_memory(target_, kind_, [&](Space space, uint64_t offset) {
+        fill_with_junk({fresh->data() + offset, target_.capacity[isa::index_of(space)]});
+    });
+    return std::exchange(memories_, std::move(fresh));
 }
 
 void Core::admit(CoreView& view) {

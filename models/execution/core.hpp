@@ -20,6 +20,8 @@ public:
     // a block leaves reaches only other tasks: the hardware does not promise which of a task's blocks share a
     // core.
     void admit(CoreView& view);
+    // Fills new ones with junk, and gives up the old.
+    std::unique_ptr<Mapping> renew_memories();
     void release() { occupant_ = nullptr; }
     [[nodiscard]] const CoreView* occupant() const { return occupant_; }
 

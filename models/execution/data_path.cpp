@@ -67,10 +67,10 @@ bool DataPath::admit(const Instruction& instruction, Decoded& decoded) {
     return false;
 }
 
-void DataPath::execute(const Instruction& instruction) const {
-    if (instruction.gm_shift == 0) return instruction.execute(core_.memory);
-    isa::Memory shifted = core_.memory;
-    shifted.attach(isa::Space::Gm, core_.memory.at(isa::Space::Gm, instruction.gm_shift));
+void DataPath::execute(const Instruction& instruction, const isa::Memory& memory) {
+    if (instruction.gm_shift == 0) return instruction.execute(memory);
+    isa::Memory shifted = memory;
+    shifted.attach(isa::Space::Gm, memory.at(isa::Space::Gm, instruction.gm_shift));
     shifted.streams = std::min(instruction.gm_shift, -instruction.gm_shift) > kHostCacheBytes;
     instruction.execute(shifted);
 }

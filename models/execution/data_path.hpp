@@ -21,7 +21,7 @@ public:
     void decode(const isa::Instruction& instruction, Decoded& decoded) const;
     // Completes the instruction's accesses, and readies the GM that they touch.
     Plan plan(isa::Instruction& instruction, Decoded& decoded);
-    void execute(const isa::Instruction& instruction) const;
+    static void execute(const isa::Instruction& instruction, const isa::Memory& memory);
 
     // False if one is out of bounds.
     [[nodiscard]] bool prepare(std::span<const isa::Access> accesses, bool with_values = true) const;

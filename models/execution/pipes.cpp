@@ -53,6 +53,7 @@ bool Pipes::can_start(const Instruction& instruction, const Ticket& ticket) cons
         case Opcode::BarrierAll:
             return queued_ == state(Pipe::Dma).queue.size();
         case Opcode::Poll:
+            settle_for(instruction);
             return !data_.prepare({instruction.accesses.data(), instruction.accesses.size()}) ||
                    instruction.ready(core_.memory);
         default:
@@ -148,6 +149,7 @@ void Pipes::run_flag(const Instruction& instruction, const Decoded& decoded, Ste
 }
 
 void Pipes::run_other(Instruction& instruction, Decoded& decoded, Step& step) {
+    if (instruction.add_indexed_accesses) settle_for(instruction);
     const DataPath::Plan plan = data_.plan(instruction, decoded);
     step.skipped = !plan.is_in_bounds;
     step.uncomputed = plan.runs && !plan.computes;
@@ -155,7 +157,7 @@ void Pipes::run_other(Instruction& instruction, Decoded& decoded, Step& step) {
         run_with_signals(instruction, decoded, step, plan.computes);
     } else {
         run_.observers.tell_step(step, decoded.observers);
-        if (plan.computes && instruction.execute) data_.execute(instruction);
+        if (plan.computes) take_effect(step, false);
         note_progress(instruction, decoded, false);
     }
     State& own = state(instruction.pipe);
@@ -167,6 +169,14 @@ void Pipes::run_other(Instruction& instruction, Decoded& decoded, Step& step) {
                                                Step& step, bool computes) {
     State& own = state(instruction.pipe);
     if (instruction.opcode == Opcode::BarrierAll) drain_all_into_scalar();
+    // What a poll may see is kept in step with the signals.
+    const bool is_watched =
+        decoded.reaches_gm && instruction.unit_flag == isa::UnitFlag::Off && run_.may_poll;
+    if (is_watched && run_.deferred) {
+        for (const Access& access : instruction.accesses) {
+            if (access.region.space() == isa::Space::Gm) run_.deferred->settle(core_, {&access, 1});
+        }
+    }
     Signals awaited = signals_.acquire(instruction, own.known);
 
     const Access* watched =
@@ -192,9 +202,9 @@ void Pipes::run_other(Instruction& instruction, Decoded& decoded, Step& step) {
 
     if (look.withheld) {
         run_.signal_writes.without({watched->region, core_.actor, own.known, *look.withheld},
-                                   [&] { data_.execute(instruction); });
-    } else if (computes && instruction.execute) {
-        data_.execute(instruction);
+                                   [&] { DataPath::execute(instruction, core_.memory); });
+    } else if (computes) {
+        take_effect(step, is_watched);
     }
     // A dsb waits for the scalar unit's stores to UB, as a flag from S would.
     if (instruction.opcode == Opcode::DataBarrier &&
@@ -203,6 +213,21 @@ void Pipes::run_other(Instruction& instruction, Decoded& decoded, Step& step) {
         snapshot_is_stale_ = true;
     }
     note_progress(instruction, decoded, watched != nullptr || instruction.pipe == Pipe::S);
+}
+
+void Pipes::take_effect(const Step& step, bool is_watched) const {
+    const Instruction& instruction = step.instruction;
+    if (run_.deferred) [[unlikely]] {
+        run_.deferred->take(step,
+                            is_watched || instruction.pipe == Pipe::S || instruction.add_indexed_accesses);
+    } else if (instruction.execute) {
+        DataPath::execute(instruction, core_.memory);
+    }
+}
+
+void Pipes::settle_for(const Instruction& instruction) const {
+    if (run_.deferred)
+        run_.deferred->settle(core_, {instruction.accesses.data(), instruction.accesses.size()});
 }
 
 // A loop that waits on GM looks, flushes, fences and computes, but moves no other data and signals nobody.

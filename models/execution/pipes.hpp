@@ -77,6 +77,8 @@ private:
     void run_other(isa::Instruction& instruction, Decoded& decoded, Step& step);
     void run_with_signals(const isa::Instruction& instruction, const Decoded& decoded, Step& step,
                           bool computes);
+    void take_effect(const Step& step, bool is_watched) const;
+    void settle_for(const isa::Instruction& instruction) const;
     void note_progress(const isa::Instruction& instruction, const Decoded& decoded, bool is_look);
     std::shared_ptr<const Clock> news_for(isa::Pipe pipe);
     void learn_from_issue(isa::Pipe pipe, const Ticket& ticket);

@@ -1,6 +1,7 @@
 // What all actors of a system share.
 #pragma once
 
+#include "models/execution/deferred_effects.hpp"
 #include "models/execution/observer_list.hpp"
 #include "models/execution/signal_writes.hpp"
 #include "models/execution/system.hpp"
@@ -18,6 +19,7 @@ struct RunState {
     SignalWrites signal_writes;
     bool may_poll = false;  // some task's program may
     Uncomputed uncomputed;
+    std::unique_ptr<DeferredEffects> deferred;  // null under the usual schedule
     Outcome outcome;
     std::optional<TaskId> current_task;
     // Steps so far, and those among them that a spinning core would not make.

@@ -12,6 +12,7 @@ void RuntimeActor::access(const isa::Access& access, isa::SiteId site, std::stri
     view.name = view.full_name = "the runtime";
     view.at_start = Clock(self.first, self, node_.background);
     const isa::Instruction instruction{.mnemonic = mnemonic, .site = site, .accesses = {access}};
+    if (run_.deferred) run_.deferred->settle(view, {&access, 1});
     if (!run_.options.compute_values) run_.uncomputed.admit(view, instruction);
     if (run_.options.takes_one_task) return;
 

@@ -28,6 +28,9 @@ public:
           queues_(options.devices) {
         for (int device = 0; device < options.devices; ++device) devices_.emplace_back(target, run.observers);
         if (options.makes_up_values) run.uncomputed.make_up_values();
+        if (policy_.most_deferred() == 0) return;
+        run.deferred = std::make_unique<DeferredEffects>(run, policy_);
+        gm.keep_discarded();
     }
 
     TaskId submit(const Task& task, std::span<const TaskId> dependencies) {
@@ -256,8 +259,10 @@ TaskId System::submit(const Task& task, std::span<const TaskId> dependencies) {
 }
 
 bool System::advance() {
-    if (scheduler_->run.running()) scheduler_->advance();
-    return scheduler_->run.running();
+    RunState& run = scheduler_->run;
+    if (run.running()) scheduler_->advance();
+    if (!run.running() && run.deferred) run.deferred->settle_all();
+    return run.running();
 }
 
 void System::run() {

@@ -16,6 +16,7 @@
 namespace aicsim::models {
 
 class CallTap;
+class CallWatcher;
 class System;
 
 // Submits tasks as a run goes on.
@@ -39,6 +40,7 @@ struct SystemOptions {
     const SyncEdits* edits = nullptr;
     SyncAdditions* additions = nullptr;
     CallTap* tap = nullptr;
+    CallWatcher* watcher = nullptr;
 };
 
 struct Outcome {

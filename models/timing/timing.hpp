@@ -51,6 +51,8 @@ public:
         bool hidden;                        // a step inside the instruction `mnemonic`
         bool raises;                        // a later slice may await this one
         uint64_t stalled;                   // cycles just before `begin`
+        isa::ActorId actor;
+        uint64_t started;  // before `begin` if the step overlaps the one before it
     };
     // A counter of the chip (`core` is empty) or of one core holds `value` from `cycle` on.
     struct Sample {

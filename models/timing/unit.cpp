@@ -150,7 +150,7 @@ void Unit::retire(Job& job, const Moment& start, uint64_t cycles) {
     }
     time_.busy += done_.cycle - begin;
     ++time_.instructions;
-    if (replay_.timeline != nullptr) report(job, begin);
+    if (replay_.timeline != nullptr) report(job, begin, start.cycle);
     stalled_before_next_ = 0;
     if (job.operation->opcode == isa::Opcode::SetFlag) {
         Flag& flag = core_.flag(job.operation->flag);
@@ -173,7 +173,7 @@ void Unit::retire(Job& job, const Moment& start, uint64_t cycles) {
     for (Sleeper* sleeper : std::exchange(signal.waiting, {})) sleeper->wake();
 }
 
-[[gnu::noinline]] void Unit::report(const Job& job, uint64_t begin) const {
+[[gnu::noinline]] void Unit::report(const Job& job, uint64_t begin, uint64_t started) const {
     const Operation& operation = *job.operation;
     boost::container::small_vector<uint64_t, 2> awaited;
     if (operation.opcode == isa::Opcode::WaitFlag) awaited.push_back(awaited_set_);
@@ -191,7 +191,9 @@ void Unit::retire(Job& job, const Moment& start, uint64_t cycles) {
          .awaited = {awaited.data(), awaited.size()},
          .hidden = operation.hidden,
          .raises = operation.opcode == isa::Opcode::SetFlag || (job.signals && job.signals->raised),
-         .stalled = stalled_before_next_});
+         .stalled = stalled_before_next_,
+         .actor = backlog().actor,
+         .started = started});
 }
 
 }  // namespace aicsim::models

@@ -69,7 +69,7 @@ private:
                      Moment& start);
     void raise(const Job& job, uint64_t begin);
     uint64_t& total_of(const Stall& cause);
-    void report(const Job& job, uint64_t begin) const;
+    void report(const Job& job, uint64_t begin, uint64_t started) const;
 
     isa::Pipe pipe_;
     Moment done_;

@@ -33,6 +33,7 @@ std::vector<Line> folded(std::vector<Line> lines, Key key) {
     for (Line& line : lines) {
         if (!sums.empty() && key(sums.back()) == key(line)) {
             sums.back().cycles += line.cycles;
+            if constexpr (requires { line.is_critical; }) sums.back().is_critical |= line.is_critical;
         } else {
             sums.push_back(std::move(line));
         }
@@ -92,6 +93,12 @@ private:
     FlagWrappers wrappers_;
 };
 
+bool is_on_critical_path(const models::Stall& stall, const Profile& profile) {
+    const auto next = profile.critical_path.lower_bound({stall.site, Activity::Kind::Sync});
+    return next != profile.critical_path.end() && next->first.site == stall.site &&
+           next->first.kind == Activity::Kind::Sync && stall.cause != models::Stall::Cause::FullQueue;
+}
+
 std::vector<Explanation::StallLine> stalls(const Profile& profile, const StallSites& sites) {
     std::vector<Explanation::StallLine> lines;
     for (const auto& [stall, cycles] : profile.stalls) {
@@ -99,7 +106,7 @@ std::vector<Explanation::StallLine> stalls(const Profile& profile, const StallSi
         const SourceLine signal = stall.signalled_at != 0 ? sites.line_of(stall.signalled_at) : SourceLine{};
         lines.push_back({wait.file, wait.line, prefix_of(stall.core), std::string(isa::name(stall.pipe)),
                          kCauses.at(isa::index_of(stall.cause)), std::string(isa::name(stall.awaited)),
-                         signal.file, signal.line, cycles});
+                         signal.file, signal.line, cycles, is_on_critical_path(stall, profile)});
     }
     lines = folded(std::move(lines), [](const Explanation::StallLine& line) {
         return std::tie(line.file, line.line, line.core, line.pipe, line.cause, line.awaited,

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "sim/advice/advice.hpp"
+#include "sim/check/launch_witnesses.hpp"
 #include "sim/check/recorded_check.hpp"
 #include "sim/explore/search.hpp"
 #include "sim/explore/slot_use.hpp"
@@ -20,6 +21,8 @@ namespace aicsim::sim {
 namespace {
 
 constexpr Effort kEffortOfAWitness = 1'000'000'000;
+
+constexpr Effort kEffortOfRaceWitnesses = 500'000'000;
 
 constexpr int kRanksTriedUnasked = 2;
 
@@ -52,6 +55,38 @@ void advise(const Trials& trials, KernelResult& result) {
     add_advice(result, trials.kernel(), launches);
 }
 
+// A witness costs a launch with its arithmetic for each pair of lines, so errors come first.
+void witness_races(const Trials& trials, Judgement& judgement) {
+    std::vector<std::pair<const Trial*, std::vector<Finding*>>> by_trial;
+    for (size_t i = 0; i < judgement.witnesses.size(); ++i) {
+        Finding& finding = judgement.result.findings[i];
+        if (!is_race(finding)) continue;
+        auto known =
+            std::ranges::find(by_trial, judgement.witnesses[i], [](const auto& one) { return one.first; });
+        if (known == by_trial.end()) known = by_trial.insert(known, {judgement.witnesses[i], {}});
+        known->second.push_back(&finding);
+    }
+    Effort left = kEffortOfRaceWitnesses;
+    for (const auto& [trial, races] : by_trial) {
+        const size_t launches = std::min<size_t>(left / trial->effort, races.size() + 1);
+        if (launches < 2 || trials.out_of_time()) continue;
+        left -= launches * trial->effort;
+        add_witnesses(races,
+                      witnessed_launch(trials.kernel(), trials.space().inputs(trial->choice),
+                                       trial->result.blocks, races.front()->command),
+                      launches - 1);
+    }
+}
+
+void look_behind_prints(const Trials& trials, KernelResult& result) {
+    const auto prints = [](const Trial& trial) { return trial.finished() && trial.result.prints; };
+    const auto trial = std::ranges::find_if(trials.all(), prints);
+    if (trial == trials.all().end()) return;
+    const Inputs inputs = trials.space().inputs(trial->choice);
+    add_races_behind_prints(result,
+                            witnessed_launch(trials.kernel(), inputs, trial->result.blocks, {}).rerun);
+}
+
 KernelResult explore(const Kernel& kernel, const Settings& settings, const Witness* start) {
     Space space(kernel.signature, settings);
     if (start != nullptr) space = space.starting_from_given(start->args);
@@ -60,6 +95,9 @@ KernelResult explore(const Kernel& kernel, const Settings& settings, const Witne
     launch_witnesses(trials, kernel.entries.all().front()->name);
     Judgement judgement = judge_trials(trials, settings);
     if (settings.repairs != Repairs::None) propose_fixes(trials, judgement, settings.repairs);
+    if (settings.witnesses_races && settings.compute_values && settings.witnesses.empty())
+        witness_races(trials, judgement);
+    look_behind_prints(trials, judgement.result);
     if (settings.advise) advise(trials, judgement.result);
     return std::move(judgement.result);
 }
@@ -124,6 +162,7 @@ std::vector<KernelResult> check_file(const KernelFile& file) {
     stop_watchdog();
     if (file.settings.entry.empty()) warn_of_unchecked_entries(file, entries, results.front());
     verify_fixes(file.settings, results, check_isolated);
+    for (KernelResult& result : results) order_by_danger(result.findings);
     return results;
 }
 

@@ -13,6 +13,7 @@
 #include "sim/checkers/finding_log.hpp"
 #include "sim/checkers/library_order.hpp"
 #include "sim/checkers/tile_table.hpp"
+#include "sim/experiment.hpp"
 #include "sim/workload.hpp"
 
 namespace aicsim::sim {
@@ -33,6 +34,7 @@ struct CheckContext {
     FifoRings rings;
     const models::System* system = nullptr;
     const Workload* workload = nullptr;  // none for a lone task
+    std::vector<RaceListener*> race_listeners;
     // Following undefined bytes and wording findings may cost more than all else in a launch.
     uint64_t* checker_effort = nullptr;
 

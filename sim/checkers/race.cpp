@@ -121,6 +121,8 @@ private:
             if (polls_.contains(read.access.instruction.site)) return;
             unless_polls_[read.access.instruction.site].insert(key);
         }
+        for (RaceListener* listener : context_.race_listeners)
+            listener->on_race(first, second, severity_of(hazard));
         if (!first.cell.written) context_.spoiled_reads.insert(first.access.instruction.site);
         if (!second.cell.written && !one_core) context_.spoiled_reads.insert(second.access.instruction.site);
         if (std::ranges::find(reported_, key) != reported_.end()) return;

@@ -38,9 +38,10 @@ bool may_declare_simpler_records(const SourceTree& tree) {
 }
 
 CompiledKernel compile_tree(const CompileRequest& request, const SourceTree& tree, isa::CoreKind kind) {
-    const Staging staging(tree, pass_of(kind));
+    const Staging staging(tree, pass_of(kind), {.keeps_paths = request.is_for_debugger});
     const bool needs_layouts = !request.takes_own_tensor_header && may_declare_simpler_records(tree);
-    Words flags = kernel_flags(needs_layouts || tree.launches_plain_functions || tree.mentions("__global__"));
+    Words flags = kernel_flags(needs_layouts || request.is_for_debugger || tree.launches_plain_functions ||
+                               tree.mentions("__global__"));
     if (needs_layouts)
         flags.emplace_back(host_compiler().is_clang ? "-fstandalone-debug" : "-femit-class-debug-always");
     if (may_have_wide_types(tree)) append(flags, wide_access_flags());

@@ -22,6 +22,7 @@ struct CompileRequest {
     bool launches_plain_functions = false;  // the file's own AICORE functions are its entries
     bool takes_own_tensor_header = false;   // even if there is a checkout of simpler
     bool searches_repository = false;       // for the headers that no folder above supplies
+    bool is_for_debugger = false;           // with every variable, under the files' own names
 };
 
 // A kernel could not be read, compiled or loaded.

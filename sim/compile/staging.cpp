@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <filesystem>
 
 #include "sim/compile/cache_folder.hpp"
 #include "sim/compile/files.hpp"
@@ -40,6 +41,10 @@ std::string line_directive(const std::string& name) {
     return "#line 1 \"" + literal + "\"\n";
 }
 
+std::string path_of(const SourceFile& file) {
+    return std::filesystem::absolute(file.path).lexically_normal();
+}
+
 void add(std::vector<Edit>& edits, std::vector<Edit> more) {
     std::ranges::move(more, std::back_inserter(edits));
 }
@@ -55,7 +60,9 @@ std::string Staging::rewritten(const SourceFile& file, std::vector<Edit> edits) 
     if (tree_.launches_plain_functions && &file == &tree_.files.front()) {
         for (const size_t at : plain_functions(file.tokens)) edits.push_back({{at, at + 1}, "__global__"});
     }
-    return (options_.keeps_names ? line_directive(file.name) : "") +
+    return (options_.keeps_paths   ? line_directive(path_of(file))
+            : options_.keeps_names ? line_directive(file.name)
+                                   : "") +
            apply_edits(file.tokens, std::move(edits)) +
            (&file == &tree_.files.front() ? options_.ending : "");
 }
@@ -77,8 +84,8 @@ std::vector<UserFile> Staging::user_files() const {
     std::vector<UserFile> files;
     files.reserve(names_.size());
     for (size_t i = 0; i < names_.size(); ++i)
-        files.push_back(
-            {names_[i], tree_.files[i].name, tree_.files[i].text, tree_.files[i].origin == Origin::PtoIsa});
+        files.push_back({options_.keeps_paths ? path_of(tree_.files[i]) : names_[i], tree_.files[i].name,
+                         tree_.files[i].text, tree_.files[i].origin == Origin::PtoIsa});
     return files;
 }
 

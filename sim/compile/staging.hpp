@@ -10,7 +10,8 @@ namespace aicsim::sim {
 
 struct StagingOptions {
     std::string ending;                   // of the first file
-    bool keeps_names = false;             // for __FILE__ and for debuggers
+    bool keeps_names = false;             // for __FILE__
+    bool keeps_paths = false;             // absolute, for debuggers
     bool drops_device_functions = false;  // in the host pass, their bodies
 };
 

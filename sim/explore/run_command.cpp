@@ -4,9 +4,8 @@
 #include <cctype>
 
 namespace aicsim::sim {
-namespace {
 
-std::string quoted(const std::string& word) {
+std::string shell_word(const std::string& word) {
     const auto is_plain = [](char c) {
         return std::isalnum(static_cast<unsigned char>(c)) != 0 ||
                std::string_view("_-+=./:,@%").find(c) != std::string_view::npos;
@@ -17,13 +16,11 @@ std::string quoted(const std::string& word) {
     return text + "'";
 }
 
-}  // namespace
-
 std::string run_command(const Settings& settings, std::string_view subcommand) {
     std::string command = "aicsim " + std::string(subcommand) + " " +
-                          quoted((settings.file.starts_with('-') ? "./" : "") + settings.file);
+                          shell_word((settings.file.starts_with('-') ? "./" : "") + settings.file);
     const auto add = [&](std::string_view option, std::string_view value) {
-        if (!value.empty()) command += " " + std::string(option) + " " + quoted(std::string(value));
+        if (!value.empty()) command += " " + std::string(option) + " " + shell_word(std::string(value));
     };
     add("--launch", settings.launch_file);
     if (settings.arch) add("--arch", isa::name(*settings.arch));

@@ -5,6 +5,9 @@
 
 namespace aicsim::sim {
 
+// Quoted if need be.
+std::string shell_word(const std::string& word);
+
 // Quoted for a POSIX shell. It holds every setting that can change a result, but for the ranges.
 std::string run_command(const Settings& settings, std::string_view subcommand = "run");
 

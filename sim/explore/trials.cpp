@@ -117,6 +117,7 @@ Trial Trials::launch_once(const Choice& choice, Effort limit, bool timed, bool w
                        .timed = timed,
                        .needs_values = with_values,
                        .observers = {&meter},
+                       .inspection = timed ? kernel_.file.settings.inspection : Inspection(),
                        .filled_bytes_limit = limit,
                        .checker_effort = &meter.checker_effort()});
     }();

@@ -217,7 +217,8 @@ CompileRequest request_for(const Settings& settings, const std::string& file) {
             .simpler = settings.simpler,
             .simpler_runtime = settings.simpler_runtime,
             .launches_plain_functions = settings.launches_plain_functions,
-            .searches_repository = true};
+            .searches_repository = true,
+            .is_for_debugger = settings.is_for_debugger};
 }
 
 KernelFile KernelFile::compile(const Settings& settings) {

@@ -141,7 +141,9 @@ Launched launch(const Kernel& kernel, const Inputs& inputs, const LaunchOptions&
                                 .timeline = options.timeline,
                                 .observers = observers,
                                 .checker_effort = options.checker_effort,
-                                .workload = workload};
+                                .workload = workload,
+                                .inspection = options.inspection,
+                                .experiment = options.experiment};
     if (options.tap != nullptr) return with_use_of_inputs({.obstacle = run_unchecked(simulation)}, ranks);
     KernelResult result = simulate(simulation);
     binding.write_back_arrays();

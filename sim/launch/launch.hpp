@@ -8,6 +8,7 @@
 
 namespace aicsim::sim {
 
+struct Experiment;
 class OutputFile;
 
 struct LaunchOptions {
@@ -19,6 +20,8 @@ struct LaunchOptions {
     OutputFile* dump = nullptr;  // for sim::Dump
     Arguments saves;             // buffers, and the files to write them to
 
+    Inspection inspection;
+    const Experiment* experiment = nullptr;
     std::string* section = nullptr;  // receives the launch for --record
 
     uint64_t filled_bytes_limit = UINT64_MAX;

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "sim/inspection.hpp"
 #include "sim/result.hpp"
 
 namespace aicsim::sim {
@@ -71,6 +72,9 @@ struct Settings {
     Limits limits;
     bool compute_values = true;
     bool advise = false;
+    bool witnesses_races = true;
+    bool is_for_debugger = false;
+    Inspection inspection;  // of the launch that is reported
     std::optional<int> budget;
     std::string launch_file;  // if one was named
     // What the user typed, to which a launch file has added the rest. Null if that is all.

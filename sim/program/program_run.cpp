@@ -13,6 +13,7 @@
 #include "sim/program/simpler_records.hpp"
 #include "sim/simulate.hpp"
 #include "sim/source/debug_source_map.hpp"
+#include "sim/values/witnesses.hpp"
 
 namespace aicsim::sim {
 namespace {
@@ -62,7 +63,8 @@ public:
             result.obstacle = obstacle_of_ended_run();
         if (const auto* failure = workload_.failure()) result.obstacle = obstacle_of(*failure);
         report_time(result);
-        if (!result.obstacle && program_.settings.compute_values) inputs_.save(options_.saves);
+        if (!result.obstacle && program_.settings.compute_values && options_.experiment == nullptr)
+            inputs_.save(options_.saves);
         return result;
     }
 
@@ -121,6 +123,8 @@ private:
     }
 
     KernelResult simulate_and_dump(Simulation simulation) {
+        simulation.inspection = options_.inspection;
+        simulation.experiment = options_.experiment;
         std::optional<Dump> dump;
         if (options_.dump != nullptr)
             simulation.observers.push_back(
@@ -210,6 +214,7 @@ private:
         const bool is_timed = schedule != nullptr && schedule->is_whole;
         result.program = summarise(graph(), is_timed ? schedule : nullptr,
                                    is_timed ? result.timing->cycles : 0, program_, inputs_.ranks());
+        if (is_timed && result.picture) picture_tasks(graph(), *schedule, *program_.sources, *result.picture);
         if (!is_timed) result.timing.reset();
     }
 
@@ -250,6 +255,24 @@ void weigh_against_other_inventions(LoadedProgram& program, const ProgramOptions
     std::ranges::stable_sort(result.findings, {}, &Finding::severity);
 }
 
+void witness_races(LoadedProgram& program, const ProgramOptions& options, KernelResult& result) {
+    const MutedOutput muted;
+    const auto rerun = [&](const Experiment& experiment) {
+        const ProgramOptions again{.dropped_edges = options.dropped_edges,
+                                   .only_task = options.only_task,
+                                   .experiment = &experiment};
+        ProgramRun run(program, again);
+        return options.only_task ? run.run_one(*options.only_task) : run.run_all(false);
+    };
+    std::string command = options.command;
+    for (const auto& [earlier, later] : options.dropped_edges)
+        command += fmt::format(" --without-edge {}={}", earlier, later);
+    if (options.only_task)
+        command += fmt::format(" --task {} --rank {}", options.only_task->number, options.only_task->rank);
+    add_witnesses_in_budget(
+        result, {rerun, *program.sources, command, [](const std::string&, uint64_t) { return ""; }});
+}
+
 }  // namespace
 
 KernelResult run_program(LoadedProgram& program, const ProgramOptions& options) {
@@ -260,6 +283,7 @@ KernelResult run_program(LoadedProgram& program, const ProgramOptions& options) 
     weigh_against_other_inventions(program, options, others, result);
 
     const Settings& settings = program.settings;
+    if (settings.witnesses_races && settings.compute_values) witness_races(program, options, result);
     result.file = settings.file;
     result.arch = isa::name(*settings.arch);
     result.arch_reason = settings.arch_reason;

@@ -5,6 +5,7 @@
 
 namespace aicsim::sim {
 
+struct Experiment;
 class OutputFile;
 
 struct ProgramOptions {
@@ -16,6 +17,8 @@ struct ProgramOptions {
     std::set<TaskPair> dropped_edges;
     // This task alone is checked and timed, on what the tasks before it leave.
     std::optional<TaskLabel> only_task;
+    Inspection inspection;
+    const Experiment* experiment = nullptr;
     std::string command;  // that runs the program as it is run now
 };
 

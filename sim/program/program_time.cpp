@@ -134,6 +134,39 @@ ProgramSummary summarise(const DependencyGraph& graph, const Schedule* schedule,
     return summary;
 }
 
+void picture_tasks(const DependencyGraph& graph, const Schedule& schedule, SourceMap& sources,
+                   Picture& picture) {
+    constexpr size_t kMostTasks = 5000, kMostDependencies = 16;
+    std::set<models::TaskId> critical;
+    for (const ChainLink& link : critical_chain(schedule)) critical.insert(link.task);
+    std::map<SourceLine, uint64_t> lines;
+    // A task that runs no kernel stands for those before it.
+    std::vector<std::set<uint64_t>> drawn_as;
+    for (size_t index = 0; index < graph.size() && picture.tasks.size() < kMostTasks; ++index) {
+        const auto id = static_cast<models::TaskId>(index);
+        const SubmittedTask& task = graph[id];
+        std::set<uint64_t> after;
+        for (const Dependency& dependency : graph.dependencies_of(id))
+            after.merge(std::set(drawn_as[isa::index_of(dependency.earlier)]));
+        while (after.size() > kMostDependencies) after.erase(after.begin());
+        drawn_as.push_back(task.team != nullptr ? std::set<uint64_t>{picture.tasks.size()} : after);
+        if (task.team == nullptr) continue;
+        const SourceLine& place = sources.locate(task.site, {});
+        const auto [line, is_new] = lines.try_emplace(place, picture.lines.size());
+        if (is_new) picture.lines.push_back({place.file, place.line, "submit"});
+        const Schedule::TaskSpan& span = schedule.tasks[index];
+        picture.tasks.push_back({task.number,
+                                 task.team->name,
+                                 task.rank,
+                                 line->second,
+                                 span.begin,
+                                 span.end,
+                                 critical.contains(id),
+                                 {after.begin(), after.end()}});
+    }
+    picture.tiles.clear();
+}
+
 void draw_tasks(const DependencyGraph& graph, const Schedule& schedule, SourceMap& sources, int ranks,
                 models::Timeline& timeline) {
     TaskDrawing drawing(graph, sources, ranks);

@@ -10,6 +10,10 @@ namespace aicsim::sim {
 ProgramSummary summarise(const DependencyGraph& graph, const models::Schedule* schedule, uint64_t cycles,
                          const LoadedProgram& program, int ranks);
 
+// The first of them, as many as a page can show.
+void picture_tasks(const DependencyGraph& graph, const models::Schedule& schedule, SourceMap& sources,
+                   Picture& picture);
+
 void draw_tasks(const DependencyGraph& graph, const models::Schedule& schedule, SourceMap& sources, int ranks,
                 models::Timeline& timeline);
 

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <filesystem>
 
 #include "sim/compile/own_headers.hpp"
 #include "sim/source/debug_info.hpp"
@@ -43,7 +44,10 @@ void* open_object(const CompiledKernel& compiled) {
         write(memory, compiled.object.data(), compiled.object.size()) != std::ssize(compiled.object)) {
         fail_to_load(compiled, std::strerror(errno));
     }
-    void* handle = dlopen(fmt::format("/proc/self/fd/{}", memory).c_str(), RTLD_NOW | RTLD_LOCAL);
+    // A debugger opens the same path, and to it /proc/self is its own process.
+    std::error_code ignored;
+    const std::string process = std::filesystem::read_symlink("/proc/self", ignored);
+    void* handle = dlopen(fmt::format("/proc/{}/fd/{}", process, memory).c_str(), RTLD_NOW | RTLD_LOCAL);
     if (handle != nullptr) return handle;
     close(memory);
     fail_to_load(compiled, dlerror());

@@ -132,7 +132,7 @@ void arguments(Text text) {
     if (text.starts_with('c')) {
         tools::CompilerArguments::parse(split_quoted(rest));
     } else if (text.starts_with('o')) {
-        runtime::parse_options(rest);
+        runtime::Options::parse(rest);
     } else {
         const Signature signature{{{Slot::Kind::Scalar, "n", {}, isa::Type::I32},
                                    {Slot::Kind::Scalar, "h", {}, isa::Type::F16},

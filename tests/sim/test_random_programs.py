@@ -5,6 +5,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from damage import replay
 from oracle.judge import Judge
 from oracle.random_programs import RandomKernel
 
@@ -13,7 +14,8 @@ FLAG_RULES = {"deadlock", "event-reuse", "event-leak"}
 LAUNCHES = [("a2a3", False, 60), ("a5", False, 20), ("a2a3", True, 25), ("a5", True, 25)]
 
 
-def launch(aicsim, kernel, arch, n, *options, ways=1, env=None):
+def launch(aicsim, kernel, arch, n, *options, ways=1, env=None, witnesses="off"):
+    options = ("--witnesses", witnesses, *options)
     shape = ["--core", "mixed", "--blocks", 2] if len(kernel.cores) > 1 else ["--core", "vector"]
     # A given buffer leaves nothing to blame on invented inputs.
     args = {"gm": np.arange(1 << 16, dtype=np.float32), "n": n, "ways": ways}
@@ -61,6 +63,27 @@ def test_a_repeated_call_does_what_a_new_one_would(aicsim, arch, mixed):
     assert long_runs >= 3
 
 
+@pytest.mark.parametrize("arch, mixed, count", LAUNCHES)
+def test_only_a_finding_lets_a_schedule_change_the_values(aicsim, arch, mixed, count):
+    """A schedule knows the clocks, but not the history in which the race checker looks for overlaps."""
+    kernel = RandomKernel(1, count, arch, mixed)
+    seen = Counter()
+    for n in range(count):
+        usual = launch(aicsim, kernel, arch, n, witnesses="on")
+        # Junk in place of unwritten zeros changes values too.
+        is_sound = not any(f["rule"] in {*RACES, "uninitialized-read"} for f in usual.findings)
+        for schedule in ("worst", 1, 2) if is_sound else ():
+            other = launch(aicsim, kernel, arch, n, "--schedule", schedule)
+            assert other.saved["gm"].tobytes() == usual.saved["gm"].tobytes(), f"program {n}, {schedule}"
+        seen["sound"] += is_sound
+        for finding in usual.findings[:2]:
+            witness = finding.get("witness", {})
+            if "index" in witness:
+                assert replay(aicsim, witness) == pytest.approx(float(witness["got"]), nan_ok=True), f"program {n}"
+                seen["witnessed"] += 1
+    assert (mixed or seen["sound"] >= 3) and seen["witnessed"] >= 3, seen
+
+
 def scaled_chip(aicsim, arch, name, factors):
     target = json.loads((aicsim.root / f"models/targets/{arch}.json").read_text())
     figures = {
@@ -90,6 +113,6 @@ def test_costs_change_no_finding(aicsim, arch, mixed, count):
 def test_compilers_give_the_same_report(aicsim, arch, mixed):
     kernel = RandomKernel(2, 8, arch, mixed)
     for n in range(8):
-        gcc, clang = (launch(aicsim, kernel, arch, n, env={"CXX": cxx}) for cxx in ("g++", "clang++"))
+        gcc, clang = (launch(aicsim, kernel, arch, n, env={"CXX": cxx}, witnesses="on") for cxx in ("g++", "clang++"))
         assert gcc.kernel["instructions"] > 0
         assert (gcc.report, gcc.output) == (clang.report, clang.output)

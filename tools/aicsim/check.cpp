@@ -39,9 +39,7 @@ public:
         options.add("--min-coverage", "PERCENT",
                     "A kernel with fewer of its sites reached is incomplete. Default: 50", Count::Optional,
                     [&](Text text) { settings_.min_coverage = parse_integer(text, 0, 100); });
-        options.add("-j,--jobs", "N", "Kernels to check at once. Default: one for each processor",
-                    Count::Optional,
-                    [&](Text text) { jobs_ = static_cast<int>(parse_integer(text, 1, kMostJobs)); });
+        add_jobs_option(options, "Kernels to check", jobs_);
         options.add("--shard", "I/N", "Check the I-th of N shares, counting from 1", Count::Optional,
                     [&](Text text) { shard_ = parse_shard(text); });
         add_report_options(options, publication_);
@@ -52,6 +50,7 @@ public:
         traces::check_paths(publication_);
         traces::reserve_standard_output(publication_);
         if (fix_ && publication_.strict) settings_.repairs = sim::Repairs::WarningsToo;
+        if (!publication_.html.empty()) settings_.inspection.slices_drawn = sim::kSlicesOfManyPictures;
         sim::SettingsResolver resolver(settings_);
         const std::vector<sim::Assignment> all = sim::discover(paths_, resolver);
         for (const std::string& warning : sim::idle_sections(resolver))

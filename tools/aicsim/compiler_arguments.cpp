@@ -104,6 +104,7 @@ private:
         if (word == "-c") result_.compiles_only = true;
         if (is_one_of(word, {"-c", "-E", "-S", "-M", "-MM", "-fsyntax-only"})) result_.links = false;
         if (word == "-MD" || word == "-MMD") result_.writes_dependencies = true;
+        if (word.starts_with("-g")) result_.request.is_for_debugger = word != "-g0";
         if (word.starts_with("-std=")) result_.request.standard = word.substr(5);
         // A launch finds its kernel through typeid, and the module through a symbol that is local to the
         // object.

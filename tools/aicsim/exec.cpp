@@ -53,6 +53,7 @@ class Exec : public Command {
 public:
     void describe(Options& options) override {
         options.rest("command", "COMMAND...", "The program to run, with its arguments", command_);
+        add_schedule_options(options, inspection_);
         add_record_option(options, record_);
         add_report_options(options, publication_);
     }
@@ -62,6 +63,7 @@ public:
         const gather::Gathering gathering(publication_, record_);
         traces::reserve_standard_output(publication_);
         for (const auto& [name, value] : gathering.environment()) setenv(name.c_str(), value.c_str(), 1);
+        pass_on_inspection();
         const int status = run_to_end(command_);
         const gather::Summary summary = gathering.finish(traces::TextStyle::for_descriptor(STDERR_FILENO));
         fmt::print(stderr, "{}", summary.text);
@@ -69,7 +71,16 @@ public:
     }
 
 private:
+    void pass_on_inspection() const {
+        const char* given = std::getenv("AICSIM_OPTIONS");
+        std::string text = given != nullptr ? given : "";
+        if (!inspection_.schedule.empty()) text += " --schedule " + inspection_.schedule;
+        if (inspection_.traps_nan) text += " --trap nan";
+        setenv("AICSIM_OPTIONS", text.c_str(), 1);
+    }
+
     std::vector<std::string> command_;
+    sim::Inspection inspection_;
     std::string record_;
     traces::Publication publication_;
 };

@@ -86,10 +86,8 @@ public:
         options.text("--records", "DIR",
                      "Write deps.json and the swimlane records that simpler's viewers read",
                      options_.records_folder);
-        options.add("-j,--jobs", "N", "Files to compile at once. Default: one for each processor",
-                    Options::Count::Optional, [&](const std::string& text) {
-                        jobs_ = static_cast<int>(parse_integer(text, 1, kMostJobs));
-                    });
+        add_jobs_option(options, "Files to compile", jobs_);
+        add_inspection_options(options, settings_.inspection);
         add_record_option(options, options_.record);
         add_report_options(options, publication_);
     }
@@ -104,6 +102,8 @@ public:
             throw std::runtime_error(
                 "--rank says whose --task is meant; --ranks gives the number of devices");
         if (task_) options_.only_task = {*task_, {}, rank_.value_or(0)};
+        if (!publication_.html.empty()) settings_.inspection.slices_drawn = sim::kSlicesOfOnePicture;
+        options_.inspection = settings_.inspection;
         options_.command = sim::run_command(settings_, "program");
         const sim::ProgramDescription description = read_description(settings_.file);
         add_defaults(description);

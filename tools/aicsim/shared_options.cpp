@@ -8,6 +8,7 @@
 
 #include "models/execution/system.hpp"
 #include "sim/launch/number.hpp"
+#include "sim/values/reordering.hpp"
 
 namespace aicsim::tools {
 namespace {
@@ -16,6 +17,12 @@ using Count = Options::Count;
 using Text = const std::string&;
 
 constexpr int64_t kMostMebibytes = int64_t{1} << 30;
+
+bool parse_switch(Text text) {
+    if (text != "on" && text != "off")
+        throw std::runtime_error(fmt::format("`{}` is neither on nor off", text));
+    return text == "on";
+}
 
 }  // namespace
 
@@ -77,12 +84,10 @@ void add_machine_options(Options& options, sim::Settings& settings) {
     options.text("--pto-isa", "DIR",
                  "Compile against this checkout of pto-isa, not the built-in headers (a2a3)",
                  settings.pto_isa);
+    options.add("--witnesses", "on|off", "Off skips the runs that show what each race does to the output",
+                Count::Optional, [&](Text text) { settings.witnesses_races = parse_switch(text); });
     options.add("--values", "on|off", "Off skips the arithmetic that no branch or address depends on",
-                Count::Optional, [&](Text text) {
-                    if (text != "on" && text != "off")
-                        throw std::runtime_error(fmt::format("`{}` is neither on nor off", text));
-                    settings.compute_values = text == "on";
-                });
+                Count::Optional, [&](Text text) { settings.compute_values = parse_switch(text); });
     options.add(
         "--timeout", "SECONDS",
         fmt::format("The time that one kernel or program may run. Default: {}", settings.limits.seconds()),
@@ -114,6 +119,35 @@ void add_output_options(Options& options, sim::Arguments& saves, std::string& tr
                  dump);
 }
 
+void add_schedule_options(Options& options, sim::Inspection& inspection) {
+    options.add("--schedule", "worst|SEED",
+                "Compute values in the legal order that does most harm, or in a seeded one", Count::Optional,
+                [&](Text text) { sim::Reordering::check_name(inspection.schedule = text); });
+    options.add("--trap", "nan", "Report the first instruction that makes a NaN or an infinity",
+                Count::Optional, [&](Text text) {
+                    if (text != "nan")
+                        throw std::runtime_error(fmt::format("only nan can be trapped, not `{}`", text));
+                    inspection.traps_nan = true;
+                });
+}
+
+void add_inspection_options(Options& options, sim::Inspection& inspection) {
+    add_schedule_options(options, inspection);
+    options.list("--show", "[FILE:]LINE", "Print the tiles of that line's instruction after it has run",
+                 inspection.shown_lines);
+    options.text("--show-core", "NAME", "Only on this core, such as AIV0", inspection.shown_core);
+    options.add("--show-trip", "N", "Only the N-th time that a core runs the line, counting from 0",
+                Count::Optional,
+                [&](Text text) { inspection.shown_trip = parse_integer(text, 0, INT64_MAX); });
+    options.text("--show-save", "DIR", "Also save each of those tiles there, as a .npy file",
+                 inspection.shown_folder);
+}
+
+void add_jobs_option(Options& options, const std::string& what, int& jobs) {
+    options.add("-j,--jobs", "N", what + " at once. Default: one for each processor", Count::Optional,
+                [&](Text text) { jobs = static_cast<int>(parse_integer(text, 1, kMostJobs)); });
+}
+
 void add_record_option(Options& options, std::string& path) {
     options.text("--record", "FILE.json", "Write the launches as a launch file, for `check` to start from",
                  path);
@@ -123,6 +157,7 @@ void add_report_options(Options& options, traces::Publication& publication) {
     options.text("--json", "FILE", "Write the report as JSON; - is standard output", publication.json);
     options.text("--sarif", "FILE", "Write the report as SARIF", publication.sarif);
     options.text("--junit", "FILE", "Write the report as JUnit XML", publication.junit);
+    options.text("--html", "FILE", "Write the report as one page that needs no network", publication.html);
     options.text("--baseline", "FILE", "Fail only on what this JSON report lacks", publication.baseline);
     options.flag("--all-warnings", "Print in full the warnings that working kernels rely on",
                  publication.all_warnings);

@@ -11,6 +11,10 @@ namespace aicsim::tools {
 void add_machine_options(Options& options, sim::Settings& settings);
 void add_launch_options(Options& options, sim::Settings& settings);
 void add_output_options(Options& options, sim::Arguments& saves, std::string& trace, std::string& dump);
+void add_schedule_options(Options& options, sim::Inspection& inspection);
+// Those, and --show.
+void add_inspection_options(Options& options, sim::Inspection& inspection);
+void add_jobs_option(Options& options, const std::string& what, int& jobs);
 void add_record_option(Options& options, std::string& path);
 void add_report_options(Options& options, traces::Publication& publication);
 

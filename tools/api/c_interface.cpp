@@ -42,9 +42,12 @@ private:
 };
 
 int launch_and_report(const CompiledKernel& compiled, const sim::Inputs& inputs, NamedValues settings) {
+    const sim::Inspection usual = runtime::Options::from_environment().inspection;
     const LaunchOptions options{.blocks = std::stoi(settings.one("blocks", "1")),
                                 .timeout_seconds = std::stod(settings.one("timeout", "60")),
-                                .trace = settings.one("trace")};
+                                .trace = settings.one("trace"),
+                                .schedule = settings.one("schedule", usual.schedule),
+                                .traps_nan = usual.traps_nan || settings.one("trap") == "nan"};
     const bool gathers = settings.one("gather") != "off";
     gather::Entry entry;
     entry.result = compiled.launch(inputs, options,

@@ -47,6 +47,7 @@ sim::KernelResult CompiledKernel::launch(const sim::Inputs& inputs, const Launch
                            : traces::open_trace(options.trace, *kernel_.sources, file_.chip.clock_mhz);
     const runtime::Guard guard(options.timeout_seconds);
     how.blocks = options.blocks;
+    how.inspection = {.schedule = options.schedule, .traps_nan = options.traps_nan};
     how.timeline = trace.get();
     sim::KernelResult result = sim::launch(kernel_, inputs, how).result;
     if (trace) trace->finish(result);

@@ -7,6 +7,7 @@
 #include "aicsim/framework.h"
 #include "isa/architecture.hpp"
 #include "models/costs.hpp"
+#include "models/junk.hpp"
 #include "tools/runtime/acl_call.hpp"
 
 namespace aicsim::runtime {
@@ -94,6 +95,8 @@ aclError allocate(const char* function, void** pointer, size_t bytes, uint64_t p
         require(bytes > 0, "the size is zero");
         try {
             result = device.allocations.allocate(bytes, padded_bytes);
+            if (!device.options.inspection.schedule.empty())
+                models::fill_with_junk({static_cast<std::byte*>(result), padded_bytes});
         } catch (const std::runtime_error& error) {
             throw Failure(ACL_ERROR_RT_MEMORY_ALLOCATION, error.what());
         }

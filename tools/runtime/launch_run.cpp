@@ -109,7 +109,8 @@ LaunchRun run_launches(Device& device, const std::vector<OperationPtr>& launches
                                .sources = sources,
                                .timeline = trace.get(),
                                .observers = {&workload},
-                               .workload = joint_sources ? &workload : nullptr};
+                               .workload = joint_sources ? &workload : nullptr,
+                               .inspection = device.options.inspection};
     UndoLog undo;
     sim::InputLog inputs(device.gm);
     std::optional<sim::Dump> dump;

@@ -7,12 +7,14 @@
 
 #include "sim/launch/number.hpp"
 #include "sim/text/words.hpp"
+#include "sim/values/reordering.hpp"
 
 namespace aicsim::runtime {
 namespace {
 
 constexpr const char* kKnown =
-    "--json, --sarif, --junit, --trace, --dump, --baseline, --chip, --timeout, --strict, "
+    "--json, --sarif, --junit, --html, --schedule, --trap, --trace, --dump, --baseline, --chip, --timeout, "
+    "--strict, "
     "--allow-incomplete and --timing";
 
 double parse_seconds(const std::string& text) {
@@ -25,12 +27,19 @@ double parse_seconds(const std::string& text) {
 
 Options Options::from_environment() {
     const char* text = std::getenv("AICSIM_OPTIONS");
+    return parse(text != nullptr ? text : "");
+}
+
+Options Options::parse(const std::string& text) {
     Options options;
     traces::Publication& publication = options.publication;
-    std::string timeout;
+    std::string timeout, trap;
     const std::map<std::string, std::string*> texts{{"--json", &publication.json},
                                                     {"--sarif", &publication.sarif},
                                                     {"--junit", &publication.junit},
+                                                    {"--html", &publication.html},
+                                                    {"--schedule", &options.inspection.schedule},
+                                                    {"--trap", &trap},
                                                     {"--trace", &options.trace},
                                                     {"--baseline", &publication.baseline},
                                                     {"--chip", &options.chip},
@@ -40,7 +49,7 @@ Options Options::from_environment() {
                                              {"--allow-incomplete", &publication.allow_incomplete},
                                              {"--timing", &options.timing}};
 
-    const sim::Words words = sim::split_quoted(text != nullptr ? text : "");
+    const sim::Words words = sim::split_quoted(text);
     for (size_t at = 0; at < words.size(); ++at) {
         const std::string& word = words[at];
         const size_t equals = word.find('=');
@@ -60,8 +69,12 @@ Options Options::from_environment() {
         }
     }
     if (!timeout.empty()) options.timeout = parse_seconds(timeout);
+    if (!options.inspection.schedule.empty()) sim::Reordering::check_name(options.inspection.schedule);
+    if (!trap.empty() && trap != "nan")
+        throw std::runtime_error(fmt::format("only nan can be trapped, not `{}`", trap));
+    options.inspection.traps_nan = !trap.empty();
     // The program may change its folder before it exits.
-    for (std::string* path : {&publication.json, &publication.sarif, &publication.junit,
+    for (std::string* path : {&publication.json, &publication.sarif, &publication.junit, &publication.html,
                               &publication.baseline, &options.trace, &options.dump}) {
         if (!path->empty()) *path = std::filesystem::absolute(*path);
     }

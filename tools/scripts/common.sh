@@ -7,6 +7,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 build_packages=(
     binutils ca-certificates cmake g++ ninja-build pkg-config libboost-context-dev libboost-graph-dev libcli11-dev
     libdw-dev libelf-dev libffi-dev libfmt-dev libhwy-dev libsystemc-dev libxxhash-dev nlohmann-json3-dev
+    zlib1g-dev
 )
 
 # Installs those of the Debian packages that are missing.

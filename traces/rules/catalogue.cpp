@@ -9,7 +9,7 @@ namespace {
 using isa::Severity;
 namespace rule = isa::rule;
 
-constexpr std::array<RuleEntry, 22> kRules{{
+constexpr std::array<RuleEntry, 23> kRules{{
     {rule::kRace, Severity::Error, "Two accesses of one core overlap, one writes, and nothing orders them.",
      "The scalar unit only issues instructions; each pipe then runs its own queue at its own pace. Program "
      "order therefore orders nothing between pipes, and a pipe may even start an instruction before its "
@@ -288,6 +288,17 @@ constexpr std::array<RuleEntry, 22> kRules{{
 +aclrtMemcpy(x, bytes, values.data(), bytes, ACL_MEMCPY_HOST_TO_DEVICE);
 +scale<<<1, nullptr, stream>>>(out, x);)",
      "Copy the data to device memory, and pass that."},
+
+    {rule::kNonFinite, Severity::Error, "An instruction makes a NaN or an infinity.",
+     "Only `--trap nan` looks for this. It reports the first instruction that makes a NaN from operands that "
+     "had none, or an infinity from finite ones, and the first store to GM that then holds one. It is a "
+     "warning "
+     "if there is no such store. An infinity that the kernel passes as a scalar or pads with does not count.",
+     R"( // `sum` is zero for a row of zeros.
++TADDS(sum, sum, 1e-6f);
++pipe_barrier(PIPE_V);
+ TRSQRT(scale, sum);)",
+     "Look at the operands with --show, and guard the division, logarithm or conversion."},
 
     {"failed-launch", Severity::Warning, "With some invented inputs the kernel crashes or does not end.",
      "`aicsim check` launches a kernel with many invented sizes and indices. If one launch divides by zero, "

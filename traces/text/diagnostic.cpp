@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "traces/text/excerpt.hpp"
+#include "traces/text/witness_text.hpp"
 
 namespace aicsim::traces {
 namespace {
@@ -71,6 +72,7 @@ void put_finding(Page& page, const sim::Finding& finding, std::string_view kerne
     const size_t gutter = gutter_width(finding.locations);
     for (const std::string& note : notes_with_count(finding))
         put_remark(page, gutter, "note", wrapped(note, kRemarkWidth));
+    put_remark(page, gutter, "witness", wrapped(damage_of(finding), kRemarkWidth));
     put_remark(page, gutter, "help", wrapped(finding.fix, kRemarkWidth));
     for (const sim::Insertion& edit : finding.edits) put_edit(page, gutter, edit);
     if (finding.task) put_remark(page, gutter, "task", title_of(*finding.task));
@@ -80,6 +82,7 @@ void put_finding(Page& page, const sim::Finding& finding, std::string_view kerne
     } else {
         put_remark(page, gutter, finding.task ? "rerun" : "reproduce", finding.command);
     }
+    if (finding.witness) put_remark(page, gutter, "see it", finding.witness->command);
 }
 
 void put_obstacle(Page& page, const sim::Obstacle& obstacle) {

@@ -9,6 +9,7 @@ namespace {
 using sim::Explanation;
 
 constexpr size_t kMostLines = 5;
+constexpr size_t kMostOtherStalls = 3;
 constexpr size_t kTextWidth = 106;
 constexpr uint64_t kLeastPercent = 1;
 
@@ -45,13 +46,18 @@ void put_lines(Page& page, std::string_view heading, const std::vector<Line>& li
     }
 }
 
-// A full queue only says that S is far ahead, and its stalls, though long, must not crowd out the causes.
-std::vector<Explanation::StallLine> causes_first(std::vector<Explanation::StallLine> stalls,
-                                                 uint64_t cycles) {
-    std::ranges::stable_partition(stalls, [&](const Explanation::StallLine& stall) {
+// A pipe off the critical path has time to spare, and a full queue only says that S is far ahead. Such
+// stalls, though long, must not crowd out the causes.
+void put_stalls(Page& page, const std::vector<Explanation::StallLine>& stalls, uint64_t cycles) {
+    std::vector<Explanation::StallLine> critical, others;
+    std::ranges::partition_copy(stalls, std::back_inserter(critical), std::back_inserter(others),
+                                &Explanation::StallLine::is_critical);
+    std::ranges::stable_partition(others, [&](const Explanation::StallLine& stall) {
         return stall.cause != "full-queue" && 100 * stall.cycles >= kLeastPercent * cycles;
     });
-    return stalls;
+    others.resize(std::min(others.size(), kMostOtherStalls));
+    put_lines(page, "stalls on the critical path", critical, cycles, cause_of);
+    put_lines(page, "other stalls", others, cycles, cause_of);
 }
 
 std::string size_of(uint64_t bytes) {
@@ -94,9 +100,9 @@ void put_explanation(Page& page, const Explanation& explanation, uint64_t cycles
     page.separate();
     page.put_indented(wrapped(explanation.verdict, kTextWidth) + '\n', 0);
     for (const std::string& hint : explanation.hints) page.put_indented(wrapped(hint, kTextWidth) + '\n', 2);
+    put_stalls(page, explanation.stalls, cycles);
     put_lines(page, "critical path", explanation.critical_path, cycles,
               [](const auto& line) { return line.what; });
-    put_lines(page, "stalls", causes_first(explanation.stalls, cycles), cycles, cause_of);
     put_figures(page, explanation);
 }
 

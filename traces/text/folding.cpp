@@ -133,6 +133,34 @@ private:
     std::vector<Fold> folds_;
 };
 
+bool is_slight_advice(const Diagnostic& one) {
+    constexpr int64_t kHalvesOfAPercent = 200;
+    return one.finding.cycles_saved && one.kernel->timing && !one.finding.locations.empty() &&
+           kHalvesOfAPercent * *one.finding.cycles_saved < static_cast<int64_t>(one.kernel->timing->cycles);
+}
+
+// Each is still named with its remedy, since a later step of the advice may rest on it.
+void fold_slight_advice(std::vector<Diagnostic>& diagnostics) {
+    const auto slight = std::ranges::stable_partition(diagnostics, std::not_fn(is_slight_advice));
+    if (slight.empty()) return;
+    Diagnostic folded{{.rule = slight.front().finding.rule, .severity = sim::Severity::Note},
+                      slight.front().kernel};
+    int64_t saved = 0;
+    for (const Diagnostic& one : slight) {
+        saved += *one.finding.cycles_saved;
+        std::vector<int> lines;
+        for (const sim::Location& location : one.finding.locations) lines.push_back(location.line);
+        folded.finding.notes.push_back(fmt::format("{}:{}: {}", one.finding.locations.front().file,
+                                                   fmt::join(lines, ","), one.finding.fix));
+    }
+    folded.finding.message =
+        fmt::format("{} of the advice {} under 0.5%, {} cycles in all",
+                    slight.size() == 1 ? "one step" : fmt::format("{} steps", slight.size()),
+                    slight.size() == 1 ? "saves" : "each save", saved);
+    diagnostics.erase(slight.begin(), slight.end());
+    diagnostics.push_back(std::move(folded));
+}
+
 }  // namespace
 
 std::vector<Diagnostic> fold_findings(std::span<const sim::KernelResult> kernels) {
@@ -141,6 +169,7 @@ std::vector<Diagnostic> fold_findings(std::span<const sim::KernelResult> kernels
     std::vector<Diagnostic> diagnostics;
     diagnostics.reserve(folder.folds().size());
     for (const Fold& fold : folder.folds()) diagnostics.push_back(fold.diagnostic());
+    fold_slight_advice(diagnostics);
     return diagnostics;
 }
 

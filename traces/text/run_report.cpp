@@ -56,6 +56,7 @@ void put_facts(Page& page, const sim::KernelResult& kernel) {
     put_fact(page, kernel.program ? "program" : "kernel", title_of(kernel));
     put_fact(page, "target", target_of(kernel));
     put_fact(page, "launch", launch_of(kernel));
+    put_fact(page, "schedule", kernel.schedule);
     if (kernel.instructions == 0 && kernel.coverage.unreached.empty()) return;
     put_fact(page, "coverage", coverage_counts({&kernel, 1}));
     put_fact(page, "unreached", line_list(kernel.coverage.unreached, kMostUnreachedLines));

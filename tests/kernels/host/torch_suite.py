@@ -29,6 +29,7 @@ def fixture_twice():
 def test_values(twice):
     x = torch.randn(4, 64, device="npu")
     assert (x.device, x.is_npu) == (torch.device("npu:1"), True)
+    assert torch.empty_like(x.T).is_contiguous() and not x.cpu().T.npu().is_contiguous()
     torch.testing.assert_close(twice(x[1:3] + 1).cpu(), (x.cpu()[1:3] + 1) * 2)
 
 

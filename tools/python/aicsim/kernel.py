@@ -53,6 +53,8 @@ class Kernel:
         blocks: int = 1,
         timeout: float = 60,
         trace: Optional[Text] = None,
+        schedule: Union[str, int, None] = None,
+        trap_nan: bool = False,
         gather: bool = True,
         **named: Any,
     ) -> Result:
@@ -73,8 +75,10 @@ class Kernel:
             ("blocks", str(operator.index(blocks))),
             ("timeout", str(float(timeout))),
             ("trace", trace or ""),
+            ("trap", "nan" if trap_nan else ""),
             ("gather", "on" if gather else "off"),
         ]
+        settings += [("schedule", str(schedule))] if schedule is not None else []
         library = native.library()
         array = (native.Argument * len(packed))(*packed)
         native.checked(library.aicsim_kernel_launch(self._handle, array, len(packed), native.settings(settings)))

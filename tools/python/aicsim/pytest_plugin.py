@@ -37,6 +37,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         help="write the launches as a launch file; beside --aicsim, --record is short for this",
     )
     group.addoption(
+        "--aicsim-schedule", metavar="worst|SEED", default="", help="compute values in another legal order"
+    )
+    group.addoption(
         "--aicsim-values",
         choices=("on", "off"),
         default="on",
@@ -51,11 +54,15 @@ def pytest_load_initial_conftests(early_config: pytest.Config, parser: pytest.Pa
     """A conftest.py may use torch.npu or the toolkit's folder as it is imported."""
     if not early_config.known_args_namespace.aicsim:
         return
-    # Only now, so that a project's own --record keeps working without --aicsim.
-    parser.getgroup("aicsim").addoption("--record", dest="aicsim_record", default="", help="see --aicsim-record")
-    record = parser.parse_known_args(args).aicsim_record
+    # Only now, so that a project's own options of these names keep working without --aicsim.
+    for name in ("record", "schedule"):
+        parser.getgroup("aicsim").addoption(f"--{name}", dest=f"aicsim_{name}", default="", help=f"see --aicsim-{name}")
+    options = parser.parse_known_args(args)
+    if options.aicsim_schedule:
+        schedule = shlex.quote(options.aicsim_schedule)
+        os.environ["AICSIM_OPTIONS"] = f"{os.environ.get('AICSIM_OPTIONS', '')} --schedule {schedule}"
     try:
-        early_config.stash[GATHERING] = Gathering(record)
+        early_config.stash[GATHERING] = Gathering(options.aicsim_record)
     except Error as error:
         raise pytest.UsageError(f"--aicsim: {error}") from error
     early_config.add_cleanup(lambda: close_gathering(early_config))
@@ -75,6 +82,11 @@ def close_gathering(config: pytest.Config) -> Optional[Summary]:
         return Summary(2, f"aicsim: {error}\n")
 
 
+def passed_on(options: Any, prefix: str) -> list[str]:
+    values = {"record": options.aicsim_record and os.path.abspath(options.aicsim_record), "schedule": options.aicsim_schedule}
+    return [f"{prefix}{name}={value}" for name, value in values.items() if value]
+
+
 @hook(tryfirst=True)
 def pytest_configure(config: pytest.Config) -> None:
     options = config.option
@@ -85,7 +97,7 @@ def pytest_configure(config: pytest.Config) -> None:
         scenes, sessions = import_module("aicsim.simpler_scenes"), import_module("aicsim.session")
         config.stash[SESSION] = session = sessions.Session(
             sessions.find_aicsim(),
-            shlex.split(options.aicsim_args) + (["--record", options.aicsim_record] if options.aicsim_record else []),
+            shlex.split(options.aicsim_args) + passed_on(options, "--"),
             options.aicsim_values == "on",
             kept,
             scenes.find_checkout(),
@@ -99,7 +111,7 @@ def pytest_configure(config: pytest.Config) -> None:
     # simpler starts a pytest of its own for each runtime, and passes on only the options that it knows.
     words = ["--aicsim", f"--aicsim-values={options.aicsim_values}", f"--aicsim-args={options.aicsim_args}"]
     words += [f"--aicsim-keep={kept}"] if kept else []
-    words += [f"--aicsim-record={os.path.abspath(options.aicsim_record)}"] if options.aicsim_record else []
+    words += passed_on(options, "--aicsim-")
     os.environ["PYTEST_ADDOPTS"] = f"{os.environ.get('PYTEST_ADDOPTS', '')} {shlex.join(words)}"
 
 

@@ -32,7 +32,9 @@ struct KernelOptions {
 struct LaunchOptions {
     int blocks = 1;
     double timeout_seconds = 60;
-    std::string trace;  // a .json or .pftrace file to write
+    std::string trace;     // a .json or .pftrace file to write
+    std::string schedule;  // "worst" or a seed, as for --schedule
+    bool traps_nan = false;
 };
 
 struct Result {

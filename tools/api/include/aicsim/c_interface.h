@@ -27,8 +27,8 @@ const char* aicsim_json(void);
 
 // Settings: arch, chip, entry, core, values, and any number of include and define.
 void* aicsim_kernel_open(const char* file, const char* const* settings);
-// Settings: blocks, timeout, trace, gather. Leaves the reports of `aicsim run` in aicsim_text and
-// aicsim_json.
+// Settings: blocks, timeout, trace, schedule, trap, gather. Leaves the reports of `aicsim run` in aicsim_text
+// and aicsim_json.
 int aicsim_kernel_launch(const void* kernel, const aicsim_argument* arguments, size_t count,
                          const char* const* settings);
 void aicsim_kernel_close(void* kernel);

@@ -4,7 +4,9 @@
 #include <ATen/core/dispatch/Dispatcher.h>
 #include <ATen/native/CPUFallback.h>
 #include <ATen/ops/_reshape_alias_native.h>
+#include <ATen/ops/_to_copy_native.h>
 #include <ATen/ops/as_strided_native.h>
+#include <ATen/ops/empty_like_native.h>
 #include <ATen/ops/from_blob.h>
 #include <ATen/ops/is_set_to_native.h>
 #include <ATen/ops/set_native.h>
@@ -41,6 +43,20 @@ Tensor empty_strided(c10::IntArrayRef size, c10::IntArrayRef strides, optional<a
     const c10::OptionalDeviceGuard guard(device);
     return at::detail::empty_strided_generic(size, strides, device_allocator(), kKeys,
                                              c10::dtype_or_default(type));
+}
+
+// Unlike torch, torch_npu makes these two contiguous unless it is asked otherwise, and kernels rely on it.
+Tensor empty_like(const Tensor& tensor, optional<at::ScalarType> type, optional<at::Layout> layout,
+                  optional<at::Device> device, optional<bool> pinned, optional<at::MemoryFormat> format) {
+    return at::native::empty_like(tensor, type, layout, device, pinned,
+                                  format.value_or(at::MemoryFormat::Contiguous));
+}
+
+Tensor to_copy(const Tensor& tensor, optional<at::ScalarType> type, optional<at::Layout> layout,
+               optional<at::Device> device, optional<bool> pinned, bool non_blocking,
+               optional<at::MemoryFormat> format) {
+    if (!tensor.is_cpu() && !format) format = at::MemoryFormat::Contiguous;
+    return at::native::_to_copy(tensor, type, layout, device, pinned, non_blocking, format);
 }
 
 void grow_storage(const Tensor& tensor) {
@@ -134,6 +150,8 @@ void record_stream(Tensor& /*tensor*/, at::Stream /*stream*/) {}
 TORCH_LIBRARY_IMPL(aten, PrivateUse1, library) {
     library.impl("empty.memory_format", empty);
     library.impl("empty_strided", empty_strided);
+    library.impl("empty_like", empty_like);
+    library.impl("_to_copy", to_copy);
     library.impl("resize_", resize);
     library.impl("set_.source_Storage_storage_offset", set_storage);
     library.impl("set_.source_Storage", static_cast<Tensor& (*)(Tensor&, at::Storage)>(at::native::set_));
