@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "sim/launch/number.hpp"
+#include "sim/text/number.hpp"
 #include "traces/text/diagnostic.hpp"
 #include "traces/text/tally.hpp"
 

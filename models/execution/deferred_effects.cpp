@@ -94,7 +94,7 @@ std::vector<DeferredEffects::ScalarWrite*> DeferredEffects::scalar_writes_passed
 
 void DeferredEffects::keep_scalar_write(const Step& step, const Reaches& reaches) {
     if (step.instruction.pipe != isa::Pipe::S || reaches.all.size() != 1) return;
-    const auto& [region, kind] = reaches.all.front();
+    const auto& [region, kind, is_scratch] = reaches.all.front();
     if (kind != isa::Access::Kind::Write || region.space() == isa::Space::Gm ||
         !region.dimensions().empty() || !policy_.defers(step))
         return;

@@ -6,7 +6,7 @@
 #include "models/global_memory.hpp"
 #include "sim/launch/inputs.hpp"
 #include "sim/launch/mirror.hpp"
-#include "sim/launch/npy.hpp"
+#include "sim/npy.hpp"
 
 namespace aicsim::sim {
 

@@ -6,7 +6,7 @@
 #include <map>
 
 #include "sim/compile/files.hpp"
-#include "sim/launch/number.hpp"
+#include "sim/text/number.hpp"
 #include "sim/text/source_text.hpp"
 #include "sim/text/tokens.hpp"
 #include "sim/text/words.hpp"

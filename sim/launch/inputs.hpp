@@ -4,10 +4,10 @@
 #include <map>
 #include <set>
 
-#include "sim/launch/npy.hpp"
-#include "sim/launch/number.hpp"
 #include "sim/launch/signature.hpp"
+#include "sim/npy.hpp"
 #include "sim/result.hpp"
+#include "sim/text/number.hpp"
 
 namespace aicsim::sim {
 

@@ -5,7 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "sim/launch/number.hpp"
+#include "sim/text/number.hpp"
 
 namespace aicsim::sim {
 

@@ -5,8 +5,8 @@
 #include <array>
 #include <map>
 
-#include "sim/launch/number.hpp"
 #include "sim/launch/simpler.hpp"
+#include "sim/text/number.hpp"
 #include "sim/text/tokens.hpp"
 
 namespace aicsim::sim {

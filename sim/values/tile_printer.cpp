@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "sim/launch/npy.hpp"
+#include "sim/npy.hpp"
 #include "sim/text/words.hpp"
 #include "sim/values/element_text.hpp"
 

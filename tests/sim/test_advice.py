@@ -151,7 +151,7 @@ extern "C" __global__ AICORE void steered(__gm__ float* x, __gm__ int* counts, i
 @pytest.mark.parametrize("which", [0, 1])
 def test_values_off_changes_neither_findings_nor_cycles(aicsim, which):
     args = {"which": which, "counts.fill": 5}
-    with_values = aicsim.run(STEERED, args=args)
+    with_values = aicsim.run(STEERED, "--witnesses", "off", args=args)
     assert with_values.rules() == ["race"]
     assert aicsim.run(STEERED, "--values", "off", args=args).report == with_values.report
 
@@ -179,14 +179,22 @@ def test_the_explanation_names_the_bound_and_counts_the_traffic(aicsim):
     assert sum(stall["cycles"] for stall in explanation["stalls"]) == stalled
 
 
-def test_the_text_lists_waits_for_flags_before_longer_ones_for_a_queue(aicsim):
+def test_the_text_leads_with_the_stalls_on_the_critical_path(aicsim):
     matmul = aicsim.root / "tools/calibration/kernels/matmul.cpp"
     run = aicsim.run(matmul, "--core", "cube", "--values", "off")
-    stalls = run.kernel["explanation"]["stalls"]
-    causes = [stall["cause"] for stall in stalls if stall["cycles"] > cycles(run) / 100]
-    assert "flag" in causes[causes.index("full-queue", 0, 5) :]
-    listed = run.output.partition("\nstalls\n")[2].partition("\n\n")[0].splitlines()
-    assert listed and all("set at" in line for line in listed[: causes.count("flag")])
+    stalls = [stall for stall in run.kernel["explanation"]["stalls"] if stall["cycles"] > cycles(run) / 100]
+    critical = [stall for stall in stalls if stall.get("critical")]
+    assert 0 < len(critical) < len(stalls) and "full-queue" not in {stall["cause"] for stall in critical}
+    first, rest = run.output.partition("\nstalls on the critical path\n")[2].split("\n\n", 1)
+    assert [int(line.split()[0].replace(",", "")) for line in first.splitlines()] == [s["cycles"] for s in critical[:5]]
+    assert rest.startswith("other stalls") and "\ncritical path\n" in rest
+
+
+def test_the_text_folds_advice_that_saves_little(aicsim):
+    run = aicsim.run(aicsim.root / "examples/debug/rms_norm.cpp", "--advise", args={"rows": 8})
+    slight = [f for f in run.findings if f["cycles_saved"] < cycles(run) / 200]
+    assert slight and run.output.count("note[redundant-sync]") == len(run.findings) - len(slight) + 1
+    assert all(f"rms_norm.cpp:{f['locations'][0]['line']}: {f['fix'][:12]}" in run.output for f in slight)
 
 
 def report(aicsim, name, kernels):

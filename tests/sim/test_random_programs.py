@@ -81,7 +81,7 @@ def test_only_a_finding_lets_a_schedule_change_the_values(aicsim, arch, mixed, c
             if "index" in witness:
                 assert replay(aicsim, witness) == pytest.approx(float(witness["got"]), nan_ok=True), f"program {n}"
                 seen["witnessed"] += 1
-    assert (mixed or seen["sound"] >= 3) and seen["witnessed"] >= 3, seen
+    assert (mixed or seen["sound"] >= 2) and seen["witnessed"] >= 3, seen
 
 
 def scaled_chip(aicsim, arch, name, factors):

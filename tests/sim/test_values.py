@@ -53,9 +53,9 @@ def test_the_worst_schedule_spoils_only_the_racy_launch(aicsim, rows, is_right):
 
 def test_a_missing_edge_of_a_program_has_a_witness(aicsim):
     folder = ROOT / "examples/decode_layer"
-    race = aicsim.run(folder, "--without-edge", "1=2", command="program").findings[0]
+    race = aicsim.run(folder, "--without-edge", "1=3", command="program").findings[0]
     assert race["rule"] == "task-race" and race["witness"]["changes_output"] and "margin_cycles" in race
-    assert "--without-edge 1=2 --schedule lines:" in race["witness"]["command"]
+    assert "--without-edge 1=3 --schedule lines:" in race["witness"]["command"]
 
 
 def test_the_trap_names_the_line_the_element_and_the_store(aicsim):

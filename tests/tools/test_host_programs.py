@@ -95,8 +95,8 @@ def test_a_finding_is_printed_once_and_fails_the_process(program):
 @pytest.mark.parametrize(
     "word, options, printed, cause",
     [
-        ("crash", "", "507015 0 0", "division by zero"),
-        ("no-blocks", "", "507015 0 0", "1 to 65535 blocks"),
+        ("crash", "", "507035 0 0", "division by zero"),
+        ("no-blocks", "", "507035 0 0", "1 to 65535 blocks"),
         ("idle", "", "0 0 0", "no instruction ran"),
         ("copy", "", "0 100000 0", "256 bytes at offset 0 of an allocation of 128"),
         ("fill", "--jsno x", "", "unknown option `--jsno`"),

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <cstdio>
 
-#include "sim/launch/number.hpp"
 #include "sim/result_json.hpp"
+#include "sim/text/number.hpp"
 #include "tools/aicsim/command.hpp"
 
 namespace aicsim::tools {

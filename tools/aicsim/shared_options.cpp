@@ -7,7 +7,7 @@
 #include <cmath>
 
 #include "models/execution/system.hpp"
-#include "sim/launch/number.hpp"
+#include "sim/text/number.hpp"
 #include "sim/values/reordering.hpp"
 
 namespace aicsim::tools {

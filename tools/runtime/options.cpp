@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <map>
 
-#include "sim/launch/number.hpp"
+#include "sim/text/number.hpp"
 #include "sim/text/words.hpp"
 #include "sim/values/reordering.hpp"
 

@@ -90,7 +90,7 @@ def passed_on(options: Any, prefix: str) -> list[str]:
 @hook(tryfirst=True)
 def pytest_configure(config: pytest.Config) -> None:
     options = config.option
-    if not options.aicsim or find_spec("simpler") is None:
+    if not options.aicsim or not ("simpler" in sys.modules or find_spec("simpler")):
         return
     kept = Path(options.aicsim_keep).absolute() if options.aicsim_keep else None
     try:

@@ -1,4 +1,4 @@
-#include "sim/launch/npy.hpp"
+#include "sim/npy.hpp"
 
 #include <fmt/format.h>
 #include <sys/stat.h>
@@ -11,8 +11,8 @@
 #include <memory>
 
 #include "models/stop_cause.hpp"
-#include "sim/launch/number.hpp"
 #include "sim/output_file.hpp"
+#include "sim/text/number.hpp"
 
 namespace aicsim::sim {
 namespace {

@@ -1,4 +1,4 @@
-#include "sim/launch/number.hpp"
+#include "sim/text/number.hpp"
 
 #include <charconv>
 #include <cmath>
