@@ -22,7 +22,8 @@ struct Experiment {
     models::Timeline* timeline = nullptr;  // without one it is not timed
     std::vector<models::Observer*> observers;
     std::vector<RaceListener*> listeners;
-    std::function<void(const models::GlobalMemory&)> at_end;
+    bool is_checked = true;  // if not, only races are looked for, and only for listeners
+    std::function<void(const models::GlobalMemory&, const models::Outcome&)> at_end;
 };
 
 using Rerun = std::function<KernelResult(const Experiment&)>;

@@ -10,6 +10,9 @@ namespace aicsim::sim {
 // On each track: for a page that has one picture, and for one that may have hundreds.
 inline constexpr size_t kSlicesOfOnePicture = 4000, kSlicesOfManyPictures = 320;
 
+// Which races get one. The usual ones are those that cost little.
+enum class Witnesses { None, Usual, All };
+
 struct Inspection {
     std::string schedule;
     bool traps_nan = false;

@@ -118,8 +118,11 @@ KernelResult simulate(const Simulation& simulation) {
     if (context.workload != nullptr)
         context.log.on_new = [&](Finding& finding) { name_task(context, finding); };
     std::vector<std::unique_ptr<Checker>> checkers;
-    for (const CheckerFactory make : checker_factories())
-        system.add_observer(*checkers.emplace_back(make(context)));
+    for (const CheckerFactory make : checker_factories()) {
+        std::unique_ptr<Checker> checker = make(context);
+        if (experiment.is_checked || (checker->finds_races() && !experiment.listeners.empty()))
+            system.add_observer(*checkers.emplace_back(std::move(checker)));
+    }
     for (models::Observer* observer : experiment.observers) system.add_observer(*observer);
     submit(simulation, system);
 
@@ -128,7 +131,7 @@ KernelResult simulate(const Simulation& simulation) {
         result.timing = models::run_timed(system, chip, experiment.timeline);
     system.run();
     inspector.finish(result);
-    if (experiment.at_end) experiment.at_end(simulation.gm);
+    if (experiment.at_end) experiment.at_end(simulation.gm, system.outcome());
 
     const Outcome& outcome = system.outcome();
     for (const auto& checker : checkers) checker->finish();
@@ -137,6 +140,7 @@ KernelResult simulate(const Simulation& simulation) {
         context.workload != nullptr && context.workload->is_closed() && !outcome.unanswered.empty();
     if (hangs) report_unanswered_waits(outcome, context);
     if (!result.obstacle && !hangs) result.obstacle = find_obstacle(outcome, context);
+    if (!experiment.is_checked) return result;
     if (result.timing && outcome.kind == Outcome::Kind::Finished && outcome.did_work &&
         models::has_one_path(system)) {
         const auto mnemonic = [&](isa::SiteId site) { return outcome.mnemonic_at(site); };

@@ -155,9 +155,10 @@ void DeferredEffects::settle(const CoreView& core, std::span<const isa::Access> 
     run_marked(std::move(marks));
 }
 
-void DeferredEffects::settle(ActorId actor) {
+void DeferredEffects::settle(ActorId actor, std::optional<isa::Pipe> pipe) {
     std::vector<bool> marks(effects_.size());
-    for (size_t i = 0; i < marks.size(); ++i) marks[i] = effects_[i]->actor == actor;
+    for (size_t i = 0; i < marks.size(); ++i)
+        marks[i] = effects_[i]->actor == actor && (!pipe || effects_[i]->instruction.pipe == pipe);
     run_marked(std::move(marks));
 }
 

@@ -20,7 +20,8 @@ public:
     void take(const Step& step, bool is_urgent);
     // Moves all that these accesses could meet, with no change of order.
     void settle(const CoreView& core, std::span<const isa::Access> accesses);
-    void settle(ActorId actor);
+    // Of all its pipes, or of one.
+    void settle(ActorId actor, std::optional<isa::Pipe> pipe = {});
     void settle_all();
 
     // A core gets fresh memories for each block, and an effect may still need the old ones.

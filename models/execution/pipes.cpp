@@ -149,7 +149,11 @@ void Pipes::run_flag(const Instruction& instruction, const Decoded& decoded, Ste
 }
 
 void Pipes::run_other(Instruction& instruction, Decoded& decoded, Step& step) {
-    if (instruction.add_indexed_accesses) settle_for(instruction);
+    // Its indices may lie in memory, or in a register that its pipe has filled.
+    if (instruction.add_indexed_accesses && run_.deferred) {
+        settle_for(instruction);
+        run_.deferred->settle(core_.actor, instruction.pipe);
+    }
     const DataPath::Plan plan = data_.plan(instruction, decoded);
     step.skipped = !plan.is_in_bounds;
     step.uncomputed = plan.runs && !plan.computes;

@@ -52,17 +52,16 @@ Painter::Tile* Painter::tile_of(const models::Step& step, const isa::Access& acc
     // A scalar's accesses to a view would make a tile of each element.
     if (!is_declared && step.instruction.pipe == isa::Pipe::S) return nullptr;
     const uint64_t begin = is_declared ? access.tile_begin : region.begin();
-    const TileKey key{step.core.name, region.space(), begin,
-                      is_declared ? begin + access.tile_bytes : region.end(),
-                      is_declared ? access.assigned_at : 0};
-    if (const auto known = tiles_.find(key); known != tiles_.end()) return &known->second;
-    if (tiles_.size() == kMostTiles) return nullptr;
+    const uint64_t end = is_declared ? begin + access.tile_bytes : region.end();
+    Tile*& placed =
+        placed_[{step.core.actor, region.space(), begin, end, is_declared ? access.assigned_at : 0}];
+    if (placed != nullptr || tiles_.size() == kMostTiles) return placed;
     const isa::Instruction& instruction = step.instruction;
-    Tile& tile = tiles_[key];
-    if (access.role == isa::Access::Role::HiddenScratch) tile.name = "hidden scratch";
-    if (tile.name.empty() && access.operand >= 0)
-        tile.name = sources_.operand_name(instruction.site, instruction.mnemonic, access.operand);
-    return &tile;
+    const std::string name =
+        access.role == isa::Access::Role::HiddenScratch ? "hidden scratch"
+        : access.operand >= 0 ? sources_.operand_name(instruction.site, instruction.mnemonic, access.operand)
+                              : "";
+    return placed = &tiles_[{step.core.name, region.space(), begin, end, name}];
 }
 
 void Painter::on_step(const models::Step& step) {
@@ -137,8 +136,8 @@ Picture Painter::picture() const {
         picture.tracks.push_back(
             {key.first, std::string(isa::name(key.second)), flattened(track.slices(), numbers)});
     for (const auto& [key, tile] : tiles_) {
-        const auto& [core, space, begin, end, site] = key;
-        picture.tiles.push_back({core, std::string(isa::name(space)), tile.name, begin, end,
+        const auto& [core, space, begin, end, name] = key;
+        picture.tiles.push_back({core, std::string(isa::name(space)), name, begin, end,
                                  target_.capacity[isa::index_of(space)], flattened(tile.lives, numbers)});
     }
     return picture;

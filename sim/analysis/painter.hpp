@@ -31,10 +31,7 @@ private:
         Picture::Line shown;
         std::set<std::string, std::less<>> cores;
     };
-    // Of one actor, and as a TASSIGN has placed it.
-    using TileKey = std::tuple<std::string, isa::Space, uint64_t, uint64_t, isa::SiteId>;
     struct Tile {
-        std::string name;
         // Steps of different pipes are timed in no fixed order, so each life is closed only at the end.
         std::vector<SliceList::Slice> lives;
         bool was_read = true;
@@ -60,7 +57,9 @@ private:
     std::set<isa::ActorId> mapped_actors_;
     std::map<std::pair<std::string, isa::Pipe>, SliceList> tracks_;
     SliceList critical_{most_slices_};  // backwards, from UINT64_MAX
-    std::map<TileKey, Tile> tiles_;
+    // By core, bytes and name. A helper's parameter keeps the name under which its TASSIGN was first used.
+    std::map<std::tuple<std::string, isa::Space, uint64_t, uint64_t, std::string>, Tile> tiles_;
+    std::map<std::tuple<isa::ActorId, isa::Space, uint64_t, uint64_t, isa::SiteId>, Tile*> placed_;
     std::map<std::pair<isa::ActorId, isa::Pipe>, std::deque<std::vector<Use>>> untimed_;
 };
 

@@ -22,7 +22,7 @@ namespace {
 
 constexpr Effort kEffortOfAWitness = 1'000'000'000;
 
-constexpr Effort kEffortOfRaceWitnesses = 500'000'000;
+constexpr Effort kEffortOfRaceWitnesses = 800'000'000;
 
 constexpr int kRanksTriedUnasked = 2;
 
@@ -56,20 +56,23 @@ void advise(const Trials& trials, KernelResult& result) {
 }
 
 // A witness costs a launch with its arithmetic for each pair of lines, so errors come first.
-void witness_races(const Trials& trials, Judgement& judgement) {
+void witness_races(const Trials& trials, Witnesses which, Judgement& judgement) {
     std::vector<std::pair<const Trial*, std::vector<Finding*>>> by_trial;
     for (size_t i = 0; i < judgement.witnesses.size(); ++i) {
         Finding& finding = judgement.result.findings[i];
-        if (!is_race(finding)) continue;
+        if (!is_race(finding) || which == Witnesses::None ||
+            (which == Witnesses::Usual && !finding.relied_on.empty()))
+            continue;
         auto known =
             std::ranges::find(by_trial, judgement.witnesses[i], [](const auto& one) { return one.first; });
         if (known == by_trial.end()) known = by_trial.insert(known, {judgement.witnesses[i], {}});
         known->second.push_back(&finding);
     }
-    Effort left = kEffortOfRaceWitnesses;
+    Effort left = which == Witnesses::All ? kUnlimited : kEffortOfRaceWitnesses;
     for (const auto& [trial, races] : by_trial) {
         const size_t launches = std::min<size_t>(left / trial->effort, races.size() + 1);
-        if (launches < 2 || trials.out_of_time()) continue;
+        const bool may_be_long = trial->ending == Trial::Ending::PastBudget && which != Witnesses::All;
+        if (launches < 2 || may_be_long || trials.out_of_time()) continue;
         left -= launches * trial->effort;
         add_witnesses(races,
                       witnessed_launch(trials.kernel(), trials.space().inputs(trial->choice),
@@ -95,8 +98,7 @@ KernelResult explore(const Kernel& kernel, const Settings& settings, const Witne
     launch_witnesses(trials, kernel.entries.all().front()->name);
     Judgement judgement = judge_trials(trials, settings);
     if (settings.repairs != Repairs::None) propose_fixes(trials, judgement, settings.repairs);
-    if (settings.witnesses_races && settings.compute_values && settings.witnesses.empty())
-        witness_races(trials, judgement);
+    if (settings.witnesses.empty()) witness_races(trials, settings.wanted_witnesses(), judgement);
     look_behind_prints(trials, judgement.result);
     if (settings.advise) advise(trials, judgement.result);
     return std::move(judgement.result);

@@ -84,7 +84,7 @@ KernelResult check_recorded(const std::vector<Witness>& launches, const Settings
     Settings open = settings;
     if (!is_declared) open.repairs = Repairs::None;
     open.advise = false;
-    open.witnesses_races &= is_declared;
+    if (!is_declared) open.race_witnesses = Witnesses::None;
     for (const Witness* start : {&launches.front(), static_cast<const Witness*>(nullptr)}) {
         if (start == nullptr && whole->coverage.unreached.empty()) break;
         KernelResult result = explore(open, start);

@@ -76,7 +76,7 @@ std::string ResultCache::key_of(const Settings& settings) const {
                     settings.launches(), settings.limits.mebibytes, hash_of_input(settings.chip));
     key += fmt::format("{}\n{} {}", shortest_run_command(settings, {}, {}),
                        settings.limits.timeout.has_value(), isa::index_of(settings.repairs));
-    key += fmt::format(" {} {}", settings.witnesses_races, settings.inspection.slices_drawn);
+    key += fmt::format(" {} {}", isa::index_of(settings.race_witnesses), settings.inspection.slices_drawn);
     for (const auto& [name, value] : settings.args) {
         for (int rank = 0; rank < (differs_by_rank(value) ? kMostRanks : 1); ++rank)
             key += " " + hash_of_input(path_for_rank(value, rank));

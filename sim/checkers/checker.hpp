@@ -50,6 +50,7 @@ public:
 
     // The run is over, however it ended.
     virtual void finish() {}
+    [[nodiscard]] virtual bool finds_races() const { return false; }
 
 protected:
     CheckContext& context_;

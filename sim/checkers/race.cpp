@@ -23,6 +23,8 @@ public:
         return {.accesses = models::Interest::Accesses::Any};
     }
 
+    [[nodiscard]] bool finds_races() const override { return true; }
+
     void on_core_start(const CoreView& core) override {
         names_[core.actor] = core.full_name;
         history_.begin(core);

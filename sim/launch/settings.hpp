@@ -72,7 +72,7 @@ struct Settings {
     Limits limits;
     bool compute_values = true;
     bool advise = false;
-    bool witnesses_races = true;
+    Witnesses race_witnesses = Witnesses::Usual;
     bool is_for_debugger = false;
     Inspection inspection;  // of the launch that is reported
     std::optional<int> budget;
@@ -87,6 +87,9 @@ struct Settings {
     std::string refusal;            // why its build cannot be modelled, unless a target is given
 
     [[nodiscard]] int launches() const { return budget.value_or(kDefaultBudget); }
+    [[nodiscard]] Witnesses wanted_witnesses() const {
+        return compute_values ? race_witnesses : Witnesses::None;
+    }
 };
 
 // Both throw std::runtime_error that lists the choices.

@@ -270,7 +270,8 @@ void witness_races(LoadedProgram& program, const ProgramOptions& options, Kernel
     if (options.only_task)
         command += fmt::format(" --task {} --rank {}", options.only_task->number, options.only_task->rank);
     add_witnesses_in_budget(
-        result, {rerun, *program.sources, command, [](const std::string&, uint64_t) { return ""; }});
+        result, {rerun, *program.sources, command, [](const std::string&, uint64_t) { return ""; }},
+        program.settings.wanted_witnesses());
 }
 
 }  // namespace
@@ -283,7 +284,7 @@ KernelResult run_program(LoadedProgram& program, const ProgramOptions& options) 
     weigh_against_other_inventions(program, options, others, result);
 
     const Settings& settings = program.settings;
-    if (settings.witnesses_races && settings.compute_values) witness_races(program, options, result);
+    witness_races(program, options, result);
     result.file = settings.file;
     result.arch = isa::name(*settings.arch);
     result.arch_reason = settings.arch_reason;

@@ -25,6 +25,8 @@ public:
                    bool is_against_issue) override;
     void on_race(const Touch& first, const Touch& second, Severity severity) override;
 
+    // In place of listening to a race checker of its own.
+    void take_races_of(const Reordering& other) { reported_ = other.reported_; }
     [[nodiscard]] bool has_reordered() const { return has_reordered_; }
 
 private:

@@ -22,32 +22,52 @@ bool was_cut_short(const KernelResult& result) {
                                [&](StopCause cause) { return result.stopped_for(cause); });
 }
 
-std::string failure_of_run(const KernelResult& result) {
-    const auto hangs = [](const Finding& finding) {
-        return finding.rule == isa::rule::kDeadlock && finding.severity == Severity::Error;
-    };
-    if (result.obstacle) return result.obstacle->reason;
-    return std::ranges::any_of(result.findings, hangs) ? "it ends in a deadlock" : "";
-}
+// The run in the usual order, with which each other is compared.
+class UsualRun {
+public:
+    explicit UsualRun(const WitnessedRun& run) : run_(run) {
+        // Memory holds junk here too, so that only the order differs.
+        const auto at_end = [&](const models::GlobalMemory& gm, const models::Outcome& outcome) {
+            outputs_.keep(gm);
+            has_ended_ = outcome.kind == models::Outcome::Kind::Finished;
+        };
+        is_whole_ = !was_cut_short(run.rerun({.policy = &none_,
+                                              .timeline = &margins_,
+                                              .observers = {&outputs_, &margins_},
+                                              .listeners = {&margins_, &none_},
+                                              .is_checked = false,
+                                              .at_end = at_end}));
+    }
 
-std::optional<RaceWitness> witness_under(const std::string& schedule, const WitnessedRun& run,
-                                         const Outputs& usual, const std::string& usual_failure) {
-    Reordering reordering(schedule, run.sources);
-    Outputs::Change change;
-    const KernelResult result = run.rerun(
-        {.policy = &reordering, .listeners = {&reordering}, .at_end = [&](const models::GlobalMemory& gm) {
-             change = usual.compare(gm);
-         }});
-    if (was_cut_short(result)) return std::nullopt;
-    RaceWitness witness = std::move(change.witness);
-    if (usual_failure.empty() && !failure_of_run(result).empty())
-        witness = {.changes_output = true, .failure = failure_of_run(result)};
-    witness.was_reordered = reordering.has_reordered() || witness.changes_output;
-    if (!witness.changes_output) return witness;
-    witness.command = fmt::format("{} --schedule {}", run.command, schedule);
-    if (!witness.buffer.empty()) witness.command += run.saving(witness.buffer, change.bytes_to_save);
-    return witness;
-}
+    [[nodiscard]] bool is_whole() const { return is_whole_; }
+    [[nodiscard]] const Margins& margins() const { return margins_; }
+
+    [[nodiscard]] std::optional<RaceWitness> witness_under(const std::string& schedule) const {
+        Reordering reordering(schedule, run_.sources);
+        reordering.take_races_of(none_);
+        Outputs::Change change;
+        RaceWitness& witness = change.witness;
+        const auto at_end = [&](const models::GlobalMemory& gm, const models::Outcome& outcome) {
+            change = outputs_.compare(gm);
+            if (!has_ended_ || outcome.kind == models::Outcome::Kind::Finished) return;
+            witness = {.changes_output = true,
+                       .failure = outcome.reason.empty() ? "it ends in a deadlock" : outcome.reason};
+        };
+        if (was_cut_short(run_.rerun({.policy = &reordering, .is_checked = false, .at_end = at_end})))
+            return std::nullopt;
+        witness.was_reordered = reordering.has_reordered() || witness.changes_output;
+        if (witness.changes_output) witness.command = fmt::format("{} --schedule {}", run_.command, schedule);
+        if (!witness.buffer.empty()) witness.command += run_.saving(witness.buffer, change.bytes_to_save);
+        return witness;
+    }
+
+private:
+    const WitnessedRun& run_;
+    Reordering none_{Reordering::name_for(0, 0), run_.sources};
+    Outputs outputs_;
+    Margins margins_;
+    bool has_ended_ = false, is_whole_ = false;
+};
 
 // Lower is worse.
 std::pair<int, int64_t> safety_of(const Finding& race) {
@@ -73,30 +93,22 @@ bool is_race(const Finding& finding) {
 
 void add_witnesses(std::span<Finding* const> races, const WitnessedRun& run, size_t most_pairs) {
     if (races.empty() || most_pairs == 0) return;
-    // Memory holds junk here too, so that only the order differs.
-    Reordering none(Reordering::name_for(0, 0), run.sources);
-    Outputs outputs;
-    Margins margins;
-    const KernelResult usual =
-        run.rerun({.policy = &none,
-                   .timeline = &margins,
-                   .observers = {&outputs, &margins},
-                   .listeners = {&margins},
-                   .at_end = [&](const models::GlobalMemory& gm) { outputs.keep(gm); }});
-    if (was_cut_short(usual)) return;
+    const UsualRun usual(run);
+    if (!usual.is_whole()) return;
     std::map<std::string, std::optional<RaceWitness>> witnesses;
     for (Finding* race : races) {
         const Location &second = race->locations[0], &first = race->locations[1];
-        race->margin_cycles = margins.between(first, second, run.sources);
+        race->margin_cycles = usual.margins().between(first, second, run.sources);
         const std::string schedule = Reordering::name_for(first.line, second.line);
         if (!witnesses.contains(schedule) && witnesses.size() < most_pairs)
-            witnesses[schedule] = witness_under(schedule, run, outputs, failure_of_run(usual));
+            witnesses[schedule] = usual.witness_under(schedule);
         if (const auto known = witnesses.find(schedule); known != witnesses.end())
             race->witness = known->second;
     }
 }
 
-void add_witnesses_in_budget(KernelResult& result, const WitnessedRun& run) {
+void add_witnesses_in_budget(KernelResult& result, const WitnessedRun& run, Witnesses which) {
+    if (which == Witnesses::None) return;
     std::vector<Finding*> races;
     for (Finding& finding : result.findings) {
         if (is_race(finding)) races.push_back(&finding);
@@ -104,7 +116,8 @@ void add_witnesses_in_budget(KernelResult& result, const WitnessedRun& run) {
     const uint64_t length = std::max<uint64_t>(result.instructions, 1);
     const uint64_t runs = std::max(std::min(kRunsForFirstWitnesses, kForFirstWitnesses / length),
                                    std::min(kMostRunsForWitnesses, kForMoreWitnesses / length));
-    if (runs >= 2 && !was_cut_short(result)) add_witnesses(races, run, runs - 1);
+    if (!was_cut_short(result))
+        add_witnesses(races, run, which == Witnesses::All ? SIZE_MAX : std::max<uint64_t>(runs, 1) - 1);
     order_by_danger(result.findings);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/experiment.hpp"
+#include "sim/inspection.hpp"
 #include "sim/source_map.hpp"
 
 namespace aicsim::sim {
@@ -20,7 +21,7 @@ bool is_race(const Finding& finding);
 void add_witnesses(std::span<Finding* const> races, const WitnessedRun& run, size_t most_pairs);
 
 // For all the races of a lone launch or program, as far as its length allows. It orders them too.
-void add_witnesses_in_budget(KernelResult& result, const WitnessedRun& run);
+void add_witnesses_in_budget(KernelResult& result, const WitnessedRun& run, Witnesses which);
 
 // Within each severity, races change places so that the most dangerous comes first.
 void order_by_danger(std::vector<Finding>& findings);

@@ -186,7 +186,9 @@ def test_the_text_leads_with_the_stalls_on_the_critical_path(aicsim):
     critical = [stall for stall in stalls if stall.get("critical")]
     assert 0 < len(critical) < len(stalls) and "full-queue" not in {stall["cause"] for stall in critical}
     first, rest = run.output.partition("\nstalls on the critical path\n")[2].split("\n\n", 1)
-    assert [int(line.split()[0].replace(",", "")) for line in first.splitlines()] == [s["cycles"] for s in critical[:5]]
+    assert [int(line.split()[0].replace(",", "")) for line in first.splitlines()] == [
+        s["cycles"] for s in critical[:5]
+    ]
     assert rest.startswith("other stalls") and "\ncritical path\n" in rest
 
 

@@ -32,7 +32,9 @@ def test_the_fixed_twin_is_clean(aicsim, case):
     assert (run.status, run.kernel["verdict"]) == (0, "clean"), run.output
 
 
-@pytest.mark.parametrize("case", [case for case in CASES if "race" in case["rule"]], ids=lambda case: case["file"])
+@pytest.mark.parametrize(
+    "case", [case for case in CASES if "race" in case["rule"]], ids=lambda case: case["file"]
+)
 def test_a_race_does_damage_that_its_command_shows(aicsim, case):
     witnesses = [f["witness"] for f in launch(aicsim, case).findings if f["rule"] == case["rule"]]
     assert witnesses[0]["changes_output"] and witnesses[0]["got"] != witnesses[0]["intended"]
@@ -45,7 +47,9 @@ def test_no_schedule_changes_the_fixed_twin(aicsim, case, schedule):
     def dump(*options):
         """Every tile that reaches GM, as --show saves it."""
         lines = (FOLDER / case["file"]).read_text().splitlines()
-        reached = launch(aicsim, case, "-DFIXED").kernel["coverage"]["reached_lines"][str(FOLDER / case["file"])]
+        reached = launch(aicsim, case, "-DFIXED").kernel["coverage"]["reached_lines"][
+            str(FOLDER / case["file"])
+        ]
         shown = [word for line in reached if "TSTORE" in lines[line - 1] for word in ("--show", line)]
         run = launch(aicsim, case, "-DFIXED", "--show-save", len(options), *shown, *options)
         assert run.status == 0, run.output

@@ -79,7 +79,9 @@ def test_only_a_finding_lets_a_schedule_change_the_values(aicsim, arch, mixed, c
         for finding in usual.findings[:2]:
             witness = finding.get("witness", {})
             if "index" in witness:
-                assert replay(aicsim, witness) == pytest.approx(float(witness["got"]), nan_ok=True), f"program {n}"
+                assert replay(aicsim, witness) == pytest.approx(
+                    float(witness["got"]), nan_ok=True
+                ), f"program {n}"
                 seen["witnessed"] += 1
     assert (mixed or seen["sound"] >= 2) and seen["witnessed"] >= 3, seen
 
@@ -113,6 +115,8 @@ def test_costs_change_no_finding(aicsim, arch, mixed, count):
 def test_compilers_give_the_same_report(aicsim, arch, mixed):
     kernel = RandomKernel(2, 8, arch, mixed)
     for n in range(8):
-        gcc, clang = (launch(aicsim, kernel, arch, n, env={"CXX": cxx}, witnesses="on") for cxx in ("g++", "clang++"))
+        gcc, clang = (
+            launch(aicsim, kernel, arch, n, env={"CXX": cxx}, witnesses="on") for cxx in ("g++", "clang++")
+        )
         assert gcc.kernel["instructions"] > 0
         assert (gcc.report, gcc.output) == (clang.report, clang.output)

@@ -33,7 +33,10 @@ def test_the_dangerous_race_comes_first(aicsim, command):
 
 def test_two_cores_that_store_equal_bytes_change_nothing(aicsim):
     (race,) = aicsim.run(ORDERS, "--entry", "same_bytes", "--blocks", 2).findings
-    assert (race["rule"], race["witness"]) == ("cross-core-race", {"reordered": True, "changes_output": False})
+    assert (race["rule"], race["witness"]) == (
+        "cross-core-race",
+        {"reordered": True, "changes_output": False},
+    )
 
 
 def test_witnesses_can_be_left_out(aicsim):
@@ -62,7 +65,9 @@ def test_the_trap_names_the_line_the_element_and_the_store(aicsim):
     run = aicsim.run(NORM, "--trap", "nan", args={"x": padded_rows(), "rows": 16})
     (finding,) = run.findings
     assert run.status == 1 and "`TROWEXPANDDIV` makes a NaN in `values` at [5, 0]" in finding["message"]
-    assert [place["line"] for place in finding["locations"]] == [32, 34] and finding["notes"] == ["on AIV0, trip 1"]
+    assert [place["line"] for place in finding["locations"]] == [32, 34] and finding["notes"] == [
+        "on AIV0, trip 1"
+    ]
     assert finding["locations"][1]["label"].endswith(f"`out[{13 * 256}]`")
     assert aicsim.run(NORM, "--trap", "nan", args={"x": padded_rows(), "rows": 8}).findings == []
 
@@ -80,7 +85,10 @@ def test_a_nan_that_was_given_is_not_made(aicsim):
 def test_show_prints_and_saves_and_changes_nothing(aicsim):
     args = {"x": padded_rows(), "rows": 16}
     shown = aicsim.run(NORM, "--show", "rms_norm.cpp:26", "--show-trip", 1, "--show-save", "tiles", args=args)
-    assert "rms_norm.cpp:26: `TROWSUM` on AIV0, trip 1\n  `norms`: 8 x 1 float at UB 0x6000, from 0 to" in shown.output
+    assert (
+        "rms_norm.cpp:26: `TROWSUM` on AIV0, trip 1\n  `norms`: 8 x 1 float at UB 0x6000, from 0 to"
+        in shown.output
+    )
     sums = np.load(aicsim.folder / "tiles/norms.26.AIV0.1.npy")
     np.testing.assert_allclose(sums[:, 0], (padded_rows()[8:] ** 2).sum(1), rtol=1e-5)
     assert repr(sums[0, 0]) in shown.output and "trip 0" not in shown.output
@@ -115,7 +123,9 @@ def test_a_print_has_labels_and_digits_and_owns_up_to_its_drain(aicsim):
     assert run.output.count("TPRINT: ") == 2
     checked = aicsim.run(ORDERS, "--entry", "prints", command="check")
     for (finding,) in (run.findings, checked.findings):
-        assert (finding["rule"], finding["severity"]) == ("race", "warning") and "drain" in finding["notes"][-1]
+        assert (finding["rule"], finding["severity"]) == ("race", "warning") and "drain" in finding["notes"][
+            -1
+        ]
 
 
 @pytest.mark.skipif(IS_SANITIZED or not shutil.which("gdb"), reason="no gdb that can run it")
@@ -131,5 +141,7 @@ def test_gdb_stops_in_a_kernel_and_prints_its_variables(aicsim, as_host_program)
         steps[1:1] = ["break aicsim_launch", "run", "delete"]
         steps[5] = "continue"
     command = ["gdb", "-q", "-batch", *(word for step in steps for word in ("-ex", step)), "--args", *program]
-    output = subprocess.run(command, cwd=aicsim.folder, env=aicsim.env, capture_output=True, text=True, timeout=200).stdout
+    output = subprocess.run(
+        command, cwd=aicsim.folder, env=aicsim.env, capture_output=True, text=True, timeout=200
+    ).stdout
     assert "TMULS(mean, total" in output and "$1 = 5" in output and "exited normally" in output, output

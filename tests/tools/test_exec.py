@@ -176,7 +176,10 @@ def test_check_goes_by_the_recorded_launches(aicsim):
     aicsim.write("script.py", SCRIPT.replace("(2, 4, 4)", "(2, 3)"))
     assert aicsim("exec", "--record", "aicsim.json", sys.executable, "script.py").status == 1
     faulty = aicsim.run(aicsim.folder / check[0], *check[1:], command="check")
-    assert faulty.rules() == ["race"] and aicsim(*faulty.findings[0]["command"].replace("'", "").split()[1:]).status == 1
+    assert (
+        faulty.rules() == ["race"]
+        and aicsim(*faulty.findings[0]["command"].replace("'", "").split()[1:]).status == 1
+    )
 
 
 def test_a_launch_file_of_the_users_own_is_not_replaced(aicsim):

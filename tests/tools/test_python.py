@@ -47,7 +47,11 @@ def test_arrays_are_changed_in_place(twice):
 def test_a_race_is_a_finding_with_its_lines(twice):
     result = twice.launch(x=rows(3), order=None, rows=3)
     (race,) = result.errors
-    assert (result.verdict, race.rule, [place.line for place in race.locations]) == ("faulty", "race", [18, 16])
+    assert (result.verdict, race.rule, [place.line for place in race.locations]) == (
+        "faulty",
+        "race",
+        [18, 16],
+    )
     assert repr(race).startswith(f"<error[race] at {RELAY}:18: `TMULS` may") and race.fix in result.text
 
 
@@ -91,7 +95,9 @@ def test_a_crash_raises_and_the_next_launch_works(package, first, at, cause):
 
 def test_a_spin_in_a_thread_ends_at_its_time_limit(package, tmp_path):
     path = tmp_path / "spin.cpp"
-    path.write_text("#include <pto/pto-inst.hpp>\n__global__ AICORE void spin() { for (volatile int i = 0;;) i = 1; }")
+    path.write_text(
+        "#include <pto/pto-inst.hpp>\n__global__ AICORE void spin() { for (volatile int i = 0;;) i = 1; }"
+    )
     with ThreadPoolExecutor() as pool:
         result = pool.submit(package.Kernel(path, core="vector").launch, timeout=0.1).result()
     assert result.verdict == "incomplete" and result.reason.startswith("time limit")
@@ -181,4 +187,7 @@ def test_the_wheel_is_the_whole_set_up(aicsim):
     script += "; print(*(line for line in open('/proc/self/maps') if 'systemc' in line or 'libz.' in line))"
     rule, libraries = run("fresh/bin/python", "-c", script).stdout.split("\n", 1)
     assert rule == "race" and "aicsim/bundled/libsystemc" in libraries
-    assert run("fresh/bin/aicsim", "exec", "bisheng", "-fPIC", "-shared", RELAY, "-o", "relay.so").returncode == 0
+    assert (
+        run("fresh/bin/aicsim", "exec", "bisheng", "-fPIC", "-shared", RELAY, "-o", "relay.so").returncode
+        == 0
+    )

@@ -48,7 +48,9 @@ def test_each_combination_is_a_row(aicsim):
 
 def test_arguments_and_chips_vary(aicsim):
     kernels = sweep(aicsim, "--vary", "n=64,128", "--vary", "chip=910B1,910B4").report["kernels"]
-    assert [(one["args"]["n"], one["chip"]) for one in kernels] == [(n, f"910B{part}") for n in (64, 128) for part in (1, 4)]
+    assert [(one["args"]["n"], one["chip"]) for one in kernels] == [
+        (n, f"910B{part}") for n in (64, 128) for part in (1, 4)
+    ]
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,9 @@ def test_only_the_faulty_tests_fail(suite):
         "test_overrun": ("failure", "writes `out` past its end: it holds 256 bytes"),
         "test_vendor_operator": ("skipped", "torch_npu.npu_swiglu is the vendor's own code"),
     }
-    assert len(outcomes) == 12 and {name for name, parts in outcomes.items() if parts} == set(expected), suite[1]
+    assert len(outcomes) == 12 and {name for name, parts in outcomes.items() if parts} == set(
+        expected
+    ), suite[1]
     for name, (tag, words) in expected.items():
         assert outcomes[name][0][0] == tag and words in outcomes[name][0][1]
 

@@ -50,7 +50,12 @@ def fixture_page():
         pytest.skip("no Chromium")
     options = webdriver.ChromeOptions()
     flags = "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update"
-    for flag in [*flags.split(), "disable-sync", "window-size=1280,800", *(["no-sandbox"] if os.geteuid() == 0 else [])]:
+    for flag in [
+        *flags.split(),
+        "disable-sync",
+        "window-size=1280,800",
+        *(["no-sandbox"] if os.geteuid() == 0 else []),
+    ]:
         options.add_argument(f"--{flag}")
     service = webdriver.chrome.service.Service(shutil.which("chromedriver"))
     with webdriver.Chrome(options=options, service=service) as browser:
@@ -95,7 +100,9 @@ def test_the_charts_follow_the_keys_and_the_theme(aicsim, page):
     (canvas,) = page.all("canvas")
     whole = float(canvas.get_attribute("data-span"))
     canvas.send_keys("+", "n", Keys.DOWN)
-    assert float(canvas.get_attribute("data-span")) == whole / 2 and page.texts(".tip")[0].startswith("AIV0 V: TMUL")
+    assert float(canvas.get_attribute("data-span")) == whole / 2 and page.texts(".tip")[0].startswith(
+        "AIV0 V: TMUL"
+    )
     page.press(Keys.ENTER)
     assert "TMUL(squares" in page.texts(".listing .target")[0]
     paper = page.all("body")[0].value_of_css_property("background-color")
@@ -135,4 +142,8 @@ def test_source_text_and_names_stay_text(aicsim, page):
 def test_a_million_instructions_make_a_small_page(aicsim, page):
     path = made(aicsim, "run", MEAN, "--arg", "rows=170000", "--values", "off")
     assert path.stat().st_size < 1 << 20
-    assert len(page.open(path, "#tab=time").all("canvas")) == len(page.open(path, "#tab=memory").all("canvas")) == 1
+    assert (
+        len(page.open(path, "#tab=time").all("canvas"))
+        == len(page.open(path, "#tab=memory").all("canvas"))
+        == 1
+    )

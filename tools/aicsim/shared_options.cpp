@@ -84,8 +84,13 @@ void add_machine_options(Options& options, sim::Settings& settings) {
     options.text("--pto-isa", "DIR",
                  "Compile against this checkout of pto-isa, not the built-in headers (a2a3)",
                  settings.pto_isa);
-    options.add("--witnesses", "on|off", "Off skips the runs that show what each race does to the output",
-                Count::Optional, [&](Text text) { settings.witnesses_races = parse_switch(text); });
+    options.add("--witnesses", "on|off|all",
+                "Whether to show what races do to the output; on takes those that cost little",
+                Count::Optional, [&](Text text) {
+                    settings.race_witnesses = text == "all"        ? sim::Witnesses::All
+                                              : parse_switch(text) ? sim::Witnesses::Usual
+                                                                   : sim::Witnesses::None;
+                });
     options.add("--values", "on|off", "Off skips the arithmetic that no branch or address depends on",
                 Count::Optional, [&](Text text) { settings.compute_values = parse_switch(text); });
     options.add(

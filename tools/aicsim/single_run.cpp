@@ -36,7 +36,7 @@ void look_into_races(const sim::Kernel& kernel, const sim::Space& space, sim::Ke
     if (!result.prints && std::ranges::none_of(result.findings, sim::is_race)) return;
     const sim::WitnessedRun run =
         sim::witnessed_launch(kernel, space.inputs({}), result.blocks, command_of(settings, space, result));
-    if (settings.witnesses_races && settings.compute_values) sim::add_witnesses_in_budget(result, run);
+    sim::add_witnesses_in_budget(result, run, settings.wanted_witnesses());
     if (result.prints) sim::add_races_behind_prints(result, run.rerun);
 }
 

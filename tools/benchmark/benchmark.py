@@ -123,10 +123,11 @@ class Benchmark:
         cache = self.new_cache()
         for title, jobs, state in [
             ("Cold, one job", "1", self.new_cache()),
+            ("Cold, two jobs, without witnesses", "2 --witnesses off", self.new_cache()),
             ("Cold, two jobs", "2", cache),
             ("Unchanged, two jobs", "2", cache),
         ]:
-            cost = self.aicsim(state, ANY_VERDICT, "check", self.options.repository, "--jobs", jobs)
+            cost = self.aicsim(state, ANY_VERDICT, "check", self.options.repository, "--jobs", *jobs.split())
             row(title, figure(cost.wall_seconds), figure(cost.seconds))
 
 

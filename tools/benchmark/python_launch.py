@@ -14,7 +14,9 @@ def main() -> None:
     numpy = import_module("numpy")
     arrays = [numpy.zeros(int(sys.argv[1]), "float32") for _ in range(3)]
     kernel = aicsim.Kernel(workloads.KERNELS / "small.cpp")
-    print(statistics.median(timeit.repeat(lambda: kernel.launch(*arrays, workloads.TILE), number=1, repeat=500)))
+    print(
+        statistics.median(timeit.repeat(lambda: kernel.launch(*arrays, workloads.TILE), number=1, repeat=500))
+    )
 
 
 if __name__ == "__main__":

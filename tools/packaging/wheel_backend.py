@@ -71,7 +71,9 @@ def members_of(prefix: Path) -> list[Member]:
     return [*members, (f"{INFO}/RECORD", f"{record}{INFO}/RECORD,,\n".encode(), 0o644)]
 
 
-def build_wheel(wheel_directory: str, config_settings: Settings = None, metadata_directory: object = None) -> str:
+def build_wheel(
+    wheel_directory: str, config_settings: Settings = None, metadata_directory: object = None
+) -> str:
     wheel = Path(wheel_directory, f"aicsim-{VERSION}-{TAG}.whl")
     with tempfile.TemporaryDirectory() as scratch:
         prefix = Path(scratch).resolve() / "prefix"
@@ -89,5 +91,7 @@ def build_sdist(sdist_directory: str, config_settings: Settings = None) -> str:
     name = f"aicsim-{VERSION}"
     archive = Path(sdist_directory, f"{name}.tar.gz").absolute()
     information = f"--add-virtual-file={name}/PKG-INFO:{METADATA}"
-    subprocess.run(["git", "archive", f"--prefix={name}/", information, "-o", archive, "HEAD"], cwd=ROOT, check=True)
+    subprocess.run(
+        ["git", "archive", f"--prefix={name}/", information, "-o", archive, "HEAD"], cwd=ROOT, check=True
+    )
     return archive.name

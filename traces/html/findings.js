@@ -2,7 +2,10 @@
 
 /** @param {Route} route @param {Citation} citation */
 function citationRow(route, citation) {
-  const callers = (citation.callers ?? []).flatMap((caller) => [" ← ", lineLink(route, caller)]);
+  const callers = (citation.callers ?? []).flatMap((caller) => [
+    " ← ",
+    lineLink(route, caller, caller.file === citation.file ? String(caller.line) : undefined),
+  ]);
   return make(
     "div",
     { class: "citation" },

@@ -22,7 +22,9 @@ const items = index.kernels
   .map((summary, kernel) => {
     const counts = [summary.errors && counted(summary.errors, "error"), summary.warnings && counted(summary.warnings, "warning")];
     const name = summary.variant || baseName(summary.file);
-    const details = [summary.entry, ...counts].filter(Boolean).join(" · ");
+    // Where many files and entries have one name, the folder tells them apart.
+    const folder = summary.file.split("/").slice(0, -1).findLast((part) => part.length > 7);
+    const details = [...counts, summary.entry === "kernel_entry" ? folder : summary.entry].filter(Boolean).join(" · ");
     const link = make("a", { href: addressOf({ kernel }), class: summary.verdict, title: `${summary.file}: ${summary.verdict}` }, name, make("small", {}, details));
     return { summary, kernel, link };
   })
@@ -73,7 +75,7 @@ function overview() {
   });
   const faulty = items
     .filter(({ summary }) => summary.verdict === "faulty")
-    .map(({ summary, kernel }) => [make("a", { href: addressOf({ kernel }) }, summary.file), summary.entry, summary.rules.join(", ")]);
+    .map(({ summary, kernel }) => [make("a", { href: addressOf({ kernel }), class: "path" }, summary.file), summary.entry, summary.rules.join(", ")]);
   return [
     make("h2", {}, counted(items.length, "kernel")),
     ...(faulty.length ? [table(["faulty", "entry", "rules"], faulty)] : []),

@@ -3,8 +3,8 @@
 const ROW = 22;
 const MAP_HEIGHT = 240;
 
-/** Neighbouring numbers get hues that lie far apart. @param {number} number */
-const hueOf = (number) => (200 + number * 137.5) % 360;
+/** Neighbouring numbers get hues that lie far apart, and none the red of a frame. @param {number} number */
+const hueOf = (number) => 30 + ((170 + number * 107) % 280);
 
 /** @param {number[]} numbers */
 function* slicesOf(numbers) {

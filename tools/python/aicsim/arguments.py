@@ -8,11 +8,15 @@ from typing import Any
 from aicsim.native import Argument
 
 
-def _array(name: str, address: int, array: Any, type_name: str, element_bytes: int, is_writable: bool) -> Argument:
+def _array(
+    name: str, address: int, array: Any, type_name: str, element_bytes: int, is_writable: bool
+) -> Argument:
     if "complex" in type_name:
         raise TypeError(f"argument {name} holds {type_name}, which no kernel takes")
     shape = (c_uint64 * len(array.shape))(*array.shape)
-    return Argument(os.fsencode(name), type_name.encode(), address, shape, len(shape), element_bytes, is_writable)
+    return Argument(
+        os.fsencode(name), type_name.encode(), address, shape, len(shape), element_bytes, is_writable
+    )
 
 
 def _from_numpy(name: str, array: Any) -> Argument:

@@ -36,7 +36,8 @@ class Kernel:
         self.file = os.fspath(file)
         if isinstance(defines, Mapping):
             defines = [
-                f"{name}={int(value) if isinstance(value, bool) else value}" for name, value in defines.items()
+                f"{name}={int(value) if isinstance(value, bool) else value}"
+                for name, value in defines.items()
             ]
         pairs = [("arch", arch), ("chip", chip), ("entry", entry), ("core", core)]
         pairs += [("values", "on" if values else "off")]
@@ -81,7 +82,9 @@ class Kernel:
         settings += [("schedule", str(schedule))] if schedule is not None else []
         library = native.library()
         array = (native.Argument * len(packed))(*packed)
-        native.checked(library.aicsim_kernel_launch(self._handle, array, len(packed), native.settings(settings)))
+        native.checked(
+            library.aicsim_kernel_launch(self._handle, array, len(packed), native.settings(settings))
+        )
         result = Result(native.text(), library.aicsim_json())
         for key, tensor in on_device.items():
             tensor.detach().copy_(copies[key])

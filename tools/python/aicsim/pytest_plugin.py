@@ -28,7 +28,9 @@ def hook(**options: bool) -> Callable[[Hook], Hook]:
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("aicsim")
     group.addoption(
-        "--aicsim", action="store_true", help="run kernels on aicsim, and fail the tests whose kernels are faulty"
+        "--aicsim",
+        action="store_true",
+        help="run kernels on aicsim, and fail the tests whose kernels are faulty",
     )
     group.addoption(
         "--aicsim-record",
@@ -50,13 +52,17 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 @hook(tryfirst=True)
-def pytest_load_initial_conftests(early_config: pytest.Config, parser: pytest.Parser, args: list[str]) -> None:
+def pytest_load_initial_conftests(
+    early_config: pytest.Config, parser: pytest.Parser, args: list[str]
+) -> None:
     """A conftest.py may use torch.npu or the toolkit's folder as it is imported."""
     if not early_config.known_args_namespace.aicsim:
         return
     # Only now, so that a project's own options of these names keep working without --aicsim.
     for name in ("record", "schedule"):
-        parser.getgroup("aicsim").addoption(f"--{name}", dest=f"aicsim_{name}", default="", help=f"see --aicsim-{name}")
+        parser.getgroup("aicsim").addoption(
+            f"--{name}", dest=f"aicsim_{name}", default="", help=f"see --aicsim-{name}"
+        )
     options = parser.parse_known_args(args)
     if options.aicsim_schedule:
         schedule = shlex.quote(options.aicsim_schedule)
@@ -83,7 +89,10 @@ def close_gathering(config: pytest.Config) -> Optional[Summary]:
 
 
 def passed_on(options: Any, prefix: str) -> list[str]:
-    values = {"record": options.aicsim_record and os.path.abspath(options.aicsim_record), "schedule": options.aicsim_schedule}
+    values = {
+        "record": options.aicsim_record and os.path.abspath(options.aicsim_record),
+        "schedule": options.aicsim_schedule,
+    }
     return [f"{prefix}{name}={value}" for name, value in values.items() if value]
 
 

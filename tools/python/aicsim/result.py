@@ -50,7 +50,9 @@ def _finding(fields: dict[str, Any]) -> Finding:
         for place in fields["locations"]
     )
     notes = tuple(fields.get("notes", ()))
-    return Finding(fields["rule"], fields["severity"], fields["message"], locations, notes, fields.get("fix", ""))
+    return Finding(
+        fields["rule"], fields["severity"], fields["message"], locations, notes, fields.get("fix", "")
+    )
 
 
 class Result:

@@ -23,7 +23,9 @@ class VendorOperatorError(AttributeError):
 def __getattr__(name: str) -> NoReturn:
     if name.startswith("__"):
         raise AttributeError(name)
-    raise VendorOperatorError(f"torch_npu.{name} is the vendor's own code, which aicsim's stand-in does not have")
+    raise VendorOperatorError(
+        f"torch_npu.{name} is the vendor's own code, which aicsim's stand-in does not have"
+    )
 
 
 def _register() -> None:

@@ -34,13 +34,18 @@ def _options() -> list[str]:
 
 
 def _compile(path: Path) -> None:
-    print(f"aicsim: compiling the stand-in for torch_npu against torch {torch.__version__}, once", file=sys.stderr)
+    print(
+        f"aicsim: compiling the stand-in for torch_npu against torch {torch.__version__}, once",
+        file=sys.stderr,
+    )
     compiler = shlex.split(os.environ.get("CXX") or shutil.which("c++") or "clang++")
     with tempfile.TemporaryDirectory(dir=path.parent) as folder:
         draft = Path(folder, path.name)
         # One unit, as nearly all the time goes into torch's headers.
         others = [word for source in SOURCES[1:] for word in ("-include", str(source))]
-        process = subprocess.run([*compiler, *others, SOURCES[0], "-o", draft, *_options()], capture_output=True)
+        process = subprocess.run(
+            [*compiler, *others, SOURCES[0], "-o", draft, *_options()], capture_output=True
+        )
         if process.returncode != 0:
             raise ImportError(
                 f"aicsim cannot build its stand-in for torch_npu, which needs torch {OLDEST_TORCH} or later:\n"
@@ -51,8 +56,12 @@ def _compile(path: Path) -> None:
 
 @cache
 def backend() -> ctypes.CDLL:
-    files = [file for file in sorted(Path(__file__).parent.rglob("*")) if file.suffix in (".cpp", ".hpp", ".h")]
-    key = repr((torch.__version__, torch.__file__, native.prefix().resolve(), [file.read_bytes() for file in files]))
+    files = [
+        file for file in sorted(Path(__file__).parent.rglob("*")) if file.suffix in (".cpp", ".hpp", ".h")
+    ]
+    key = repr(
+        (torch.__version__, torch.__file__, native.prefix().resolve(), [file.read_bytes() for file in files])
+    )
     native.checked(native.library().aicsim_cache_shelf(b"torch"))
     path = Path(native.text(), hashlib.sha256(key.encode()).hexdigest()[:32] + ".so")
     if not path.exists():

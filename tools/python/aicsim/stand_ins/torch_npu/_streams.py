@@ -42,11 +42,15 @@ class Stream:
         return self.npu_stream
 
     def __repr__(self) -> str:
-        return "<torch.npu.Stream" + (", the default>" if self == default_stream() else f" {self.npu_stream:#x}>")
+        return "<torch.npu.Stream" + (
+            ", the default>" if self == default_stream() else f" {self.npu_stream:#x}>"
+        )
 
 
 class Event:
-    def __init__(self, enable_timing: bool = False, blocking: bool = False, interprocess: bool = False) -> None:
+    def __init__(
+        self, enable_timing: bool = False, blocking: bool = False, interprocess: bool = False
+    ) -> None:
         self._as_parameter_ = c_void_p()
         acl("aclrtCreateEvent", byref(self._as_parameter_))
         weakref.finalize(self, acl, "aclrtDestroyEvent", self._as_parameter_).atexit = False
