@@ -18,7 +18,7 @@ from aicsim import native
 
 torch: Any = import_module("torch")
 
-OLDEST_TORCH = "2.7"
+TESTED_TORCH = "2.10 to 2.13"
 SOURCES = sorted((Path(__file__).parent / "backend").glob("*.cpp"))
 
 
@@ -48,7 +48,7 @@ def _compile(path: Path) -> None:
         )
         if process.returncode != 0:
             raise ImportError(
-                f"aicsim cannot build its stand-in for torch_npu, which needs torch {OLDEST_TORCH} or later:\n"
+                f"aicsim cannot build its stand-in for torch_npu, which is tested with torch {TESTED_TORCH}:\n"
                 + os.fsdecode(process.stderr)[:4000]
             )
         draft.replace(path)
