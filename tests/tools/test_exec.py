@@ -150,7 +150,8 @@ def test_a_library_from_cmake_is_launched_through_its_headers(aicsim):
 SCRIPT = """
 import ctypes, subprocess
 import numpy as np
-subprocess.run("bisheng --cce-aicore-arch=dav-c220-vec -fPIC -shared relay.cpp -o relay.so".split(), check=True)
+command = "bisheng --cce-aicore-arch=dav-c220-vec -fPIC -shared relay.cpp -o relay.so"
+subprocess.run(command.split(), check=True)
 launch = ctypes.CDLL("./relay.so").launch_twice
 x, order = np.ones((8, 64), np.float32), np.array([6, 2, 4, 0], np.int32)
 for rows in (2, 4, 4):

@@ -49,7 +49,8 @@ def fixture_page():
     if not shutil.which("chromedriver"):
         pytest.skip("no Chromium")
     options = webdriver.ChromeOptions()
-    flags = "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update"
+    flags = "headless disable-gpu disable-quic no-first-run disable-background-networking"
+    flags += " disable-component-update"
     for flag in [
         *flags.split(),
         "disable-sync",

@@ -64,11 +64,12 @@ def members_of(prefix: Path) -> list[Member]:
     }
     members = [*files_below(python / "aicsim", "aicsim"), *files_below(prefix, "aicsim/native")]
     members += [(f"{INFO}/{name}", text.encode(), 0o644) for name, text in texts.items()]
-    record = "".join(
-        f"{name},sha256={base64.urlsafe_b64encode(hashlib.sha256(data).digest()).decode().rstrip('=')},{len(data)}\n"
-        for name, data, _ in members
-    )
+    record = "".join(f"{name},sha256={_digest(data)},{len(data)}\n" for name, data, _ in members)
     return [*members, (f"{INFO}/RECORD", f"{record}{INFO}/RECORD,,\n".encode(), 0o644)]
+
+
+def _digest(data: bytes) -> str:
+    return base64.urlsafe_b64encode(hashlib.sha256(data).digest()).decode().rstrip("=")
 
 
 def build_wheel(

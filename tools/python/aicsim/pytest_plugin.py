@@ -71,7 +71,11 @@ def pytest_load_initial_conftests(
         early_config.stash[GATHERING] = Gathering(options.aicsim_record)
     except Error as error:
         raise pytest.UsageError(f"--aicsim: {error}") from error
-    early_config.add_cleanup(lambda: close_gathering(early_config))
+
+    def clean_up() -> None:
+        close_gathering(early_config)
+
+    early_config.add_cleanup(clean_up)
     # torch looks for its backends only once, and another plug-in may have imported it.
     if "torch" in sys.modules:
         import_module("torch_npu")

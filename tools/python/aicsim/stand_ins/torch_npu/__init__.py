@@ -8,8 +8,8 @@ def _autoload() -> None:
     """torch calls this as it is imported, which may be just below. Importing this package does the work."""
 
 
-from torch_npu import npu  # noqa: E402
-from torch_npu._backend import backend, torch  # noqa: E402
+from . import npu  # noqa: E402
+from ._backend import backend, torch  # noqa: E402
 
 __version__ = f"{torch.__version__.partition('+')[0]}+aicsim"
 

@@ -48,7 +48,7 @@ def _compile(path: Path) -> None:
         )
         if process.returncode != 0:
             raise ImportError(
-                f"aicsim cannot build its stand-in for torch_npu, which is tested with torch {TESTED_TORCH}:\n"
+                f"aicsim cannot build its stand-in for torch_npu (tested with torch {TESTED_TORCH}):\n"
                 + os.fsdecode(process.stderr)[:4000]
             )
         draft.replace(path)

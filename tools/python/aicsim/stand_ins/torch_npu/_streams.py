@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from ctypes import byref, c_float, c_void_p
 from typing import Any, Optional
 
-from torch_npu._backend import acl, backend
+from ._backend import acl, backend
 
 
 class Stream:

@@ -7,13 +7,8 @@ from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import Any
 
-from torch_npu._backend import acl, backend, torch
-from torch_npu._streams import Event as Event
-from torch_npu._streams import Stream as Stream
-from torch_npu._streams import current_stream as current_stream
-from torch_npu._streams import default_stream as default_stream
-from torch_npu._streams import set_stream as set_stream
-from torch_npu._streams import stream as stream
+from ._backend import acl, backend, torch
+from ._streams import Event, Stream, current_stream, default_stream, set_stream, stream  # noqa: F401
 
 CUBE_CORES, VECTOR_CORES, GM_BYTES, L2_BYTES = 102, 201, 301, 302  # ACL's attributes
 
