@@ -81,10 +81,11 @@ struct Instruction {
     Pipe peer = Pipe::S;
     uint8_t mode = 0;
     UnitFlag unit_flag = UnitFlag::Off;
-    bool hidden = false;         // a step inside a larger instruction, which the user did not write
-    bool from_event = false;     // the id was drawn by an Event
-    bool inner_barrier = false;  // the pipe drains somewhere between the instruction's steps
-    int64_t id = 0;              // as given, so possibly out of range
+    bool hidden = false;             // a step inside a larger instruction, which the user did not write
+    bool from_event = false;         // the id was drawn by an Event
+    bool inner_barrier = false;      // the pipe drains somewhere between the instruction's steps
+    bool has_fixed_pattern = false;  // it selects elements by their place, whatever the data
+    int64_t id = 0;                  // as given, so possibly out of range
     uint64_t address = 0;
 
     // Filled in by Call::emit.

@@ -121,6 +121,7 @@ public:
         chip_.target.cluster_shares_memories =
             isa::architecture_of(chip_.target.arch).cluster_shares_memories;
         chip_.costs = costs_;
+        chip_.assumed = assumed_;
         return chip_;
     }
 
@@ -133,7 +134,17 @@ private:
                 reject(fmt::format("there is no figure \"{}\"; did you mean {}?", name, nearest_to(name)));
             }
             assign(name, figure->second, value_of(name, entry));
+            note_basis(name, figure->second, entry);
         }
+    }
+
+    void note_basis(const std::string& name, const Figure& figure, const json& entry) {
+        assumed_->erase(name);
+        double* const* place = std::get_if<double*>(&figure.place);
+        if (place == nullptr || (entry.is_object() && entry.value("basis", "assumed") != "assumed")) return;
+        const uintptr_t offset =
+            reinterpret_cast<uintptr_t>(*place) - reinterpret_cast<uintptr_t>(costs_.get());
+        if (offset < sizeof(Costs)) assumed_->emplace(name, offset);
     }
 
     // Names are hierarchical, so the one with the longest common start is the best guess.
@@ -146,6 +157,7 @@ private:
 
     Chip chip_;
     std::shared_ptr<Costs> costs_ = std::make_shared<Costs>();
+    std::shared_ptr<AssumedFigures> assumed_ = std::make_shared<AssumedFigures>();
     std::map<std::string, Figure> figures_;
 };
 

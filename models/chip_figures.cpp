@@ -64,6 +64,7 @@ void add_control(Figures& figures, Costs& costs) {
     figures["scalar.cache_flush"] = cycles(costs.scalar.cache_flush);
     figures["sync.flag"] = cycles(costs.sync.flag);
     figures["sync.barrier"] = cycles(costs.sync.barrier);
+    figures["sync.barrier_all"] = cycles(costs.sync.barrier_all);
     figures["sync.cross_core"] = cycles(costs.sync.cross_core);
 }
 
@@ -105,6 +106,8 @@ void add_memory(Figures& figures, Costs& costs) {
     figures["memory.l2_gb_per_s"] = rate(memory.l2_gb_per_s);
     figures["memory.hbm_gb_per_s"] = rate(memory.hbm_gb_per_s);
     figures["memory.hbm_write_gb_per_s"] = rate(memory.hbm_write_gb_per_s);
+    figures["memory.store_latency"] = cycles(memory.store_latency);
+    figures["memory.fixpipe_latency"] = cycles(memory.fixpipe_latency);
     figures["memory.hbm_latency"] = cycles(memory.hbm_latency);
     figures["memory.issue_minimum"] = cycles(memory.issue_minimum);
     figures["memory.reads_bypass_l2"] = {&memory.reads_bypass_l2, 0, 1};
@@ -121,6 +124,9 @@ void add_memory(Figures& figures, Costs& costs) {
 Figures figures_of(Target& target, double& clock_mhz, Costs& costs) {
     Figures figures;
     figures["clock_mhz"] = {&clock_mhz, 1, 1e5};
+    figures["accuracy.faster"] = {&costs.accuracy.faster, 0, 0.5};
+    figures["accuracy.slower"] = {&costs.accuracy.slower, 0, 10};
+    figures["accuracy.cold_start"] = cycles(costs.accuracy.cold_start);
     add_target(figures, target);
     add_control(figures, costs);
     add_arithmetic(figures, costs);

@@ -59,6 +59,7 @@ struct Costs {
     struct Sync {
         double flag = 0;
         double barrier = 0;
+        double barrier_all = 0;  // PIPE_ALL, which is never quicker than `barrier`
         double cross_core = 0;
     } sync;
 
@@ -100,6 +101,8 @@ struct Costs {
         double l2_gb_per_s = 0;
         double hbm_gb_per_s = 0;
         double hbm_write_gb_per_s = 0;
+        // Until a store's last bytes are acknowledged, which stores that follow each other do not show.
+        double store_latency = 0, fixpipe_latency = 0;
         double hbm_latency = 0;   // that a miss adds
         double same_address = 0;  // that HBM loses on a request for bytes which it has just been asked for
         double issue_minimum = 0;
@@ -109,6 +112,12 @@ struct Costs {
         double vector_miss = 0, cube_miss = 0;
         double l1_conflict = 0;  // the share of its speed that a load loses while MTE1 reads its bank of L1
     } memory;
+
+    // How far devices have been from the model, where no assumed figure matters.
+    struct Accuracy {
+        double faster = 0, slower = 0;  // as shares of the predicted time
+        double cold_start = 0;          // that a launch may take on top
+    } accuracy;
 };
 
 }  // namespace aicsim::models

@@ -201,9 +201,16 @@ void describe(auto& io, models::CoreTime& core) {
     io.field("pipes", core.pipes);
 }
 
+void describe(auto& io, models::Assumption& assumption) {
+    io.required("figure", assumption.figure);
+    io.field("share", assumption.share);
+}
+
 void describe(auto& io, models::Timing& timing) {
     io.required("cycles", timing.cycles);
     io.field("microseconds", timing.microseconds);
+    io.sparse("range_microseconds", timing.range_microseconds);
+    io.sparse("assumed", timing.assumed);
     io.field("cores", timing.cores);
     io.sparse("jammed_queues", timing.jammed_queues);
 }

@@ -120,6 +120,7 @@ void gather_columns(const Call& call, Instruction& instruction, const Tile& dst,
     if (packed.address > src.address) {
         require_apart(call, packed, src, "it is written while the source is still being read");
     }
+    instruction.has_fixed_pattern = true;
     instruction.reads(src);
     instruction.writes(packed);
     set_moves(instruction, dst.type, [=](const Memory&) {

@@ -28,6 +28,7 @@ public:
           queues_(options.devices) {
         for (int device = 0; device < options.devices; ++device) devices_.emplace_back(target, run.observers);
         if (options.makes_up_values) run.uncomputed.make_up_values();
+        run.uncomputed.take_floats_from(options.stand_ins);
         if (policy_.most_deferred() == 0) return;
         run.deferred = std::make_unique<DeferredEffects>(run, policy_);
         gm.keep_discarded();

@@ -28,6 +28,8 @@ public:
     virtual void feed(System& system) = 0;
 };
 
+struct StandIns;
+
 struct SystemOptions {
     int devices = 1;
     bool takes_one_task = false;  // a promise, with which less needs to be built and remembered
@@ -35,6 +37,7 @@ struct SystemOptions {
     bool compute_values = true;
     bool makes_up_values =
         false;  // without values, a kernel that needs one goes on with the bytes that are there
+    StandIns* stand_ins = nullptr;
     TaskSource* source = nullptr;
     SchedulePolicy* policy = nullptr;
     const SyncEdits* edits = nullptr;

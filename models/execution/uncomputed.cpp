@@ -4,6 +4,8 @@
 
 #include <boost/icl/interval_set.hpp>
 
+#include "isa/numbers/values.hpp"
+
 namespace aicsim::models {
 namespace {
 
@@ -106,8 +108,35 @@ bool Uncomputed::feeds(const CoreView& core, const isa::Instruction& instruction
     });
 }
 
+bool Uncomputed::stand_in(const CoreView& core, const isa::Instruction& instruction) {
+    if (stand_ins_ == nullptr || instruction.pipe != isa::Pipe::S || instruction.accesses.size() != 1)
+        return false;
+    const Access& access = instruction.accesses.front();
+    if (access.writes() || access.region.space() != Space::Ub || !isa::is_float(access.type)) return false;
+    // Thirds have bits all through their mantissa, and these fit any format of 16 bits.
+    const uint64_t number = stand_ins_->given++;
+    const float value = static_cast<float>(1000 + 97 * (number % 512)) / (number % 3 == 2 ? -3.0F : 3.0F);
+    const uint64_t bits = stand_ins_->differ ? std::bit_cast<uint32_t>(value) : 0;
+    isa::store_element(access.type, core.memory.at(Space::Ub, access.region.begin()), 0,
+                       isa::convert_value(access.type, isa::Type::F32, bits));
+    return true;
+}
+
+// A stand-in can come back as the scalar operand of any work on floats.
+bool Uncomputed::may_derive_from_stand_in(const isa::Instruction& instruction) const {
+    return stand_ins_ != nullptr && stand_ins_->given > 0 &&
+           (instruction.pipe == isa::Pipe::S || instruction.pipe == isa::Pipe::V) &&
+           std::ranges::any_of(instruction.accesses, &Access::writes) &&
+           std::ranges::any_of(instruction.accesses, isa::is_float, &Access::type);
+}
+
 [[gnu::noinline]] bool Uncomputed::admit(const CoreView& core, const isa::Instruction& instruction) {
+    if (may_derive_from_stand_in(instruction)) {
+        skip(core, instruction);
+        return false;
+    }
     if (!may_compute(instruction) || feeds(core, instruction)) {
+        if (stand_in(core, instruction)) return true;
         if (answers_the_kernel(instruction)) miss(instruction);
         skip(core, instruction);
         return makes_up_values_ && (is_worth_computing(instruction) || may_give_indices(instruction));

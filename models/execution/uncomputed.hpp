@@ -7,6 +7,12 @@
 
 namespace aicsim::models {
 
+// What S gets for a float of UB that lacks its value. The caller must show that these steer nothing.
+struct StandIns {
+    bool differ = false;  // or else they are all zero
+    uint64_t given = 0;
+};
+
 class Uncomputed {
 public:
     Uncomputed();
@@ -17,6 +23,8 @@ public:
     // Those, and in a program any vector work whose operands have their values.
     [[nodiscard]] bool may_compute(const isa::Instruction& instruction) const;
     [[noreturn]] static void refuse(const isa::Instruction& instruction);
+
+    void take_floats_from(StandIns* stand_ins) { stand_ins_ = stand_ins; }
 
     // From now on, a kernel that needs a missing value gets the bytes that are there.
     void make_up_values() { makes_up_values_ = true; }
@@ -37,9 +45,13 @@ public:
     [[nodiscard]] uint64_t version() const { return version_; }
 
 private:
+    bool stand_in(const CoreView& core, const isa::Instruction& instruction);
+    [[nodiscard]] bool may_derive_from_stand_in(const isa::Instruction& instruction) const;
+
     class Bytes;
     std::unique_ptr<Bytes> bytes_;
     uint64_t version_ = 1;
+    StandIns* stand_ins_ = nullptr;
     bool makes_up_values_ = false;
     isa::SiteId first_made_up_ = 0;
 };

@@ -13,13 +13,15 @@ namespace aicsim::models {
 class PackedActivity {
 public:
     PackedActivity(isa::SiteId site, Activity::Kind kind, isa::CoreKind core, isa::Pipe pipe,
-                   std::string_view mnemonic)
-        : place_(isa::index_of(pipe) << 48U | isa::index_of(core) << 40U | isa::index_of(kind) << 32U | site),
+                   std::string_view mnemonic, Activity::Delay delay = Activity::Delay::Other)
+        : place_(isa::index_of(delay) << 56U | isa::index_of(pipe) << 48U | isa::index_of(core) << 40U |
+                 isa::index_of(kind) << 32U | site),
           mnemonic_(mnemonic) {}
 
     [[nodiscard]] isa::SiteId site() const { return static_cast<isa::SiteId>(place_); }
     [[nodiscard]] Activity unpacked() const {
-        return {site(), part<Activity::Kind>(32), part<isa::CoreKind>(40), part<isa::Pipe>(48), mnemonic_};
+        return {site(),    part<Activity::Kind>(32), part<isa::CoreKind>(40), part<isa::Pipe>(48),
+                mnemonic_, part<Activity::Delay>(56)};
     }
     bool operator==(const PackedActivity& other) const {
         return place_ == other.place_ &&

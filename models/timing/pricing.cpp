@@ -141,9 +141,15 @@ struct Pricer {
             occupancy = std::max(occupancy, work.issues * costs.memory.issue_minimum);
         }
         const auto factor = work.from == Space::L1 ? factor_of(work.to) : std::nullopt;
-        const double drain = factor && work.changes_layout ? costs.img2col_drain : route.drain;
+        const bool by_img2col = factor && work.changes_layout;
+        const double drain = by_img2col ? costs.img2col_drain : route.drain + acknowledgement(work);
         return {whole_cycles(std::max(1.0, occupancy)), whole_cycles(drain), whole_cycles(route.minimum),
-                factor};
+                factor, by_img2col};
+    }
+
+    [[nodiscard]] double acknowledgement(const isa::TransferWork& work) const {
+        if (work.to != Space::Gm || work.from == Space::Gm) return 0;
+        return work.from == Space::L0C ? costs.memory.fixpipe_latency : costs.memory.store_latency;
     }
 
     Price operator()(const isa::MatmulWork& work) const {
@@ -194,8 +200,9 @@ Price price_of(const Costs& costs, const isa::Instruction& instruction, Load& lo
         case Opcode::Data:
         case Opcode::Poll:
             return price_of_work(costs, instruction, load);
-        case Opcode::Barrier:
         case Opcode::BarrierAll:
+            return {whole_cycles(std::max({1.0, costs.sync.barrier, costs.sync.barrier_all}))};
+        case Opcode::Barrier:
         case Opcode::DataBarrier:
             return {whole_cycles(std::max(1.0, costs.sync.barrier))};
         case Opcode::FlushLine:

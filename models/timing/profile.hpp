@@ -14,12 +14,14 @@ namespace aicsim::models {
 
 struct Activity {
     enum class Kind : uint8_t { Launch, Issue, Work, Sync };
+    enum class Delay : uint8_t { Other, Flag, CrossCore, BarrierAll };
 
     isa::SiteId site = 0;
     Kind kind = Kind::Launch;
     isa::CoreKind core = isa::CoreKind::Vector;
     isa::Pipe pipe = isa::Pipe::S;
     std::string_view mnemonic;
+    Delay delay = Delay::Other;  // of a Sync
 
     [[nodiscard]] std::string_view label() const {
         return kind == Kind::Launch ? "launch" : kind == Kind::Issue ? "issue" : mnemonic;

@@ -162,8 +162,7 @@ void Recorder::on_queue_deepened(const CoreView& core, isa::Pipe pipe) {
     if (step.raised != nullptr || !step.awaited.empty()) add_signals(step, job);
 }
 
-[[gnu::noinline]] boost::intrusive_ptr<Operation> Recorder::operation_of(const Step& step,
-                                                                         Backlog& backlog) const {
+[[gnu::noinline]] boost::intrusive_ptr<Operation> Recorder::operation_of(const Step& step, Backlog& backlog) {
     const isa::Instruction& instruction = step.instruction;
     boost::intrusive_ptr<Operation> operation = new Operation;
     operation->mnemonic = instruction.mnemonic;
@@ -176,6 +175,9 @@ void Recorder::on_queue_deepened(const CoreView& core, isa::Pipe pipe) {
     if (step.skipped) return operation;
 
     operation->price = price_of(*chip_.costs, instruction, operation->load);
+    if (instruction.opcode == Opcode::Data || instruction.opcode == Opcode::FlushLine ||
+        instruction.opcode == Opcode::FlushCache)
+        specimens_.add(instruction);
     for (const isa::Access& access : instruction.accesses) {
         if (access.region.empty()) continue;
         if (access.region.space() != isa::Space::Gm) {
@@ -192,15 +194,18 @@ void Recorder::on_queue_deepened(const CoreView& core, isa::Pipe pipe) {
     return operation;
 }
 
-void Recorder::use_scalar_cache(const isa::Instruction& instruction, Backlog& backlog, Price& price) const {
+void Recorder::use_scalar_cache(const isa::Instruction& instruction, Backlog& backlog, Price& price) {
     for (const isa::Access& access : instruction.accesses) {
         const isa::Region& region = access.region;
         if (region.empty() || region.space() != isa::Space::Gm) continue;
         for (uint64_t line = region.begin() / kCacheLineBytes; line * kCacheLineBytes < region.end();
              ++line) {
             if (access.cached && backlog.scalar_cache.access(line, false).missed_lines == 0) continue;
-            price.occupancy += whole_cycles(chip_.costs->scalar.cache_miss);
+            const uint32_t miss = whole_cycles(chip_.costs->scalar.cache_miss);
+            price.occupancy += miss;
+            specimens_.scalar_miss_cycles += miss;
         }
+        specimens_.scalar_cycles += price.occupancy;
     }
     if (instruction.opcode == Opcode::FlushLine)
         backlog.scalar_cache.drop(instruction.address / kCacheLineBytes);

@@ -8,6 +8,7 @@
 #include "models/chip.hpp"
 #include "models/execution/system.hpp"
 #include "models/execution/token_queue.hpp"
+#include "models/timing/certainty.hpp"
 #include "models/timing/job.hpp"
 #include "models/timing/line_cache.hpp"
 
@@ -64,6 +65,7 @@ public:
     [[nodiscard]] std::span<const std::shared_ptr<TimedSignal>> signals_awaited_by(TaskId task) const;
 
     [[nodiscard]] const Load& load() const { return load_; }
+    [[nodiscard]] const Specimens& specimens() const { return specimens_; }
 
     void on_core_start(const CoreView& core) override;
     void on_issue(const CoreView& core, const isa::Instruction& instruction) override;
@@ -74,8 +76,8 @@ public:
 
 private:
     Backlog& backlog_of(const CoreView& core);
-    boost::intrusive_ptr<Operation> operation_of(const Step& step, Backlog& backlog) const;
-    void use_scalar_cache(const isa::Instruction& instruction, Backlog& backlog, Price& price) const;
+    boost::intrusive_ptr<Operation> operation_of(const Step& step, Backlog& backlog);
+    void use_scalar_cache(const isa::Instruction& instruction, Backlog& backlog, Price& price);
 
     System& system_;
     const Chip& chip_;
@@ -87,6 +89,7 @@ private:
     Backlog* last_backlog_ = nullptr;
     uint64_t steps_ = 0;
     Load load_;
+    Specimens specimens_;
 };
 
 }  // namespace aicsim::models

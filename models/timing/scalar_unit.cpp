@@ -1,6 +1,7 @@
 #include "models/timing/scalar_unit.hpp"
 
 #include "models/timing/dispatcher.hpp"
+#include "models/timing/shared_memory.hpp"
 
 namespace aicsim::models {
 namespace {
@@ -19,10 +20,16 @@ int clusters_of(const Task& task, const Target& target) {
     return task.kind == isa::LaunchKind::Vector ? isa::divide_up(places, 2) : places;
 }
 
+int cores_of_a_cluster(isa::LaunchKind kind) {
+    return kind == isa::LaunchKind::Vector ? 2 : isa::cores_per_block(kind);
+}
+
 }  // namespace
 
 [[gnu::flatten]] Unit::Next ScalarUnit::proceed(uint64_t now) {
     while (cursor_.cycle <= now + kQuantum) {
+        // Cores share the way by which further blocks start.
+        if (!in_block_ && cursor_.cycle > now && starts_take_turns()) break;
         if (!in_block_ && !enter_block()) return kWhenWoken;
         const Issue* next = replay_.recorder.next_issue(backlog());
         if (next == nullptr) {
@@ -44,10 +51,14 @@ int clusters_of(const Task& task, const Target& target) {
         if (flag) flag->sets.clear();
     }
     cursor_.cycle = std::max(cursor_.cycle, next->dispatched_at);
-    if (!next->follows_own_task) {
+    const Task& task = replay_.recorder.system().task(next->task);
+    if (next->follows_own_task) {
+        const double asked = real(cursor_.cycle);
+        const double turn = costs.per_cluster / cores_of_a_cluster(task.kind);
+        cycles = std::max(cycles, replay_.block_starts[task.device].serve(asked, turn) - asked);
+    } else {
         // Between tasks it is the dispatcher that knows why.
         cursor_.path.reset();
-        const Task& task = replay_.recorder.system().task(next->task);
         cycles = costs.first_cycle(clusters_of(task, replay_.chip.target), next->place);
     }
     replay_.path.begin(cursor_, launching());
@@ -86,7 +97,9 @@ bool ScalarUnit::issue(const Issue& issue) {
     stall({operation.site, 0, Stall::Cause::Barrier, core_.agenda.kind, Pipe::S, last}, cursor_.cycle,
           drained);
     const auto kind = operation.opcode == isa::Opcode::Data ? Activity::Kind::Work : Activity::Kind::Sync;
-    replay_.path.begin(start, activity(kind, operation));
+    const auto delay =
+        operation.opcode == isa::Opcode::BarrierAll ? Activity::Delay::BarrierAll : Activity::Delay::Other;
+    replay_.path.begin(start, activity(kind, operation, delay));
     const Price& price = operation.price;
     const double end = use_memories(operation, static_cast<double>(start.cycle), price.occupancy);
     const uint64_t occupancy = std::max<uint64_t>(price.occupancy, static_cast<uint64_t>(end) - start.cycle);

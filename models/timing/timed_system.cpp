@@ -68,6 +68,8 @@ Timing TimedSystem::finish() {
                                           demand, std::move(loads), std::move(schedule)});
     const Outcome& outcome = recorder_.system().outcome();
     if (outcome.kind == Outcome::Kind::Finished) timing.jammed_queues = outcome.jammed_queues;
+    if (outcome.kind == Outcome::Kind::Finished && has_one_path(recorder_.system()))
+        add_certainty(timing, replay_.chip, recorder_.specimens());
     if (replay_.timeline == nullptr) return timing;
     replay_.gm_gauge->finish();
     replay_.hbm_gauge->finish();

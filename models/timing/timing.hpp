@@ -27,9 +27,16 @@ struct CoreTime {
     std::array<PipeTime, isa::kPipeCount> pipes{};
 };
 
+struct Assumption {
+    std::string figure;
+    double share = 0;  // of the critical path
+};
+
 struct Timing {
     uint64_t cycles = 0;
     double microseconds = 0;
+    std::vector<double> range_microseconds;  // its two ends; empty without one critical path
+    std::vector<Assumption> assumed;         // the largest share first
     std::vector<CoreTime> cores;
     std::vector<isa::SiteId> jammed_queues;  // see Outcome
     std::shared_ptr<const Profile> profile;

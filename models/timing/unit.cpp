@@ -93,11 +93,12 @@ bool Unit::await_flag(const Operation& wait, Moment& start) {
 
 void Unit::start_after(const Token& token, uint64_t sent, const Stall& cause, const Operation& wait,
                        Moment& start) {
-    const uint64_t arrival =
-        sent + (cause.cause == Stall::Cause::Flag ? replay_.flag_cycles : replay_.cross_core_cycles);
+    const bool is_flag = cause.cause == Stall::Cause::Flag;
+    const uint64_t arrival = sent + (is_flag ? replay_.flag_cycles : replay_.cross_core_cycles);
     stall(cause, start.cycle, arrival);
     start = {sent, token.raised.path};
-    replay_.path.begin(start, activity(Activity::Kind::Sync, wait));
+    replay_.path.begin(start, activity(Activity::Kind::Sync, wait,
+                                       is_flag ? Activity::Delay::Flag : Activity::Delay::CrossCore));
     start.cycle = arrival;
 }
 

@@ -51,8 +51,9 @@ protected:
     double use_memories(const Operation& operation, double begin, double cycles);
     AccessDetails& details() { return details_; }
 
-    [[nodiscard]] PackedActivity activity(Activity::Kind kind, const Operation& operation) const {
-        return {operation.site, kind, core_.agenda.kind, pipe_, operation.mnemonic};
+    [[nodiscard]] PackedActivity activity(Activity::Kind kind, const Operation& operation,
+                                          Activity::Delay delay = Activity::Delay::Other) const {
+        return {operation.site, kind, core_.agenda.kind, pipe_, operation.mnemonic, delay};
     }
     [[nodiscard]] Backlog& backlog() const { return *core_.backlog; }
 

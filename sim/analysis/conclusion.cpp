@@ -169,7 +169,11 @@ private:
     [[nodiscard]] std::string l1_conflicts() const {
         const auto lost =
             static_cast<uint64_t>(profile_.traffic.l1_conflict_cycles / facts_.balance.front().used);
-        if (share(std::min(lost, critical_cycles_of("MTE2"))) < kWorthwhile) return {};
+        // No load can take the launch below the work of another pipe.
+        const uint64_t room = facts_.bound.pipe == "MTE2"
+                                  ? lost
+                                  : cycles_ - launch_ - std::min(facts_.bound.cycles, cycles_ - launch_);
+        if (share(std::min({lost, room, critical_cycles_of("MTE2")})) < kWorthwhile) return {};
         return fmt::format(
             "Loads lose {} cycles to MTE1 reading the half of L1 that they write: put the tiles that are "
             "being loaded in one half, and those being read in the other.",

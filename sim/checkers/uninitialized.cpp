@@ -19,7 +19,7 @@ using models::Step;
 // Which bytes a selection taints depends on the values of its mask.
 bool selects(const isa::Instruction& instruction) {
     const auto* work = std::get_if<isa::VectorWork>(&instruction.work);
-    return work != nullptr &&
+    return work != nullptr && !instruction.has_fixed_pattern &&
            std::ranges::count(work->passes, isa::VectorOp::Select, &isa::VectorPass::op) > 0;
 }
 

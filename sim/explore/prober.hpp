@@ -6,21 +6,10 @@
 
 #include "sim/explore/meter.hpp"
 #include "sim/explore/space.hpp"
+#include "sim/launch/call_hasher.hpp"
 #include "sim/launch/kernel.hpp"
 
 namespace aicsim::sim {
-
-// The calls that a kernel makes, in brief. The values of floats are left out, since no finding turns on them.
-struct CallSummary {
-    uint64_t count = 0;
-    uint64_t count_on_data = 0;
-    uint64_t hash = 0;
-    uint64_t placement = 0;         // a hash of the tiles' addresses and the event ids
-    uint64_t first_two_blocks = 0;  // a hash of their calls
-    bool blocks_differ = false;     // another does other things than the first
-    bool reads_block_index = false;
-    bool is_whole = true;  // no call took a record, such as a TPipe, whose contents no hash covers
-};
 
 struct Probe {
     Choice choice;

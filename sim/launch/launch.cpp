@@ -2,9 +2,13 @@
 
 #include <fmt/format.h>
 
+#include "models/execution/uncomputed.hpp"
+#include "sim/compile/float_comparisons.hpp"
 #include "sim/dump.hpp"
 #include "sim/launch/bound_program.hpp"
+#include "sim/launch/call_hasher.hpp"
 #include "sim/launch/input_log.hpp"
+#include "sim/launch/muted_output.hpp"
 #include "sim/launch/ranks.hpp"
 #include "sim/launch/record_file.hpp"
 #include "sim/simulate.hpp"
@@ -86,9 +90,8 @@ private:
     bool is_closed_;
 };
 
-}  // namespace
-
-Launched launch(const Kernel& kernel, const Inputs& inputs, const LaunchOptions& options) {
+Launched launch_with(models::StandIns* stand_ins, const Kernel& kernel, const Inputs& inputs,
+                     const LaunchOptions& options) {
     const Signature& signature = kernel.signature;
     const Settings& settings = kernel.file.settings;
     const int blocks = options.blocks.value_or(settings.blocks.value_or(1));
@@ -131,6 +134,7 @@ Launched launch(const Kernel& kernel, const Inputs& inputs, const LaunchOptions&
                                             .instruction_limit = settings.limits.instructions.value_or(
                                                 models::SystemOptions().instruction_limit),
                                             .compute_values = settings.compute_values && options.needs_values,
+                                            .stand_ins = stand_ins,
                                             .edits = options.edits,
                                             .additions = options.additions,
                                             .tap = options.tap},
@@ -163,6 +167,33 @@ Launched launch(const Kernel& kernel, const Inputs& inputs, const LaunchOptions&
         for (const auto& [name, path] : options.saves) ranks.save(signature.find(name), path);
     }
     return with_use_of_inputs(std::move(result), ranks);
+}
+
+// A float can steer by a comparison, which the code would show, or as an integer, which changes the calls.
+bool stand_ins_may_steer(const Kernel& kernel, const Inputs& inputs, const LaunchOptions& options) {
+    if (std::ranges::any_of(kernel.file.objects, may_compare_floats)) return true;
+    const MutedOutput muted;
+    const auto calls = [&](bool differ) {
+        models::StandIns stand_ins{differ};
+        CallHasher hasher(false);
+        const Launched launched =
+            launch_with(&stand_ins, kernel, inputs, {.blocks = options.blocks, .tap = &hasher});
+        return std::pair(hasher.finish(kernel.entries.kind(), 1).hash, launched.result.obstacle.has_value());
+    };
+    return calls(false) != calls(true);
+}
+
+}  // namespace
+
+Launched launch(const Kernel& kernel, const Inputs& inputs, const LaunchOptions& options) {
+    if (kernel.file.settings.compute_values) return launch_with(nullptr, kernel, inputs, options);
+    models::StandIns zeros;
+    Launched launched = launch_with(&zeros, kernel, inputs, options);
+    // A probe is no evidence, and the others repeat a launch that has been judged.
+    const bool is_repeat =
+        options.tap != nullptr || options.edits != nullptr || options.experiment != nullptr;
+    if (zeros.given == 0 || is_repeat || !stand_ins_may_steer(kernel, inputs, options)) return launched;
+    return launch_with(nullptr, kernel, inputs, {.blocks = options.blocks, .timed = options.timed});
 }
 
 }  // namespace aicsim::sim

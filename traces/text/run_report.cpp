@@ -51,6 +51,18 @@ std::string events_of(const sim::KernelResult& kernel) {
     return text.empty() ? text : "at peak " + text;
 }
 
+std::string range_of(const models::Timing& timing) {
+    constexpr double kWorthNaming = 0.005;
+    if (timing.range_microseconds.size() != 2) return {};
+    std::string text = fmt::format("{:.2f} to {:.2f} µs on a device", timing.range_microseconds[0],
+                                   timing.range_microseconds[1]);
+    if (!timing.assumed.empty() && timing.assumed[0].share >= kWorthNaming) {
+        text += fmt::format("; the assumed figure that matters most is {}, at {:.0f}% of the time",
+                            timing.assumed[0].figure, std::max(1.0, 100 * timing.assumed[0].share));
+    }
+    return text;
+}
+
 void put_facts(Page& page, const sim::KernelResult& kernel) {
     page.separate();
     put_fact(page, kernel.program ? "program" : "kernel", title_of(kernel));
@@ -68,6 +80,7 @@ void put_facts(Page& page, const sim::KernelResult& kernel) {
                 "{}, {:.2f} µs, {}{}", counted(kernel.timing->cycles, "cycle"), kernel.timing->microseconds,
                 counted(kernel.instructions, "instruction"),
                 kernel.obstacle && !kernel.explanation && !kernel.program ? ", until the run stopped" : ""));
+        put_fact(page, "expect", range_of(*kernel.timing));
     }
 }
 

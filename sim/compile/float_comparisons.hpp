@@ -1,0 +1,11 @@
+// Clang has no hook for a comparison of floats, so the machine code is asked.
+#pragma once
+
+#include "sim/compile/compile.hpp"
+
+namespace aicsim::sim {
+
+// True also if the object cannot be disassembled.
+bool may_compare_floats(const CompiledKernel& kernel);
+
+}  // namespace aicsim::sim
