@@ -55,6 +55,7 @@ void add_control(Figures& figures, Costs& costs) {
     figures["launch.per_core"] = cycles(costs.launch.per_core);
     figures["launch.per_cluster"] = cycles(costs.launch.per_cluster);
     figures["launch.block_switch"] = cycles(costs.launch.block_switch);
+    figures["launch.block_interval"] = cycles(costs.launch.block_interval);
     figures["scalar.issue"] = cycles(costs.scalar.issue);
     figures["scalar.sync_issue"] = cycles(costs.scalar.sync_issue);
     figures["scalar.operation"] = cycles(costs.scalar.operation);
@@ -66,6 +67,7 @@ void add_control(Figures& figures, Costs& costs) {
     figures["sync.barrier"] = cycles(costs.sync.barrier);
     figures["sync.barrier_all"] = cycles(costs.sync.barrier_all);
     figures["sync.cross_core"] = cycles(costs.sync.cross_core);
+    figures["sync.cross_core_interval"] = cycles(costs.sync.cross_core_interval);
 }
 
 void add_arithmetic(Figures& figures, Costs& costs) {

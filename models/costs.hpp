@@ -38,6 +38,7 @@ struct Costs {
         double per_core = 0;     // cores start one after another
         double per_cluster = 0;  // that every core's start-up takes longer for each cluster after the first
         double block_switch = 0;
+        double block_interval = 0;  // between the starts of further blocks on the chip, for a cluster's cores
 
         // When the core that is number `place` among those of its kind can start. Cores that start together
         // fetch the same code and arguments, and hold each other up.
@@ -61,6 +62,7 @@ struct Costs {
         double barrier = 0;
         double barrier_all = 0;  // PIPE_ALL, which is never quicker than `barrier`
         double cross_core = 0;
+        double cross_core_interval = 0;  // between any two such signals on the chip
     } sync;
 
     struct VectorOp {

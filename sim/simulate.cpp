@@ -49,7 +49,7 @@ models::Chip chip_as_launched(const Simulation& simulation) {
     models::Chip chip = simulation.chip;
     if (!simulation.runtime.keeps_cores_running) return chip;
     auto costs = std::make_shared<models::Costs>(*chip.costs);
-    costs->launch.per_cluster = 0;
+    costs->launch.per_cluster = costs->launch.block_interval = costs->accuracy.cold_start = 0;
     chip.costs = std::move(costs);
     return chip;
 }

@@ -54,6 +54,7 @@ private:
         if (activity.kind == Activity::Kind::Issue) return book("scalar.issue", share);
         if (activity.delay == Flag) return book("sync.flag", share);
         if (activity.delay == CrossCore) return book("sync.cross_core", share);
+        if (activity.delay == SignalQueue) return book("sync.cross_core_interval", share);
         if (activity.delay == BarrierAll) return book("sync.barrier_all", share);
         const isa::Instruction* specimen = specimens_.find(activity.site, activity.pipe);
         if (specimen == nullptr ||
@@ -81,8 +82,7 @@ private:
         take("launch.overhead", launch.overhead);
         take("launch.per_cluster", launch.per_cluster * (std::max(cubes, (vectors + 1) / 2) - 1));
         take("launch.per_core", launch.per_core * (std::max(cubes, vectors) - 1));
-        book(launch.per_cluster / 2 > launch.block_switch ? "launch.per_cluster" : "launch.block_switch",
-             share);
+        book(launch.block_interval > 0 ? "launch.block_interval" : "launch.block_switch", share);
     }
 
     // By how its price answers when one figure is doubled. That halves what a rate decides.

@@ -144,7 +144,7 @@ struct Pricer {
         const bool by_img2col = factor && work.changes_layout;
         const double drain = by_img2col ? costs.img2col_drain : route.drain + acknowledgement(work);
         return {whole_cycles(std::max(1.0, occupancy)), whole_cycles(drain), whole_cycles(route.minimum),
-                factor, by_img2col};
+                factor};
     }
 
     [[nodiscard]] double acknowledgement(const isa::TransferWork& work) const {

@@ -14,8 +14,8 @@ struct Price {
     uint32_t occupancy = 1;  // until its pipe can start the next one
     uint32_t drain = 0;
     uint32_t minimum = 0;
-    std::optional<isa::Space> factor;  // L0A or L0B, for a transfer from L1 to it or to its scales
-    bool by_img2col = false;
+    // MTE1 overlaps a transfer's drain only with another to the same factor, L0A or L0B, or to its scales.
+    std::optional<isa::Space> factor;
 };
 
 uint32_t whole_cycles(double cycles);

@@ -14,7 +14,7 @@ namespace aicsim::models {
 
 struct Activity {
     enum class Kind : uint8_t { Launch, Issue, Work, Sync };
-    enum class Delay : uint8_t { Other, Flag, CrossCore, BarrierAll };
+    enum class Delay : uint8_t { Other, Flag, CrossCore, SignalQueue, BarrierAll };
 
     isa::SiteId site = 0;
     Kind kind = Kind::Launch;

@@ -6,6 +6,7 @@
 #include "models/timing/critical_path.hpp"
 #include "models/timing/gauges.hpp"
 #include "models/timing/recorder.hpp"
+#include "models/timing/signal_hub.hpp"
 #include "models/timing/transaction.hpp"
 
 namespace aicsim::models {
@@ -24,7 +25,9 @@ struct Replay {
     uint32_t flag_cycles = whole_cycles(costs.sync.flag);
     uint32_t cross_core_cycles = whole_cycles(costs.sync.cross_core);
     std::map<Stall, uint64_t> stalls;
-    std::map<int, SharedPort> block_starts;  // by device
+    // By device.
+    std::map<int, SharedPort> block_starts;
+    std::map<int, SignalHub> signal_hubs;
     double l1_conflict_cycles = 0;
     std::optional<BandwidthGauge> gm_gauge, hbm_gauge;
     Dispatcher* dispatcher = nullptr;  // none for a system that takes one task

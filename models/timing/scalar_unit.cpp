@@ -54,7 +54,7 @@ int cores_of_a_cluster(isa::LaunchKind kind) {
     const Task& task = replay_.recorder.system().task(next->task);
     if (next->follows_own_task) {
         const double asked = real(cursor_.cycle);
-        const double turn = costs.per_cluster / cores_of_a_cluster(task.kind);
+        const double turn = costs.block_interval / cores_of_a_cluster(task.kind);
         cycles = std::max(cycles, replay_.block_starts[task.device].serve(asked, turn) - asked);
     } else {
         // Between tasks it is the dispatcher that knows why.

@@ -15,7 +15,7 @@ public:
 
 private:
     Next proceed(uint64_t now) override;
-    [[nodiscard]] bool starts_take_turns() const { return replay_.costs.launch.per_cluster > 0; }
+    [[nodiscard]] bool starts_take_turns() const { return replay_.costs.launch.block_interval > 0; }
     bool enter_block();
     bool issue(const Issue& issue);
     bool execute();

@@ -170,6 +170,15 @@ void Unit::retire(Job& job, const Moment& start, uint64_t cycles) {
     if (!job.signals->raised) return;
     TimedSignal& signal = *job.signals->raised;
     signal.token = {done_, job.serial, job.operation->site};
+    if (job.operation->opcode == isa::Opcode::CrossCoreSet) {
+        SignalHub& hub = replay_.signal_hubs[replay_.recorder.system().task(backlog().task).device];
+        const uint64_t wait = hub.wait_for_turn(done_.cycle, replay_.costs.sync.cross_core_interval,
+                                                sc_core::sc_time_stamp().value());
+        if (wait > 0)
+            replay_.path.begin(signal.token->raised,
+                               activity(Activity::Kind::Sync, *job.operation, Activity::Delay::SignalQueue));
+        signal.token->raised.cycle += wait;
+    }
     signal.slice_cycles = done_.cycle - begin;
     for (Sleeper* sleeper : std::exchange(signal.waiting, {})) sleeper->wake();
 }

@@ -25,8 +25,7 @@ private:
     }
 };
 
-// From L1 to the cube's inputs. It has a plain path and an img2col unit, and each must drain before it
-// turns to the other factor.
+// From L1 to the cube's inputs. It overlaps a transfer's drain only with another to the same factor.
 class Mte1Unit : public UnitOf<isa::Pipe::Mte1> {
 public:
     using UnitOf::UnitOf;
@@ -34,17 +33,12 @@ public:
 private:
     void delay_start(const Operation& operation, Moment& start) override {
         const std::optional<isa::Space>& factor = operation.price.factor;
-        if (!factor) return;
-        const bool is_on_same_path =
-            std::exchange(by_img2col_, operation.price.by_img2col) == operation.price.by_img2col;
-        if (std::exchange(factor_, factor) == factor || !is_on_same_path || done().cycle <= start.cycle)
-            return;
+        if (!factor || std::exchange(factor_, factor) == factor || done().cycle <= start.cycle) return;
         occupied_ += done().cycle - start.cycle;
         start.set(done());
     }
 
     std::optional<isa::Space> factor_;  // that it last wrote
-    bool by_img2col_ = false;
 };
 
 using VectorUnit = UnitOf<isa::Pipe::V>;

@@ -48,7 +48,7 @@ public:
         std::vector<std::string> all{overlap(),      owns_chip ? block_count() : "",
                                      imbalance(),    bank_conflicts(),
                                      l1_conflicts(), bursts(),
-                                     alignment()};
+                                     alignment(),    signals()};
         std::erase(all, "");
         return all;
     }
@@ -178,6 +178,17 @@ private:
             "Loads lose {} cycles to MTE1 reading the half of L1 that they write: put the tiles that are "
             "being loaded in one half, and those being read in the other.",
             lost);
+    }
+
+    [[nodiscard]] std::string signals() const {
+        uint64_t queued = 0;
+        for (const auto& [activity, cycles] : profile_.critical_path)
+            queued += activity.delay == models::Activity::Delay::SignalQueue ? cycles : 0;
+        if (share(queued) < 2 * kWorthwhile) return {};
+        return fmt::format(
+            "Cross-core signals queue for {} cycles, since the chip passes them one at a time: hand over "
+            "more data with each.",
+            queued);
     }
 
     [[nodiscard]] bool transfers_matter() const {

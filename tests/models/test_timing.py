@@ -1,6 +1,7 @@
 """Each rule of time at its edge, on a chip whose figures are round enough to work the cycles out by hand."""
 
 import json
+import math
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,7 @@ ROUND = {
     "launch.per_core": 0,
     "launch.per_cluster": 0,
     "launch.block_switch": 7,
+    "launch.block_interval": 0,
     "queue.vector.v": 4,
     "scalar.issue": 1,
     "scalar.sync_issue": 1,
@@ -23,6 +25,8 @@ ROUND = {
     "scalar.cache_miss": 200,
     "sync.flag": 10,
     "sync.barrier": 1,
+    "sync.barrier_all": 1,
+    "sync.cross_core_interval": 0,
     "vector.add.repeat_32bit": 2,
     "vector.add.setup": 0,
     "vector.add.drain": 20,
@@ -179,6 +183,68 @@ def test_a_signal_takes_longer_between_cores(aicsim):
     assert cycles(run) == START + 1 + 500 + 1
     assert [core["name"] for core in run.kernel["timing"]["cores"]] == ["AIC0", "AIV0", "AIV1"]
     assert run.kernel["explanation"]["stalls"][0]["cause"] == "other-core"
+
+
+@pytest.mark.parametrize("blocks", [1, 2, 24])
+def test_signals_between_cores_pass_one_at_a_time(aicsim, blocks):
+    figures = ROUND | {"sync.cross_core": 500, "sync.cross_core_interval": 30}
+    chip = aicsim.write("round.json", json.dumps({"figures": figures}))
+    run = aicsim.run(HANDSHAKE, "--core", "mixed", "--chip", chip, "--blocks", blocks)
+    assert cycles(run) == START + 1 + 30 * (blocks - 1) + 500 + 1
+    hints = run.kernel["explanation"]["hints"]
+    assert any("signals queue for" in hint for hint in hints) == (blocks == 24)
+
+
+def test_pipe_all_has_its_own_cost(timed):
+    assert cycles(timed(PIPE_ALL, figures={"sync.barrier_all": 41})) == cycles(timed(PIPE_ALL)) + 40
+    assert cycles(timed(BARRIER, figures={"sync.barrier_all": 41})) == cycles(timed(BARRIER))
+
+
+def test_further_blocks_queue_for_their_start(timed):
+    two, three = (timed(ADDS, 1, "--blocks", 48 * n, figures={"launch.block_interval": 500}) for n in (2, 3))
+    assert cycles(three) - cycles(two) == 24 * 500
+
+
+STORES = """
+#include <pto/pto-inst.hpp>
+using namespace pto;
+extern "C" __global__ AICORE void stores(__gm__ float* out) {
+    Tile<TileType::Vec, float, 1, 4096> tile;
+    TASSIGN(tile, 0);
+    TEXPANDS(tile, 1.0f);
+    pipe_barrier(PIPE_ALL);
+    for (int i = 0; i < 3; ++i) {
+        GlobalTensor<float, Shape<1, 1, 1, 1, 4096>, pto::Stride<1, 1, 1, 4096, 1>> to(out + i * 4096);
+        TSTORE(to, tile);
+    }
+}
+"""
+
+
+def test_only_the_last_store_waits_for_its_acknowledgement(aicsim):
+    def with_latency(latency):
+        chip = aicsim.write("round.json", json.dumps({"figures": ROUND | {"memory.store_latency": latency}}))
+        return cycles(aicsim.run(STORES, "--chip", chip))
+
+    assert with_latency(1000) == with_latency(0) + 1000
+
+
+def test_the_range_widens_with_the_share_of_assumed_figures(timed):
+    measured = {name: {"value": value, "basis": "measured"} for name, value in ROUND.items()}
+    measured |= {"accuracy.faster": 0.12, "accuracy.slower": 0.24, "accuracy.cold_start": 50}
+    sure = timed(CHAIN, 100, figures=measured).kernel["timing"]
+    time = sure["microseconds"]
+    assert "assumed" not in sure
+    assert sure["range_microseconds"] == pytest.approx([0.88 * time, 1.24 * time + 0.05], abs=0.001)
+
+    run = timed(CHAIN, 100, figures=measured | {"transfer.gm_to_ub.drain": 100, "vector.add.drain": 20})
+    timing = run.kernel["timing"]
+    shares = [100 * 100 / cycles(run), 100 * 20 / cycles(run)]
+    assert [each["figure"] for each in timing["assumed"]] == ["transfer.gm_to_ub.drain", "vector.add.drain"]
+    assert [each["share"] for each in timing["assumed"]] == pytest.approx(shares, abs=0.001)
+    low, high = 1 - math.hypot(0.12, sum(shares) / 2), 1 + math.hypot(0.24, sum(shares))
+    assert timing["range_microseconds"] == pytest.approx([low * time, high * time + 0.05], rel=0.002)
+    assert "matters most is transfer.gm_to_ub.drain" in " ".join(run.output.split())
 
 
 TASK = """

@@ -163,6 +163,60 @@ def test_values_off_refuses_to_branch_on_what_it_skipped(aicsim, which):
     assert "const int trips" in run.kernel["obstacle"]["location"]["text"]
 
 
+READS_A_FLOAT = (
+    PRELUDE
+    + """
+extern "C" __global__ AICORE void scaled(__gm__ float* x) {
+    Row<float> a, b;
+    Tile<TileType::Vec, float, 1, 8> small;
+    Tile<TileType::Vec, int, 1, 8> whole;
+    TASSIGN(a, 0);
+    TASSIGN(b, 8192);
+    TASSIGN(small, 16384);
+    TASSIGN(whole, 16416);
+    Span<float> values(x);
+    TLOAD(a, values);
+    pipe_barrier(PIPE_ALL);
+    const float f = a.GetValue(3);
+    %s;
+    pipe_barrier(PIPE_ALL);
+    TSTORE(values, a);
+}
+"""
+)
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "TMULS(a, a, 1 / (f + 2))",
+        "a.SetValue(0, static_cast<half>(f) + a.GetValue(1))",
+        "TGATHER<Row<float>, Row<float>, MaskPattern::P0101>(a, b); pipe_barrier(PIPE_V); TEXPANDS(a, f)",
+    ],
+)
+def test_values_off_takes_a_float_that_steers_nothing(aicsim, use):
+    with_values = aicsim.run(READS_A_FLOAT % use)
+    assert with_values.status == 0
+    assert aicsim.run(READS_A_FLOAT % use, "--values", "off").report == with_values.report
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "if (f == 0.4375f) TEXP(a, a)",
+        "if (f > 3 && f < 4) TEXP(a, a)",
+        "if (static_cast<half>(f) < half(0)) TEXP(a, a)",
+        "a.SetValue(static_cast<int>(f) & 63, 1)",
+        "if (__builtin_bit_cast(int, f) & 0x40000000) TEXP(a, a)",
+        "TEXPANDS(small, f); pipe_barrier(PIPE_V); TCVT(whole, small, RoundMode::CAST_RINT);"
+        "pipe_barrier(PIPE_ALL); if (whole.GetValue(0) == 5) TEXP(a, a)",
+    ],
+)
+def test_values_off_refuses_a_float_that_may_steer(aicsim, use):
+    run = aicsim.run(READS_A_FLOAT % use, "--values", "off")
+    assert run.status == 2 and "--values on" in run.kernel["reason"]
+
+
 def test_values_off_refuses_to_save(aicsim):
     run = aicsim.run(STEERED, "--values", "off", save=["x"])
     assert run.status == 2 and "--save needs --values on" in run.output and not run.saved

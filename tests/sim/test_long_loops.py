@@ -84,7 +84,7 @@ def test_a_value_that_is_skipped_again_is_missed_again(aicsim):
             if (i == 199 && pick) break;
             TEXPANDS(x, 2.0f); ALL;
         }
-        out[0] = x.GetValue(0);"""
+        if (x.GetValue(0) > 1) out[0] = 1;"""
     computed, skipped = (
         aicsim.run(PREAMBLE + body + "}", "--values", "off", args={"pick": p}) for p in (0, 1)
     )

@@ -1,6 +1,8 @@
 """The calibration tool, and that its formulas are the simulator's."""
 
+import itertools
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -26,7 +28,8 @@ extern "C" __global__ AICORE void one(__gm__ float* x) {
 
 def calibrate(aicsim, text):
     rows, chip = aicsim.write("rows.csv", text), aicsim.folder / "mine.json"
-    return subprocess.run([sys.executable, TOOL, rows, "--out", chip], capture_output=True, text=True), chip
+    command = [sys.executable, TOOL, rows, "--out", chip, "--aicsim", aicsim.program]
+    return subprocess.run(command, env=aicsim.env, capture_output=True, text=True), chip
 
 
 def test_a_fitted_chip_predicts_sizes_that_were_not_measured(aicsim):
@@ -53,6 +56,9 @@ def test_a_fitted_chip_predicts_sizes_that_were_not_measured(aicsim):
         (HEADER + "a2a3,vexp,fp32,,,repeat=1,fast\n", "rows.csv:2: cycles must be a positive number"),
         (HEADER + "a2a3,vexp,fp32,,,,3\n", "rows.csv:2: repeat must be"),
         (HEADER + "a2a3,vexp,fp32,,,repeat=1;mode=alone,3\n", "mode must be"),
+        (HEADER + "a2a3,vexp,fp23,,,repeat=1,3\n", "rows.csv:2: dtype must be one of"),
+        ("probe,microseconds\nprobe_flag,-3\n", "rows.csv:2: microseconds must be"),
+        ("Op Name,Task Duration(us)\nMatMul,3\n", "no row for a2a3"),
         (HEADER + "a9,vexp,fp32,,,repeat=1,3\n", "arch must be"),
         (HEADER + "a2a3,vexp,fp32,,,repeat=1,3\na5,vexp,fp32,,,repeat=1,3\n", "choose with --arch"),
         ("arch,kernel,parameters,blocks,microseconds,language\na2a3,k,add=8x8,1,5,pto\n", "no row for a2a3"),
@@ -61,3 +67,33 @@ def test_a_fitted_chip_predicts_sizes_that_were_not_measured(aicsim):
 def test_bad_measurements_are_refused(aicsim, text, cause):
     process, chip = calibrate(aicsim, text)
     assert process.returncode == 2 and cause in process.stderr and not chip.exists()
+
+
+def test_the_kit_recovers_a_perturbed_chip(aicsim):
+    built_in = json.loads((TOOL.parents[2] / "models/targets/a2a3.json").read_text())["figures"]
+    names = re.findall(r'"probe_\w+": "(.*)"', TOOL.with_name("kit_fit.py").read_text())
+    factors = itertools.cycle([2, 1.5, 3, 0.75])
+    truth = {name: round(built_in[name]["value"] * factor) for name, factor in zip(names, factors)}
+    aicsim.write("truth.json", json.dumps({"figures": truth}))
+    aicsim("c++", "--cce-aicore-arch=dav-c220", TOOL.parent / "kernels/kit.cpp", "-o", "kit")
+    env = aicsim.env | {"AICSIM_OPTIONS": "--chip truth.json"}
+    kit = subprocess.run(["./kit"], cwd=aicsim.folder, env=env, capture_output=True, text=True)
+    assert (kit.returncode, kit.stderr) == (0, "")
+
+    process, chip = calibrate(aicsim, kit.stdout)
+    assert process.returncode == 0, process.stderr
+    fitted = {name: figure["value"] for name, figure in json.loads(chip.read_text())["figures"].items()}
+    assert fitted == pytest.approx(truth, rel=0.03, abs=0.6)
+
+
+def test_the_profilers_table_is_read_as_it_is_saved(aicsim):
+    text = "\ufeffDevice_id,Op Name,OP Type,Task Duration(us),Block Dim\r\n"
+    for name, time in [("probe_cross_core_mix_aic", time) for time in (9000, 2600, 2600)] + [
+        ("MemSet", "N/A")
+    ]:
+        text += f'0,{name},"a,b",{time}\t,1\r\n'
+    process, chip = calibrate(aicsim, text)
+    assert process.returncode == 0, process.stderr
+    figures = json.loads(chip.read_text())["figures"]
+    assert list(figures) == ["sync.cross_core"]
+    assert figures["sync.cross_core"]["value"] == pytest.approx(2600 * 1850 / 8000, abs=34)

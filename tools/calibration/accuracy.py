@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Measures the timing model's error, and rewrites the tables and the plot of docs/timing.md."""
+"""Measures the timing model's error, and rewrites the tables and the plot of docs/timing-accuracy.md."""
 
 import argparse
 import csv
@@ -8,7 +8,7 @@ import os
 import re
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import mean
 
@@ -19,9 +19,10 @@ import rows
 from calibrate import ARCHES, part_of, stated_figures
 from chips import ROOT, Target, values_of
 
-PAGE = ROOT / "docs" / "timing.md"
+PAGE = ROOT / "docs" / "timing-accuracy.md"
 # The published PTO kernels are not ours to ship, so what aicsim predicts for them is recorded here.
 VALIDATION = Path(__file__).parent / "validation.csv"
+EQUIVALENTS = Path(__file__).parent / "equivalents.csv"
 DISTINCT = 1.1
 
 
@@ -33,10 +34,18 @@ class Point:
     predicted: float
     measured_ratios: dict[str, float]
     predicted_ratios: dict[str, float]
+    recorded: dict[str, str] = field(default_factory=dict)  # its row of validation.csv
 
     @property
     def error(self) -> float:
         return self.predicted / self.measured - 1
+
+    def cell(self, column: str) -> float:
+        return float(self.recorded[column])
+
+    @property
+    def is_in_range(self) -> bool:
+        return self.cell("low_us") <= self.measured <= self.cell("high_us")
 
     def ratio_gaps(self) -> list[float]:
         return [abs(self.predicted_ratios[key] - ratio) for key, ratio in self.measured_ratios.items()]
@@ -83,8 +92,16 @@ def validation_points() -> list[Point]:
 
     with VALIDATION.open(newline="") as file:
         return [
-            Point(series, label, float(measured), float(predicted), ratios(before), ratios(after))
-            for series, label, measured, predicted, before, after in list(csv.reader(file))[1:]
+            Point(
+                row["series"],
+                row["row"],
+                float(row["measured_us"]),
+                float(row["predicted_us"]),
+                ratios(row["measured_ratios"]),
+                ratios(row["predicted_ratios"]),
+                row,
+            )
+            for row in csv.DictReader(file)
         ]
 
 
@@ -110,18 +127,34 @@ def kernel_summary(points: list[Point]) -> str:
     return table("Series | Rows | Error | Pairs in order | Pipe ratios, points off: mean, worst", lines)
 
 
-def kernel_rows(points: list[Point]) -> str:
+def published_summary(points: list[Point]) -> str:
     lines = []
-    for point in points:
-        ratios = ", ".join(
-            f"{key} {100 * ratio:.0f}/{100 * point.predicted_ratios[key]:.0f}"
-            for key, ratio in point.measured_ratios.items()
-        )
-        times = f"{point.measured:.1f} | {point.predicted:.1f} | {point.error:+.1%}"
-        lines.append(f"{point.series} | {point.label} | {times} | {ratios}")
+    for name, series in [*by_series(points).items(), ("All", points)]:
+        first = mean(abs(point.cell("first_us") / point.measured - 1) for point in series)
+        width = mean((point.cell("high_us") - point.cell("low_us")) / point.predicted / 2 for point in series)
+        gaps = [100 * gap for point in series for gap in point.ratio_gaps()]
+        cells = [name, str(len(series)), mean_error(series), f"{mean(point.error for point in series):+.1%}"]
+        cells += [f"{first:.1%}", f"{sum(point.is_in_range for point in series)}, at ±{width:.0%}"]
+        lines.append(" | ".join([*cells, f"{mean(gaps):.1f}" if gaps else ""]))
     return table(
-        "Series | Row | Measured µs | Predicted µs | Error | Pipe ratios in %, measured/predicted", lines
+        "Family | Rows | Error | Signed | First run | Rows in range | Pipe ratios, points off", lines
     )
+
+
+def write_rows(points: list[Point]) -> None:
+    def cell(ratios: dict[str, float], keys: dict[str, float]) -> str:
+        return ";".join(f"{key}={ratios[key]:.3f}" for key in keys)
+
+    with EQUIVALENTS.open("w", newline="") as file:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(
+            ["series", "row", "measured_us", "predicted_us", "measured_ratios", "predicted_ratios"]
+        )
+        for point in points:
+            ratios = [
+                cell(each, point.measured_ratios) for each in (point.measured_ratios, point.predicted_ratios)
+            ]
+            writer.writerow([point.series, point.label, point.measured, round(point.predicted, 1), *ratios])
 
 
 def plotted(points: list[Point], pattern: str) -> plot.Series:
@@ -140,12 +173,16 @@ def main() -> None:
         running = pool.map(lambda case: benchmark_point(case, program), cases)
         instructions = [point for arch in ARCHES for point in instruction_points(arch, published.of(arch))]
         fitted = list(running)
-    held_out = validation_points()
+    write_rows(fitted)
+    recorded = validation_points()
+    held_out = [point for point in recorded if point.recorded["use"] == "validate"]
     tables = {
         "instructions": instruction_summary(instructions),
         "fitted": kernel_summary(fitted),
-        "held out": kernel_summary(held_out),
-        "rows": kernel_rows([point for series in by_series(held_out + fitted).values() for point in series]),
+        "held out": published_summary(held_out),
+        "published and fitted": published_summary(
+            [point for point in recorded if point.recorded["use"] == "fit"]
+        ),
     }
     page = PAGE.read_text()
     for name, text in tables.items():
@@ -157,7 +194,7 @@ def main() -> None:
         "Ascend C kernels (fitted), µs": plotted(fitted, r"^\w+ "),
         "PTO kernels (held out), µs": plotted(held_out, ",.*"),
     }
-    PAGE.with_suffix(".svg").write_text(plot.scatter(panels))
+    PAGE.with_name("timing.svg").write_text(plot.scatter(panels))
 
 
 if __name__ == "__main__":

@@ -124,31 +124,30 @@ def benchmark_of(row: Row) -> Benchmark | None:
     return None
 
 
-def run(program: Path, benchmark: Benchmark, values: Values) -> Prediction:
-    figures = values | {"memory.reads_bypass_l2": benchmark.bypasses_l2}
+def simulate(program: Path, source: Path, options: list[str], figures: Values, place: str) -> dict[str, Any]:
+    """The kernel's part of the JSON report."""
     with tempfile.TemporaryDirectory() as folder:
         chip, report = Path(folder, "chip.json"), Path(folder, "report.json")
         chip.write_text(json.dumps({"figures": figures}))
-        command = [str(program), "run", str(KERNELS / f"{benchmark.series.split()[0]}.cpp")]
-        command += [
-            "--arch",
-            benchmark.row["arch"],
-            "--core",
-            benchmark.core,
-            "--blocks",
-            benchmark.row["blocks"],
-        ]
+        command = [str(program), "run", str(source), *options]
         command += ["--chip", str(chip), "--json", str(report), "--timeout", "600"]
-        command += ["--values", "on" if benchmark.defines.get("ON_S") else "off"]
-        command += [f"-D{name}={value}" for name, value in benchmark.defines.items()]
         try:
             process = subprocess.run(command, capture_output=True, text=True, check=False)
         except OSError as error:
             raise CalibrationError(f"cannot run {program}: {error.strerror}") from error
-        kernel = json.loads(report.read_text())["kernels"][0] if report.exists() else {}
+        kernel: dict[str, Any] = json.loads(report.read_text())["kernels"][0] if report.exists() else {}
     if "explanation" not in kernel:
-        raise CalibrationError(f"{benchmark.row.place}: the run failed:\n{process.stdout}{process.stderr}")
+        raise CalibrationError(f"{place}: the run failed:\n{process.stdout}{process.stderr}")
+    return kernel
 
+
+def run(program: Path, benchmark: Benchmark, values: Values) -> Prediction:
+    row = benchmark.row
+    options = ["--arch", row["arch"], "--core", benchmark.core, "--blocks", row["blocks"]]
+    options += ["--values", "on" if benchmark.defines.get("ON_S") else "off"]
+    options += [f"-D{name}={value}" for name, value in benchmark.defines.items()]
+    figures = values | {"memory.reads_bypass_l2": benchmark.bypasses_l2}
+    kernel = simulate(program, KERNELS / f"{benchmark.series.split()[0]}.cpp", options, figures, row.place)
     return prediction_of(kernel, values, benchmark)
 
 

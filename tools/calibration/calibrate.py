@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Fits a chip's figures to measurements in CSV. docs/timing.md describes the files.
+"""Fits a chip's figures to measurements in CSV. docs/timing-model.md describes the files.
 
   calibrate.py mine.csv --base 910B3 --out mine.json    a file for `aicsim run --chip mine.json`
   calibrate.py --built-in                               models/targets, from the published measurements
@@ -10,6 +10,7 @@ import sys
 from pathlib import Path
 
 import instruction_fit
+import kit_fit
 import machine_figures
 import rows
 from benchmarks import benchmark_of
@@ -80,9 +81,13 @@ def fit_own(target: Target, base: str, measurements: Measurements, program: Path
         cases = [(each, values | values_of(figures)) for each in benchmarks]
         figures |= KernelFit(program, cases, set(figures)).solve()
         used += len(benchmarks)
+    if program and target.arch == "a2a3":
+        probed, count = kit_fit.fit(program, measurements.probes, values | values_of(figures))
+        figures |= probed
+        used += count
     if not used:
         raise CalibrationError(f"no row for {target.arch} is one that the model can be fitted to")
-    total = len(measurements.machine) + len(measurements.instructions) + len(measurements.kernels)
+    total = sum(map(len, vars(measurements).values()))
     print(f"fitted {len(figures)} figures to {used} of the {total} rows for {target.arch}")
     return figures
 

@@ -38,12 +38,24 @@ VECTOR_OPS = {
         "gather_blocks": "vgatherb",
         "transpose": "vtranspose",
         "sort": "vbitsort",
-        "merge": "vmrgsort",
     }.items()
     for instruction in instructions.split()
 }
+# vmrgsort is left out: its rows do not say how many records a repeat merges.
 # On a2a3 these are several machine instructions each, which only the simulator knows.
 COMPOUND_ON_A2A3 = ("TDIVS", "TRECIP", "TSEL")
+
+BYTES = {
+    dtype: size
+    for size, dtypes in {
+        8: "int64 uint64",
+        4: "fp32 float float32 int32 uint32",
+        2: "fp16 half float16 bf16 bfloat16 int16 uint16",
+        1: "int8 uint8 fp8 float8e4m3 float8e5m2 hfloat8",
+        0.5: "int4 fp4 float4e1m2 float4e2m1",
+    }.items()
+    for dtype in dtypes.split()
+}
 
 ROUTES = {
     "mov_gm_to_l0a": "gm_to_l0",
@@ -55,6 +67,13 @@ ROUTES = {
         for route in "gm_to_ub gm_to_l1 ub_to_gm l1_to_gm l0c_to_gm l1_to_l0a l1_to_l0b l0c_to_l1 l0c_to_ub "
         "ub_to_l1 ub_to_ub".split()
     },
+}
+
+
+ACKNOWLEDGED = {
+    "transfer.ub_to_gm": "memory.store_latency",
+    "transfer.l1_to_gm": "memory.store_latency",
+    "transfer.l0c_to_gm": "memory.fixpipe_latency",
 }
 
 
@@ -82,11 +101,13 @@ class Sample:
         return "gm" in self.group
 
 
-def bytes_of(dtype: str) -> float:
-    for mark, size in (("64", 8), ("32", 4), ("16", 2), ("8", 1)):
-        if mark in dtype:
-            return size
-    return 0.5
+def bytes_of(row: Row, column: str = "dtype") -> float:
+    dtype = row[column].lower() or "fp16"
+    if dtype not in BYTES:
+        raise CalibrationError(
+            f"{row.place}: {column} must be one of {', '.join(BYTES)}, not '{row[column]}'"
+        )
+    return BYTES[dtype]
 
 
 def _vector_sample(row: Row) -> Sample | None:
@@ -94,7 +115,7 @@ def _vector_sample(row: Row) -> Sample | None:
         return None
     if row["arch"] == "a2a3" and row["instruction"] in COMPOUND_ON_A2A3:
         return None
-    size = max(bytes_of(row["dtype"] or "fp16"), bytes_of(row["dst"]) if row["instruction"] == "TCVT" else 0)
+    size = max(bytes_of(row), bytes_of(row, "dst") if row["dst"] and row["instruction"] == "TCVT" else 0)
     if row["repeat"]:
         repeats = row.number("repeat")
     elif row["elements"]:
@@ -113,6 +134,7 @@ def sample_of(row: Row, values: Values) -> Sample | None:
     name = row["instruction"]
     if row["mode"] not in ("", "stream", "isolated", "latency"):
         raise CalibrationError(f"{row.place}: mode must be stream or isolated, not '{row['mode']}'")
+    bytes_of(row)
     if name in VECTOR_OPS:
         return _vector_sample(row)
     if name in ROUTES:
@@ -121,7 +143,7 @@ def sample_of(row: Row, values: Values) -> Sample | None:
             row, "transfer", f"transfer.{ROUTES[name]}{'_converting' * converts}", row.number("bytes")
         )
     if name == "mmad":
-        size = bytes_of(row["dtype"] or "fp16")
+        size = bytes_of(row)
         units = (("rows", 16), ("cols", 16), ("k", 32 / size))
         macs = math.prod(math.ceil(row.number(key) / unit) * unit for key, unit in units)
         return Sample(row, "mmad", "cube", macs / values[f"cube.macs_{min(32, int(8 * size))}bit"])
@@ -154,6 +176,7 @@ def predictor(samples: list[Sample]) -> Callable[[Values], Array]:
     size = np.array([sample.size for sample in samples])
     wide = np.array([sample.wide for sample in samples])
     pays_setup = np.array([sample.pays_setup for sample in samples])
+    is_acknowledged = np.array([sample.isolated and sample.group in ACKNOWLEDGED for sample in samples])
     # The published GM transfers last as long as a lone one, whatever their mode.
     alone = np.array([sample.isolated or sample.through_gm for sample in samples])
 
@@ -171,7 +194,8 @@ def predictor(samples: list[Sample]) -> Callable[[Values], Array]:
         if first.through_gm:
             occupancy = np.maximum(occupancy, values["memory.issue_minimum"])
         least = figure("minimum") if first.family == "transfer" else 0
-        cycles: Array = np.where(alone, np.maximum(occupancy + figure("drain"), least), occupancy)
+        drain = figure("drain") + is_acknowledged * values.get(ACKNOWLEDGED.get(first.group, ""), 0)
+        cycles: Array = np.where(alone, np.maximum(occupancy + drain, least), occupancy)
         return cycles
 
     return predict

@@ -1,4 +1,4 @@
-"""Measurements in CSV. The header of a file says which of the three kinds it holds."""
+"""Measurements in CSV. The header of a file says which kind it holds."""
 
 import csv
 import io
@@ -12,7 +12,10 @@ COLUMNS = {
     "instructions": {"arch", "instruction", "cycles"},
     "machine": {"arch", "quantity", "value"},
     "kernels": {"arch", "kernel", "parameters", "blocks", "microseconds", "language"},
+    "probes": {"probe", "microseconds"},
 }
+# The profiler's names for those columns.
+SYNONYMS = {"op name": "probe", "task duration(us)": "microseconds"}
 
 
 class CalibrationError(Exception):
@@ -44,9 +47,10 @@ class Measurements:
     instructions: list[Row] = field(default_factory=list)
     machine: list[Row] = field(default_factory=list)
     kernels: list[Row] = field(default_factory=list)
+    probes: list[Row] = field(default_factory=list)
 
     def of(self, arch: str) -> "Measurements":
-        kinds = (self.instructions, self.machine, self.kernels)
+        kinds = (self.instructions, self.machine, self.kernels, self.probes)
         return Measurements(*([row for row in rows if row["arch"] == arch] for rows in kinds))
 
 
@@ -69,6 +73,7 @@ def _read_into(measurements: Measurements, path: Path) -> None:
     delimiter = max(",;\t", key=text.partition("\n")[0].count)
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
     header = [name.strip().lower() for name in next(reader, [])]
+    header = [SYNONYMS.get(name, name) for name in header]
     kind = next((kind for kind, columns in COLUMNS.items() if columns <= set(header)), None)
     if kind is None:
         choices = "; or ".join(", ".join(sorted(columns)) for columns in COLUMNS.values())
@@ -80,6 +85,8 @@ def _read_into(measurements: Measurements, path: Path) -> None:
         if "".join(line[len(header) :]).strip():
             raise CalibrationError(f"{place}: more cells than the header has columns")
         cells = {name: cell.strip() for name, cell in zip(header, line)}
+        if kind == "probes":
+            cells.setdefault("arch", "a2a3")
         if cells.get("arch") not in ("a2a3", "a5"):
             raise CalibrationError(f"{place}: arch must be a2a3 or a5")
         items = items_of(cells.get("extra", "")) | items_of(cells.get("parameters", ""))
