@@ -244,7 +244,7 @@ def test_the_range_widens_with_the_share_of_assumed_figures(timed):
     assert [each["share"] for each in timing["assumed"]] == pytest.approx(shares, abs=0.001)
     low, high = 1 - math.hypot(0.12, sum(shares) / 2), 1 + math.hypot(0.24, sum(shares))
     assert timing["range_microseconds"] == pytest.approx([low * time, high * time + 0.05], rel=0.002)
-    assert "matters most is transfer.gm_to_ub.drain" in " ".join(run.output.split())
+    assert "main assumption is transfer.gm_to_ub.drain" in " ".join(run.output.split())
 
 
 TASK = """

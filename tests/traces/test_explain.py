@@ -13,16 +13,18 @@ DECLARED = re.findall(r'string_view k\w+ = "(.*)"', (ROOT / "isa/rule.hpp").read
 # An example's opening comment says how it is launched.
 LAUNCHES = {
     "// Two blocks.": ["--core", "vector", "--blocks", 2],
+    "// With --trap nan.": ["--core", "vector", "--trap", "nan"],
     "// A cube core.": ["--core", "cube"],
     "// One cube core and two vector cores.": ["--core", "mixed"],
 }
 IN_SIMPLER = "// In a kernel_entry."
 AT_FILE_SCOPE = "// Beside another entry."
 IN_ORCHESTRATION = "// In an orchestration."
+IN_HOST_CODE = "// In host code."
 IN_KERNELS = {
     rule: text
     for rule, text in EXAMPLES.items()
-    if AT_FILE_SCOPE not in text and IN_ORCHESTRATION not in text
+    if not any(place in text for place in (AT_FILE_SCOPE, IN_ORCHESTRATION, IN_HOST_CODE))
 }
 
 BODY = """
@@ -73,6 +75,32 @@ def test_an_example_at_file_scope(aicsim, rule):
 def test_an_example_in_an_orchestration(aicsim, rule):
     def rules_of(sign):
         return run_program(aicsim, side(EXAMPLES[rule], sign)).rules()
+
+    assert (rules_of("-"), rules_of("+")) == ([rule], [])
+
+
+HOST = """#include <acl/acl.h>
+#include <vector>
+__global__ void scale(__gm__ float* out, __gm__ float* x) { out[0] = 2 * x[0]; dcci(out, SINGLE_CACHE_LINE); }
+int main() {
+    std::vector<float> values(64);
+    const size_t bytes = sizeof(float) * values.size();
+    float *out, *x;
+    aclrtStream stream;
+    aclrtCreateStream(&stream);
+    for (float** memory : {&out, &x}) aclrtMalloc((void**)memory, bytes, ACL_MEM_MALLOC_HUGE_FIRST);
+%s
+    return aclrtSynchronizeStream(stream);
+}
+"""
+
+
+@pytest.mark.parametrize("rule", [rule for rule in EXAMPLES if IN_HOST_CODE in EXAMPLES[rule]])
+def test_an_example_in_host_code(aicsim, rule):
+    def rules_of(sign):
+        source = aicsim.write("main.cpp", HOST % side(EXAMPLES[rule], sign))
+        assert aicsim("c++", "--cce-aicore-arch=dav-c220-vec", source, "-o", "app").status == 0
+        return re.findall(r"(?m)^(?:error|warning)\[(.*?)\]", aicsim("exec", "./app").output)
 
     assert (rules_of("-"), rules_of("+")) == ([rule], [])
 

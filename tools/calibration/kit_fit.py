@@ -26,7 +26,7 @@ FIGURES = {
     "probe_reduce_repeat": "vector.reduce_repeat.drain",
     "probe_reduce_block": "vector.reduce_block.drain",
     "probe_gather": "vector.gather.drain",
-    "probe_ub_copy": "transfer.ub_to_ub.drain",
+    "probe_ub_copy": "vector.copy.drain",
     "probe_sort": "vector.sort.repeat_32bit",
     "probe_merge": "vector.merge.repeat_32bit",
     "probe_fixpipe": "memory.fixpipe_latency",
@@ -35,6 +35,8 @@ FIGURES = {
     "probe_cross_core": "sync.cross_core",
 }
 BLOCKS = {"probe_blocks": 960, "probe_many_signals": 20}  # as the kit's main launches them
+# Each of these two feels the other's figure, so they are solved twice.
+COUPLED = ("probe_many_signals", "probe_cross_core")
 MOST_STEPS = 12
 CLOSE = 0.002
 
@@ -88,7 +90,8 @@ def fit(program: Path, rows: list[Row], values: Values) -> tuple[Entries, int]:
         if probe := _probe_of(row):
             times[probe].append(row.number("microseconds"))
     figures: Entries = {}
-    for probe, name in FIGURES.items():
+    for probe in [*FIGURES, *COUPLED]:
+        name = FIGURES[probe]
         if probe not in times:
             continue
         value = _solve(program, probe, median(times[probe]), values)

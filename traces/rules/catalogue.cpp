@@ -292,12 +292,14 @@ constexpr std::array<RuleEntry, 23> kRules{{
     {rule::kNonFinite, Severity::Error, "An instruction makes a NaN or an infinity.",
      "Only `--trap nan` looks for this. It reports the first instruction that makes a NaN from operands that "
      "had none, or an infinity from finite ones, and the first store to GM that then holds one. It is a "
-     "warning "
-     "if there is no such store. An infinity that the kernel passes as a scalar or pads with does not count.",
-     R"( // `sum` is zero for a row of zeros.
-+TADDS(sum, sum, 1e-6f);
+     "warning if there is no such store. An infinity that the kernel passes as a scalar or pads with does "
+     "not count.",
+     R"( // With --trap nan.
+ TEXPANDS(a, 0.0f);  // the sum of squares of a row of zeros
+ pipe_barrier(PIPE_V);
++TADDS(a, a, 1e-6f);
 +pipe_barrier(PIPE_V);
- TRSQRT(scale, sum);)",
+ TRSQRT(b, a);)",
      "Look at the operands with --show, and guard the division, logarithm or conversion."},
 
     {"failed-launch", Severity::Warning, "With some invented inputs the kernel crashes or does not end.",

@@ -57,8 +57,8 @@ std::string range_of(const models::Timing& timing) {
     std::string text = fmt::format("{:.2f} to {:.2f} µs on a device", timing.range_microseconds[0],
                                    timing.range_microseconds[1]);
     if (!timing.assumed.empty() && timing.assumed[0].share >= kWorthNaming) {
-        text += fmt::format("; the assumed figure that matters most is {}, at {:.0f}% of the time",
-                            timing.assumed[0].figure, std::max(1.0, 100 * timing.assumed[0].share));
+        text += fmt::format("; the main assumption is {}, {:.0f}% of the time", timing.assumed[0].figure,
+                            std::max(1.0, 100 * timing.assumed[0].share));
     }
     return text;
 }

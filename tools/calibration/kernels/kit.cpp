@@ -46,6 +46,8 @@ struct Tiles {
         TEXPANDS(places, 0U);
         TEXPANDS(records, 1.0F);
         pipe_barrier(PIPE_ALL);
+        set_cmpmask((__ubuf__ void*)zeros.data());
+        pipe_barrier(PIPE_ALL);
     }
 };
 
@@ -123,7 +125,7 @@ extern "C" __global__ AICORE void probe_multiply_add(__gm__ uint8_t* gm, uint64_
 }
 
 extern "C" __global__ AICORE void probe_select(__gm__ uint8_t* gm, uint64_t signals) {
-    DRAINED(vreducev2(words(t.c), words(t.a), words(t.a), 1, 1, 1, 8, 0))
+    DRAINED(vsel(floats(t.c), floats(t.a), floats(t.b), 1, 1, 1, 1, 8, 8, 8, 0))
 }
 
 extern "C" __global__ AICORE void probe_broadcast(__gm__ uint8_t* gm, uint64_t signals) {
