@@ -164,8 +164,8 @@ void TilePrinter::show(const std::string& heading, const std::string& stem, cons
         if (inspection_.shown_folder.empty()) continue;
         NpyHeader header = NpyHeader::flat(elements.type, elements.bytes.size());
         header.shape = {static_cast<uint64_t>(elements.rows), static_cast<uint64_t>(elements.columns)};
-        const std::string path =
-            fmt::format("{}/{}.npy", inspection_.shown_folder, as_file_name(name + '.' + stem));
+        const std::string path = fmt::format("{}/{}.npy", inspection_.shown_folder,
+                                             as_file_name(fmt::format("{}.{}", name, stem)));
         try {
             write_npy(path, header, elements.bytes.data());
         } catch (const std::runtime_error& error) {

@@ -132,10 +132,12 @@ def simulate(program: Path, source: Path, options: list[str], figures: Values, p
         command = [str(program), "run", str(source), *options]
         command += ["--chip", str(chip), "--json", str(report), "--timeout", "600"]
         try:
-            process = subprocess.run(command, capture_output=True, text=True, check=False)
+            process = subprocess.run(
+                command, capture_output=True, encoding="utf-8", errors="replace", check=False
+            )
         except OSError as error:
             raise CalibrationError(f"cannot run {program}: {error.strerror}") from error
-        kernel: dict[str, Any] = json.loads(report.read_text())["kernels"][0] if report.exists() else {}
+        kernel: dict[str, Any] = json.loads(report.read_bytes())["kernels"][0] if report.exists() else {}
     if "explanation" not in kernel:
         raise CalibrationError(f"{place}: the run failed:\n{process.stdout}{process.stderr}")
     return kernel

@@ -149,6 +149,7 @@ void fold_slight_advice(std::vector<Diagnostic>& diagnostics) {
     for (const Diagnostic& one : slight) {
         saved += *one.finding.cycles_saved;
         std::vector<int> lines;
+        lines.reserve(one.finding.locations.size());
         for (const sim::Location& location : one.finding.locations) lines.push_back(location.line);
         folded.finding.notes.push_back(fmt::format("{}:{}: {}", one.finding.locations.front().file,
                                                    fmt::join(lines, ","), one.finding.fix));
