@@ -75,6 +75,7 @@ const Tensor& resize(const Tensor& tensor, c10::IntArrayRef size, optional<at::M
     if (tensor.sizes() != size) tensor.unsafeGetTensorImpl()->set_sizes_contiguous(size);
     if (format) tensor.unsafeGetTensorImpl()->empty_tensor_restride(*format);
     grow_storage(tensor);
+    // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): torch's schema fixes this signature
     return tensor;
 }
 
