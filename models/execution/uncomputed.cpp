@@ -115,8 +115,8 @@ bool Uncomputed::stand_in(const CoreView& core, const isa::Instruction& instruct
     if (access.writes() || access.region.space() != Space::Ub || !isa::is_float(access.type)) return false;
     // Thirds have bits all through their mantissa, and these fit any format of 16 bits.
     const uint64_t number = stand_ins_->given++;
-    const float value = static_cast<float>(1000 + 97 * (number % 512)) / (number % 3 == 2 ? -3.0F : 3.0F);
-    const uint64_t bits = stand_ins_->differ ? std::bit_cast<uint32_t>(value) : 0;
+    const auto bits =
+        std::bit_cast<uint32_t>(stand_ins_->sign * static_cast<float>(1000 + 99 * (number % 512)) / 3);
     isa::store_element(access.type, core.memory.at(Space::Ub, access.region.begin()), 0,
                        isa::convert_value(access.type, isa::Type::F32, bits));
     return true;

@@ -9,7 +9,7 @@ namespace aicsim::models {
 
 // What S gets for a float of UB that lacks its value. The caller must show that these steer nothing.
 struct StandIns {
-    bool differ = false;  // or else they are all zero
+    float sign = 0;  // 1 or -1 for values that differ from each other
     uint64_t given = 0;
 };
 

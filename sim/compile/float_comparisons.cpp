@@ -9,9 +9,9 @@ namespace aicsim::sim {
 namespace {
 
 // How the mnemonics of x86-64 and aarch64 begin, after objdump's tab. Unoptimised code uses no others.
-constexpr std::array<std::string_view, 13> kComparisons{
-    "\tucomis",  "\tcomis", "\tcmpeqs", "\tcmpneqs", "\tcmplts", "\tcmples", "\tcmpunords",
-    "\tcmpords", "\tfucom", "\tfcom",   "\tfcm",     "\tfccmp",  "\tvucomis"};
+constexpr std::array<std::string_view, 15> kComparisons{
+    "\tucomis", "\tcomis", "\tcmpeqs", "\tcmpneqs", "\tcmplts", "\tcmples", "\tcmpunords", "\tcmpords",
+    "\tfucom",  "\tfcom",  "\tfcm",    "\tfccmp",   "\tcvtts",  "\tfist",   "\tfcvtz"};
 
 bool disassembly_compares(const std::string& object) {
     const std::optional<std::string> objdump = find_program("objdump");

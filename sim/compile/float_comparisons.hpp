@@ -5,7 +5,8 @@
 
 namespace aicsim::sim {
 
-// True also if the object cannot be disassembled.
+// Making an integer of one counts, since that may be compared next. True also if the object cannot be
+// disassembled.
 bool may_compare_floats(const CompiledKernel& kernel);
 
 }  // namespace aicsim::sim

@@ -169,18 +169,19 @@ Launched launch_with(models::StandIns* stand_ins, const Kernel& kernel, const In
     return with_use_of_inputs(std::move(result), ranks);
 }
 
-// A float can steer by a comparison, which the code would show, or as an integer, which changes the calls.
+// A float can steer by a comparison, which the code would show, or by its bits, which change the calls.
 bool stand_ins_may_steer(const Kernel& kernel, const Inputs& inputs, const LaunchOptions& options) {
     if (std::ranges::any_of(kernel.file.objects, may_compare_floats)) return true;
     const MutedOutput muted;
-    const auto calls = [&](bool differ) {
-        models::StandIns stand_ins{differ};
+    const auto calls = [&](float sign) {
+        models::StandIns stand_ins{sign};
         CallHasher hasher(false);
         const Launched launched =
             launch_with(&stand_ins, kernel, inputs, {.blocks = options.blocks, .tap = &hasher});
         return std::pair(hasher.finish(kernel.entries.kind(), 1).hash, launched.result.obstacle.has_value());
     };
-    return calls(false) != calls(true);
+    const auto with_zeros = calls(0);
+    return calls(1) != with_zeros || calls(-1) != with_zeros;
 }
 
 }  // namespace

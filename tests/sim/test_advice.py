@@ -207,6 +207,8 @@ def test_values_off_takes_a_float_that_steers_nothing(aicsim, use):
         "if (f > 3 && f < 4) TEXP(a, a)",
         "if (static_cast<half>(f) < half(0)) TEXP(a, a)",
         "a.SetValue(static_cast<int>(f) & 63, 1)",
+        "if (static_cast<int>(f) == 5) TEXP(a, a)",
+        "if (__builtin_bit_cast(int, f) < 0) TEXP(a, a)",
         "if (__builtin_bit_cast(int, f) & 0x40000000) TEXP(a, a)",
         "TEXPANDS(small, f); pipe_barrier(PIPE_V); TCVT(whole, small, RoundMode::CAST_RINT);"
         "pipe_barrier(PIPE_ALL); if (whole.GetValue(0) == 5) TEXP(a, a)",

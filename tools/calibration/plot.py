@@ -3,7 +3,7 @@
 import math
 
 SIDE, MARGIN = 330, 55
-COLOURS = ("#1b6ca8", "#d95f02", "#1b9e77", "#7570b3", "#e7298a", "#8a6d1d", "#555555", "#b2182b")
+COLOURS = ("#1b6ca8", "#d95f02", "#1b9e77", "#7570b3", "#e7298a", "#8a6d1d", "#555555", "#b2182b", "#66a61e")
 
 Series = dict[str, list[tuple[float, float]]]
 
