@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "models/timing/pricing.hpp"
+#include "models/timing/rounded.hpp"
 
 namespace aicsim::models {
 namespace {
@@ -11,10 +12,6 @@ namespace {
 constexpr double kDoubt = 2;
 // Smaller parts of the critical path are not looked into, and smaller shares are not reported.
 constexpr double kLeastShare = 0.001;
-
-double rounded(double value) {
-    return std::round(value * 1000) / 1000;
-}
 
 double length_of(const Costs& costs, const isa::Instruction& instruction) {
     Load unused;

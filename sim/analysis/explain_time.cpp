@@ -1,11 +1,11 @@
 #include "sim/analysis/explain_time.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "models/costs.hpp"
 #include "models/timing/profile.hpp"
+#include "models/timing/rounded.hpp"
 #include "sim/analysis/flag_wrappers.hpp"
 
 namespace aicsim::sim {
@@ -14,15 +14,12 @@ namespace {
 using isa::CoreKind;
 using models::Activity;
 using models::Profile;
+using models::rounded;
 
 constexpr std::array<const char*, 4> kCauses{"flag", "other-core", "barrier", "full-queue"};
 
 std::string prefix_of(CoreKind kind) {
     return kind == CoreKind::Cube ? "AIC" : "AIV";
-}
-
-double rounded(double value) {
-    return std::round(value * 1000) / 1000;
 }
 
 // Several sites share a line. Their numbers depend on the compiler, so the order must not.

@@ -12,6 +12,7 @@ from rows import CalibrationError, Row
 
 Array = NDArray[np.float64]
 
+# vmrgsort is left out: its rows do not say how many records a repeat merges.
 VECTOR_OPS = {
     instruction: op
     for op, instructions in {
@@ -41,7 +42,6 @@ VECTOR_OPS = {
     }.items()
     for instruction in instructions.split()
 }
-# vmrgsort is left out: its rows do not say how many records a repeat merges.
 # On a2a3 these are several machine instructions each, which only the simulator knows.
 COMPOUND_ON_A2A3 = ("TDIVS", "TRECIP", "TSEL")
 
@@ -134,7 +134,7 @@ def sample_of(row: Row, values: Values) -> Sample | None:
     name = row["instruction"]
     if row["mode"] not in ("", "stream", "isolated", "latency"):
         raise CalibrationError(f"{row.place}: mode must be stream or isolated, not '{row['mode']}'")
-    bytes_of(row)
+    size = bytes_of(row)
     if name in VECTOR_OPS:
         return _vector_sample(row)
     if name in ROUTES:
@@ -143,7 +143,6 @@ def sample_of(row: Row, values: Values) -> Sample | None:
             row, "transfer", f"transfer.{ROUTES[name]}{'_converting' * converts}", row.number("bytes")
         )
     if name == "mmad":
-        size = bytes_of(row)
         units = (("rows", 16), ("cols", 16), ("k", 32 / size))
         macs = math.prod(math.ceil(row.number(key) / unit) * unit for key, unit in units)
         return Sample(row, "mmad", "cube", macs / values[f"cube.macs_{min(32, int(8 * size))}bit"])
