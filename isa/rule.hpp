@@ -24,6 +24,7 @@ inline constexpr std::string_view kEventReuse = "event-reuse";
 inline constexpr std::string_view kEventLeak = "event-leak";
 inline constexpr std::string_view kDeadlock = "deadlock";
 inline constexpr std::string_view kFifoProtocol = "fifo-protocol";
+inline constexpr std::string_view kQueueProtocol = "queue-protocol";
 inline constexpr std::string_view kStaleCache = "stale-cache";
 inline constexpr std::string_view kOperandOverlap = "operand-overlap";
 inline constexpr std::string_view kInvalidInstruction = "invalid-instruction";
@@ -56,7 +57,7 @@ struct RuleTraits {
 // Any other rule has the defaults.
 inline const RuleTraits& traits_of(std::string_view name) {
     using enum RuleTraits::Subject;
-    static constexpr std::array<RuleTraits, 14> kTraits{{
+    static constexpr std::array<RuleTraits, 15> kTraits{{
         {.name = rule::kRace, .subject = Order, .is_symmetric = true},
         {.name = rule::kCrossCoreRace, .subject = Order, .is_symmetric = true, .needs_two_cores = true},
         // The lines that submit the two tasks count too.
@@ -68,6 +69,7 @@ inline const RuleTraits& traits_of(std::string_view name) {
         {.name = rule::kEventLeak, .subject = Signals},
         {.name = rule::kDeadlock, .subject = Signals, .telling_locations = 1},
         {.name = rule::kFifoProtocol, .subject = Signals, .needs_two_cores = true, .has_kinds = true},
+        {.name = rule::kQueueProtocol, .subject = Signals, .has_kinds = true},
         {.name = rule::kOutOfBounds, .subject = Placement},
         {.name = rule::kInvalidInstruction,
          .subject = Placement,

@@ -82,6 +82,12 @@ constexpr Integer round_up(Integer value, std::type_identity_t<Integer> unit) {
     return divide_up(value, unit) * unit;
 }
 
+// The device would never get past this call. A finding has said why, and the run ends.
+class Hang : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
 // Something that aicsim does not model. It stops the run at the current site, as "incomplete".
 class Unsupported : public std::runtime_error {
 public:

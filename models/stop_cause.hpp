@@ -2,6 +2,8 @@
 // words.
 #pragma once
 
+#include "isa/vocabulary.hpp"
+
 #include <array>
 #include <cstdint>
 #include <stdexcept>
@@ -23,11 +25,12 @@ enum class StopCause : uint8_t {
     MemoryLimit,
     HostTrouble,  // a file, folder or process failed us, so another try may do better
     Fatal,        // an orchestration gave up, or broke a rule of its runtime
+    Hang,         // see isa::Hang
 };
 
-inline constexpr std::array<std::string_view, 12> kStopCauseNames{
+inline constexpr std::array<std::string_view, 13> kStopCauseNames{
     "other", "unsupported", "crash",        "needs-peer",   "nothing-ran", "past-budget", "instruction-limit",
-    "spin",  "time-limit",  "memory-limit", "host-trouble", "fatal"};
+    "spin",  "time-limit",  "memory-limit", "host-trouble", "fatal",       "hang"};
 
 // Ends a run at the current site, or the work before it.
 class Stop : public std::runtime_error {
@@ -38,6 +41,7 @@ public:
 };
 
 inline StopCause cause_of(const std::exception& error, StopCause otherwise) {
+    if (dynamic_cast<const isa::Hang*>(&error) != nullptr) return StopCause::Hang;
     const auto* stop = dynamic_cast<const Stop*>(&error);
     return stop != nullptr ? stop->cause : otherwise;
 }

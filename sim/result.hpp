@@ -42,8 +42,9 @@ struct Location : SourceLine {
     int column = 0;    // in bytes from 1, where the call begins; 0 if unknown
     int length = 0;
     std::vector<Caller> callers;      // innermost first
-    std::vector<SourceLine> library;  // where the call went inside pto-isa, outermost first
+    std::vector<SourceLine> library;  // where the call went inside pto-isa or Ascend C, outermost first
     std::vector<Caller> origins;      // of generated code: the .pto operation, and then the Python line
+    std::string api_call;             // the function of Ascend C that the line calls
 };
 
 // Names with their values, each as `--arg` takes it.
@@ -204,6 +205,19 @@ struct ProgramSummary {
     std::vector<Unjudged> stepped_over;
 };
 
+// How a kernel in Ascend C was built, and for an operator what it was run on.
+struct AscendCBuild {
+    struct Case {
+        Arguments choice;  // of types, shapes and attributes
+        uint64_t tiling_key = 0;
+        std::string tiling;  // where the struct came from
+    };
+
+    bool auto_sync = true;
+    std::string auto_sync_reason;
+    std::vector<Case> cases;
+};
+
 struct KernelResult {
     std::string file, entry;
     std::string arch, arch_reason, chip;
@@ -224,6 +238,7 @@ struct KernelResult {
     std::optional<Explanation> explanation;
     std::optional<ProgramSummary> program;
     std::optional<Picture> picture;
+    std::optional<AscendCBuild> ascend_c;
     bool prints = false;      // a TPRINT has run; kept only while the run lasts
     std::string schedule;     // as --schedule names it
     Arguments variant;        // of a sweep

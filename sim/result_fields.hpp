@@ -51,6 +51,7 @@ void describe(auto& io, Location& location) {
     io.sparse("length", location.length);
     io.sparse("callers", location.callers);
     io.sparse("library", location.library);
+    io.sparse("call", location.api_call);
     io.sparse("origins", location.origins);
 }
 
@@ -215,6 +216,18 @@ void describe(auto& io, models::Timing& timing) {
     io.sparse("jammed_queues", timing.jammed_queues);
 }
 
+void describe(auto& io, AscendCBuild::Case& one) {
+    io.field("args", one.choice);
+    io.field("tiling_key", one.tiling_key);
+    io.field("tiling", one.tiling);
+}
+
+void describe(auto& io, AscendCBuild& build) {
+    io.field("auto_sync", build.auto_sync);
+    io.field("auto_sync_reason", build.auto_sync_reason);
+    io.sparse("cases", build.cases);
+}
+
 void describe(auto& io, KernelResult& kernel) {
     io.required("file", kernel.file);
     io.field("entry", kernel.entry);
@@ -224,6 +237,7 @@ void describe(auto& io, KernelResult& kernel) {
     io.field("core", kernel.core);
     io.field("blocks", kernel.blocks);
     io.sparse("ranks", kernel.ranks);
+    io.sparse("ascend_c", kernel.ascend_c);
     io.field("args", kernel.args);
     io.derived("verdict", std::string(kVerdictNames.at(isa::index_of(kernel.verdict()))));
     if (kernel.verdict() == Verdict::Incomplete) io.derived("reason", kernel.obstacle->reason);

@@ -4,6 +4,8 @@
 
 #include "models/costs.hpp"
 #include "sim/analysis/explain_time.hpp"
+#include "sim/ascend_c/api_calls.hpp"
+#include "sim/ascend_c/fixes.hpp"
 #include "sim/checkers/checker.hpp"
 #include "sim/checkers/task_findings.hpp"
 #include "sim/values/inspector.hpp"
@@ -55,6 +57,7 @@ models::Chip chip_as_launched(const Simulation& simulation) {
 }
 
 std::optional<Obstacle> find_obstacle(const Outcome& outcome, const CheckContext& context) {
+    if (outcome.kind == Outcome::Kind::Stopped && outcome.cause == StopCause::Hang) return std::nullopt;
     if (outcome.kind == Outcome::Kind::Stopped) {
         Obstacle obstacle{.reason = outcome.reason, .cause = outcome.cause};
         if (outcome.site != 0)
@@ -111,7 +114,10 @@ KernelResult simulate(const Simulation& simulation) {
     models::SystemOptions options = options_of(simulation);
     if (experiment.policy != nullptr) options.policy = experiment.policy;
     options.watcher = experiment.watcher;
+    ApiCalls api_calls(context, simulation.sources);
+    if (simulation.sources.has_ascend_c()) options.library = &api_calls;
     models::System system(target, simulation.gm, options);
+    if (options.library != nullptr) system.add_observer(api_calls);
     context.race_listeners = experiment.listeners;
     context.system = &system;
     context.workload = simulation.workload;
@@ -152,6 +158,7 @@ KernelResult simulate(const Simulation& simulation) {
     if (context.checker_effort != nullptr)
         *context.checker_effort += context.log.findings().size() * kEffortPerFinding;
     result.findings = context.log.take();
+    for (Finding& finding : result.findings) restate_fix_in_ascend_c(finding);
     return result;
 }
 

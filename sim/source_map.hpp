@@ -10,6 +10,14 @@
 
 namespace aicsim::sim {
 
+// A call from the user's code into Ascend C.
+struct ApiCall {
+    std::string_view name;      // empty for a site that lies in none
+    uint32_t number = 0;        // the same for all its sites, on every trip
+    bool is_direct = false;     // the site lies in the called function itself
+    bool is_messaging = false;  // it lies in the messages between Matmul's clients and their server
+};
+
 class SourceMap {
 public:
     virtual ~SourceMap() = default;
@@ -27,6 +35,9 @@ public:
     virtual std::optional<SourceLine> branch_at(uintptr_t address) = 0;
     // Every compiled line that calls an instruction.
     virtual const std::set<SourceLine>& instruction_sites() = 0;
+
+    [[nodiscard]] virtual bool has_ascend_c() const { return false; }
+    virtual ApiCall api_call_at(isa::SiteId /*site*/) { return {}; }
 };
 
 }  // namespace aicsim::sim

@@ -72,11 +72,11 @@ void lower_uncached_store(Call& call) {
 }
 
 struct ScalarAtomicMode {
-    bool adds = false;
+    uint64_t type = ATOMIC_NONE;
 };
 
 void set_scalar_atomic_mode(Call& call) {
-    call.core().state<ScalarAtomicMode>().adds = call.integer(0) != ATOMIC_NONE;
+    call.core().state<ScalarAtomicMode>().type = call.integer(0);
 }
 
 // Returns what was there before.
@@ -93,7 +93,8 @@ void add_atomically(Call& call, int pointer, uint64_t addend) {
 
 // On the device the sum is made when the line is written back; here it is made at once.
 void lower_atomic_store(Call& call) {
-    if (!call.core().state<ScalarAtomicMode>().adds) call.unsupported("without `set_st_atomic_cfg`");
+    if (call.core().state<ScalarAtomicMode>().type == ATOMIC_NONE)
+        call.unsupported("without `set_st_atomic_cfg`");
     add_atomically(call, 1, call.scalar(0).bits);
 }
 
@@ -121,6 +122,8 @@ const Registration kRegistered{
     {"dsb", lower_data_barrier},
     {"st_atomic", lower_atomic_store},
     {"set_st_atomic_cfg", set_scalar_atomic_mode, Lowering::Kind::Query},
+    {"get_st_atomic_cfg", [](Call& call) { call.result = call.core().state<ScalarAtomicMode>().type; },
+     Lowering::Kind::Query},
     {"atomicAdd", lower_atomic_add, Lowering::Kind::Instruction, Lowering::Targets::A5},
 };
 

@@ -1,4 +1,5 @@
-// The few names of Ascend C that PTO kernels borrow. Kernels written in Ascend C are not supported.
+// The few names of Ascend C that PTO kernels borrow. Kernels written in Ascend C take the vendor's header
+// instead.
 #pragma once
 
 #include "aicsim/device.hpp"

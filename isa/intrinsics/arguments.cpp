@@ -9,6 +9,13 @@ void expect_operands(const Call& call, size_t count) {
         call.unsupported(fmt::format("with {} operands", call.operands().size()));
 }
 
+void expect_operands_and_zeros(const Call& call, size_t count) {
+    if (call.operands().size() < count) expect_operands(call, count);
+    for (size_t index = count; index < call.operands().size(); ++index) {
+        if (field(call, index, 32) != 0) call.unsupported(fmt::format("with operand {} set", index + 1));
+    }
+}
+
 int64_t field(const Call& call, size_t index, int bits) {
     const bool is_bool = call.is_scalar(index) && call.scalar(index).type == Type::Bool;
     return bit_field(is_bool ? call.scalar(index).bits : static_cast<uint64_t>(call.integer(index)), 0, bits);

@@ -10,6 +10,9 @@ namespace aicsim::isa {
 // Throws Unsupported for another count, which is an overload that the lowering does not know.
 void expect_operands(const Call& call, size_t count);
 
+// The same, but further operands may follow if they are zero: they switch on modes that are not modelled.
+void expect_operands_and_zeros(const Call& call, size_t count);
+
 // An integer as its field of `bits` bits holds it.
 int64_t field(const Call& call, size_t index, int bits);
 

@@ -39,10 +39,26 @@ Lanewise form_with_scalar(const Call& call) {
 
 template <BinaryOp kOp>
 void with_scalar(Call& call) {
-    expect_operands(call, kOp == BinaryOp::ShiftRight ? 9 : 8);
-    if (kOp == BinaryOp::ShiftRight && field(call, 8, 1) != 0) call.unsupported("with rounding");
+    expect_operands_and_zeros(call, 8);
     const Lanewise form = form_with_scalar(call);
     form.emit(call, VectorOp::WithScalar, binary_kernel(kOp, form.dst.place.type));
+}
+
+// Rounding adds the last bit that was shifted out, for signed types.
+void shift_right(Call& call) {
+    expect_operands(call, 9);
+    const Lanewise form = form_with_scalar(call);
+    const Type type = form.dst.place.type;
+    const int64_t shift = field(call, 2, 32);
+    if (field(call, 8, 1) == 0 || !is_signed_integer(type) || shift == 0)
+        return form.emit(call, VectorOp::WithScalar, binary_kernel(BinaryOp::ShiftRight, type));
+    form.emit(call, VectorOp::WithScalar, [=](std::byte* to, const Inputs& in, size_t count) {
+        for (size_t i = 0; i < count; ++i) {
+            const int64_t all_but_last =
+                decode_integer(type, load_element(type, in[0].run, i)) >> std::min<int64_t>(shift - 1, 62);
+            store_element(type, to, i, static_cast<uint64_t>((all_but_last >> 1) + (all_but_last & 1)));
+        }
+    });
 }
 
 void duplicate(Call& call) {
@@ -83,14 +99,14 @@ void with_relu(Call& call) {
 }
 
 void multiply_and_narrow(Call& call) {
-    expect_operands(call, 10);
+    expect_operands_and_zeros(call, 10);
     emit_formula(call, Lanewise::binary(call), VectorOp::Multiply, multiply);
 }
 
 // dst is also input number `kPlace`.
 template <Formula (*kFormulaOf)(Type), int kPlace>
 void accumulating(Call& call) {
-    expect_operands(call, 10);
+    expect_operands_and_zeros(call, 10);
     Lanewise form = Lanewise::binary(call);
     form.inputs.insert(form.inputs.begin() + kPlace, {form.dst});
     emit_formula(call, form, VectorOp::MultiplyAdd, kFormulaOf(form.dst.place.type));
@@ -147,28 +163,10 @@ void convert(Call& call) {
     });
 }
 
-struct DequantizationScale {
-    uint64_t half_bits = 0;
-};
-
-void set_scale(Call& call) {
-    if (call.scalar(0).type != Type::F16) call.unsupported("with anything but a half");
-    call.core().state<DequantizationScale>().half_bits = call.scalar(0).bits;
-}
-
-void dequantize(Call& call) {
-    expect_operands(call, 7);
-    Lanewise form = Lanewise::unary(call);
-    form.inputs.push_back({.bits = call.core().state<DequantizationScale>().half_bits});
-    form.emit(call, VectorOp::Convert, FloatFormula{multiply, Type::F16, {Type::I32, Type::F16}});
-}
-
 #define AICSIM_CONVERSION(name) on_a2a3(#name, convert),
 
 const Registration kRegistered{
-    AICSIM_CONVERSIONS(AICSIM_CONVERSION) on_a2a3("vconv_deq", dequantize),
-    on_a2a3("set_deqscale", set_scale, Lowering::Kind::Query),
-    on_a2a3("vector_dup", duplicate),
+    AICSIM_CONVERSIONS(AICSIM_CONVERSION) on_a2a3("vector_dup", duplicate),
     on_a2a3("vabs", unary<UnaryOp::Absolute, VectorOp::Unary>),
     on_a2a3("vrelu", unary<UnaryOp::Relu, VectorOp::Unary>),
     on_a2a3("vnot", unary<UnaryOp::Not, VectorOp::Unary>),
@@ -191,7 +189,7 @@ const Registration kRegistered{
     on_a2a3("vmins", with_scalar<BinaryOp::Minimum>),
     on_a2a3("vlrelu", with_scalar<BinaryOp::LeakyRelu>),
     on_a2a3("vshl", with_scalar<BinaryOp::ShiftLeft>),
-    on_a2a3("vshr", with_scalar<BinaryOp::ShiftRight>),
+    on_a2a3("vshr", shift_right),
     on_a2a3("vaxpy", scale_and_add),
     on_a2a3("vmla", accumulating<multiply_add_of, 2>),
     on_a2a3("vmadd", accumulating<multiply_add_of, 1>),

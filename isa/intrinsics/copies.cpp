@@ -1,4 +1,4 @@
-// The intrinsics that copy bursts of bytes or fill L1.
+// The intrinsics that copy bursts of bytes or fill L1, L0A and L0B.
 #include "isa/intrinsics/arguments.hpp"
 #include "isa/numbers/values.hpp"
 #include "isa/transfer/rejection.hpp"
@@ -167,19 +167,21 @@ void load_into_fractals(Call& call) {
 }
 
 // The configuration holds the repeats, the blocks in each and the gap between them.
-void fill_l1(Call& call) {
+template <Space kTo>
+void fill_matrix(Call& call) {
+    constexpr int64_t kUnit = kTo == Space::L1 ? kBlock : kFractalBytes;
     expect_operands(call, 3);
-    Place to = pointee(call, 0, Space::L1);
+    Place to = pointee(call, 0, kTo);
     const abi::Operand& value = call.scalar(2);
     if (size_of(to.type) < 2 || is_float(value.type))
         to.type = size_of(value.type) == 2 ? Type::U16 : Type::U32;
     require(size_of(to.type) <= 4 && value.type != Type::F64, "fills with elements of 16 or 32 bits");
     const auto configuration = static_cast<uint64_t>(call.integer(1));
-    const int64_t bytes = bit_field(configuration, 16, 15) * kBlock;
-    const Loop repeats{bit_field(configuration, 0, 15), bytes + bit_field(configuration, 32, 15) * kBlock};
+    const int64_t bytes = bit_field(configuration, 16, 15) * kUnit;
+    const Loop repeats{bit_field(configuration, 0, 15), bytes + bit_field(configuration, 32, 15) * kUnit};
     Transfer transfer(to);
     transfer.fill({.bytes = bytes, .loops = {repeats}}, value.bits);
-    transfer.emit(call, Pipe::Mte2);
+    transfer.emit(call, kTo == Space::L1 ? Pipe::Mte2 : Pipe::Mte1);
 }
 
 void set_pad_value(Call& call) {
@@ -208,8 +210,12 @@ const Registration kRegistered{
     on_a5("copy_gm_to_ubuf_align_v2", load_with_strides<Space::Ub>),
     on_a5("copy_gm_to_cbuf_align_v2", load_with_strides<Space::L1>),
     on_a5("copy_ubuf_to_gm_align_v2", store_with_strides),
-    {"create_cbuf_matrix", rejecting<fill_l1>},
-    {"create_cbuf_matrix_bf16", rejecting<fill_l1>},
+    {"create_cbuf_matrix", rejecting<fill_matrix<Space::L1>>},
+    {"create_cbuf_matrix_bf16", rejecting<fill_matrix<Space::L1>>},
+    on_a2a3("create_ca_matrix", rejecting<fill_matrix<Space::L0A>>),
+    on_a2a3("create_ca_matrix_bf16", rejecting<fill_matrix<Space::L0A>>),
+    on_a2a3("create_cb_matrix", rejecting<fill_matrix<Space::L0B>>),
+    on_a2a3("create_cb_matrix_bf16", rejecting<fill_matrix<Space::L0B>>),
     {"set_mov_pad_val", set_pad_value, Lowering::Kind::Query},
 };
 

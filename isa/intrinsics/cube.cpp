@@ -11,7 +11,7 @@ namespace {
 // (sums, left, right, m, k, n, unit flag, option, start from the bias, start from zero). On a2a3 the option
 // pads k to 16, and on a5 it forbids the one-row form. The bias's address is the upper half of the first.
 template <bool kScaled>
-void multiply(Call& call) {
+void multiply_matrices(Call& call) {
     expect_operands(call, 10);
     const int64_t m = field(call, 3, 16);
     const int64_t k = field(call, 4, 16);
@@ -135,8 +135,8 @@ void set_register(Call& call) {
 }
 
 const Registration kRegistered{
-    {"mad", multiply<false>},
-    on_a5("mad_mx", multiply<true>),
+    {"mad", multiply_matrices<false>},
+    on_a5("mad_mx", multiply_matrices<true>),
     on_a2a3("copy_matrix_cc_to_gm", rejecting<drain_sums<Space::Gm>>),
     on_a2a3("copy_matrix_cc_to_cbuf", rejecting<drain_sums<Space::L1>>),
     on_a2a3("set_nd_para", set_register<&FixpipeRegisters::matrices>, Lowering::Kind::Query),

@@ -34,6 +34,20 @@ void load_fractals(Call& call) {
     emit_load(call, kTo, {0, first, 2, {{kFractalRows, 2, kBlock}, {kFractalRows, kBlock, 2}, repeats}});
 }
 
+// (dst, src, first fractal, repeats, src's stride, dst's gap, stream, direction)
+template <Space kTo>
+void load_fractals_from_gm(Call& call) {
+    expect_operands(call, 8);
+    if (field(call, 7, 1) != 0) call.unsupported("with falling addresses");
+    Transfer transfer(pointee(call, 0, kTo), pointee(call, 1, Space::Gm));
+    transfer.copy({0,
+                   field(call, 2, 16) * kFractalBytes,
+                   kFractalBytes,
+                   {{field(call, 3, 8), (1 + field(call, 5, 16)) * kFractalBytes,
+                     field(call, 4, 16) * kFractalBytes}}});
+    transfer.emit(call, Pipe::Mte2);
+}
+
 // (dst, src, first square, repeats, src's stride, dst's gap, direction, the gap inside a square). A square of
 // 8-bit elements is two fractals high, and one of 32-bit elements two wide.
 template <Space kTo>
@@ -176,6 +190,11 @@ void unfold(Call& call) {
 const Registration kRegistered{
     on_a2a3("load_cbuf_to_ca", rejecting<load_fractals<Space::L0A>>),
     on_a2a3("load_cbuf_to_cb", rejecting<load_fractals<Space::L0B>>),
+    on_a2a3("load_gm_to_ca", rejecting<load_fractals_from_gm<Space::L0A>>),
+    on_a2a3("load_gm_to_cb", rejecting<load_fractals_from_gm<Space::L0B>>),
+    on_a2a3("load_gm_to_cbuf", rejecting<load_fractals_from_gm<Space::L1>>),
+    on_a2a3("load_cbuf_to_ca_s4", rejecting<load_fractals<Space::L0A>>),
+    on_a2a3("load_cbuf_to_cb_s4", rejecting<load_fractals<Space::L0B>>),
     on_a2a3("load_cbuf_to_ca_transpose", load_squares_transposed<Space::L0A>),
     on_a2a3("load_cbuf_to_cb_transpose", load_squares_transposed<Space::L0B>),
     on_a2a3("img2colv2_cbuf_to_ca", unfold<Space::L0A>),

@@ -1,6 +1,7 @@
 // a2a3's reductions of each repeat, each block or each pair of lanes.
 #include "aicsim/device_options.hpp"
 #include "isa/intrinsics/lanes.hpp"
+#include "isa/intrinsics/status.hpp"
 #include "isa/vector/reduction_order.hpp"
 #include "isa/vector/views.hpp"
 
@@ -31,6 +32,8 @@ struct Reduction {
     std::optional<Strided> values;
     std::optional<Strided> indices;
 
+    StatusRegister::Slot extreme;  // of all repeats: its index, above its bits
+
     [[nodiscard]] Type type() const { return src.place.type; }
 
     [[nodiscard]] Values reduce(const Memory& memory, int64_t repeat, const Sweep& sweep,
@@ -48,8 +51,8 @@ struct Reduction {
     }
 
     [[nodiscard]] uint64_t first_lane_with(const Sweep& sweep, const RepeatBuffer& buffer,
-                                           const Values& extreme) const {
-        const double wanted = decode_number(type(), load_element(type(), extreme.data()));
+                                           const Values& best) const {
+        const double wanted = decode_number(type(), load_element(type(), best.data()));
         for (const LaneRun& run : sweep.runs) {
             for (auto lane = static_cast<size_t>(run.first);
                  lane < static_cast<size_t>(run.first + run.count); ++lane) {
@@ -58,6 +61,12 @@ struct Reduction {
             }
         }
         return 0;
+    }
+
+    void keep_extreme(uint64_t index, const Values& value) const {
+        const uint64_t bits = load_element(type(), value.data());
+        const uint64_t best = extreme->value_or(bits) & UINT32_MAX;
+        if (!*extreme || combine_values(op, type(), best, bits) != best) *extreme = index << 32U | bits;
     }
 
     void execute(const Memory& memory) const {
@@ -69,6 +78,8 @@ struct Reduction {
             const Values reduced = reduce(memory, repeat, sweep, buffer);
             std::ranges::copy(reduced, results.begin());
             if (values) values->store(memory, repeat, written, results);
+            if (extreme)
+                keep_extreme(repeat * lanes.width + first_lane_with(sweep, buffer, reduced), reduced);
             if (!indices) return;
             store_element(indices->place.type, results.data(), 0, first_lane_with(sweep, buffer, reduced));
             indices->store(memory, repeat, written, results);
@@ -122,16 +133,42 @@ void reduce_groups(Call& call) {
     emit_values(call, reduction_of(call, kOp, kGroupBytes), VectorOp::ReduceBlock);
 }
 
+struct Accumulator : StatusRegister {};
+
+// The sums of the repeats are added up in order, and dst is left alone.
+void sum_into_accumulator(Call& call) {
+    const Reduction reduction = reduction_of(call, BinaryOp::Add, kRepeatBytes);
+    Instruction instruction =
+        vector_intrinsic(VectorOp::ReduceRepeat, reduction.type(), reduction.lanes.repeats());
+    reduction.src.declare(instruction, reduction.lanes, Access::Kind::Read);
+    // It adds no access, but this is how an instruction says that the scalar unit needs its values.
+    instruction.add_indexed_accesses = [reduction, total = call.core().state<Accumulator>().renew()](
+                                           const Memory& memory, Instruction&) {
+        uint64_t sum = 0;
+        reduction.lanes.for_each_repeat([&](int64_t repeat, const Sweep& sweep) {
+            RepeatBuffer buffer;
+            const Values reduced = reduction.reduce(memory, repeat, sweep, buffer);
+            sum = combine_values(BinaryOp::Add, reduction.type(), sum,
+                                 load_element(reduction.type(), reduced.data()));
+        });
+        *total = sum;
+    };
+    call.emit(std::move(instruction));
+}
+
 void sum_repeats(Call& call) {
     expect_operands(call, 7);
-    if (field(call, 6, 1) != 0) call.unsupported("into the accumulator register");
+    if (field(call, 6, 1) != 0) return sum_into_accumulator(call);
     emit_values(call, reduction_of(call, BinaryOp::Add, kRepeatBytes), VectorOp::ReduceRepeat);
 }
+
+struct Extreme : StatusRegister {};
 
 template <BinaryOp kOp>
 void find_extremes(Call& call) {
     expect_operands(call, 7);
     Reduction reduction = reduction_of(call, kOp, kRepeatBytes);
+    reduction.extreme = call.core().state<Extreme>().renew();
     const int64_t order = field(call, 6, 2);
     if (order == ONLY_VALUE) return emit_values(call, reduction, VectorOp::ReduceRepeat);
     const auto size = static_cast<int64_t>(size_of(reduction.type()));
@@ -147,6 +184,12 @@ void find_extremes(Call& call) {
 
 const Registration kRegistered{
     on_a2a3("vcadd", sum_repeats),
+    on_a2a3(
+        "get_acc_val", [](Call& call) { call.core().state<Accumulator>().read(call); },
+        Lowering::Kind::Query),
+    on_a2a3(
+        "get_max_min_cnt", [](Call& call) { call.core().state<Extreme>().read(call); },
+        Lowering::Kind::Query),
     on_a2a3("vcmax", find_extremes<BinaryOp::Maximum>),
     on_a2a3("vcmin", find_extremes<BinaryOp::Minimum>),
     on_a2a3("vcgadd", reduce_groups<BinaryOp::Add, kBlockBytes>),

@@ -8,6 +8,7 @@
 #include "isa/control/leftovers.hpp"
 #include "models/execution/call_tap.hpp"
 #include "models/execution/call_watcher.hpp"
+#include "models/execution/kernel_library.hpp"
 
 namespace aicsim::models {
 namespace {
@@ -114,7 +115,8 @@ void Actor::stop(StopCause cause, std::string reason, isa::SiteId site) {
 void Actor::mark_reached(isa::SiteId site, std::string_view mnemonic) {
     std::vector<std::string_view>& reached = run_.outcome.reached;
     if (site >= reached.size()) reached.resize(site + 1);
-    reached[site] = mnemonic;
+    reached[site] =
+        run_.options.library != nullptr ? run_.options.library->name_at(site, mnemonic) : mnemonic;
 }
 
 void Actor::count(isa::SiteId site) {
@@ -150,6 +152,7 @@ void Actor::access(const running_core::ScalarAccess& access) {
     Instruction instruction{.mnemonic = touched.writes() ? "store" : "load", .site = access.site};
     if (touched.region.space() == isa::Space::Ub) mark_reached(access.site, instruction.mnemonic);
     instruction.accesses.push_back(touched);
+    if (run_.options.library != nullptr) adopt(instruction);
     issue_as_is(instruction);
 }
 
@@ -173,6 +176,7 @@ uint64_t Actor::capacity(isa::Space space) const {
 
 void Actor::notify(isa::SiteId site, std::string_view mnemonic, const isa::Notice& notice) {
     recording_.reset();
+    if (run_.options.library != nullptr) mnemonic = run_.options.library->name_at(site, mnemonic);
     run_.observers.tell(&Observer::on_notice, view(), site, mnemonic, notice);
 }
 
@@ -183,9 +187,15 @@ void Actor::settle() {
 void Actor::issue(Instruction&& instruction) {
     if (watched_call_ != nullptr) [[unlikely]]
         run_.options.watcher->on_instruction(view(), watched_call_->operands, instruction);
+    if (run_.options.library != nullptr) [[unlikely]]
+        adopt(instruction);
     if (!KeptCall::can_hold(instruction)) recording_.reset();
     if (recording_) recording_->instructions.emplace_back(instruction);
     if (run_.options.edits == nullptr || !issue_substitutes(instruction)) issue_as_is(instruction);
+}
+
+[[gnu::noinline]] void Actor::adopt(Instruction& instruction) {
+    for (Instruction& addition : run_.options.library->adopt(view(), instruction)) issue_as_is(addition);
 }
 
 [[gnu::noinline]] bool Actor::issue_substitutes(const Instruction& instruction) {

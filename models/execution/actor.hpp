@@ -53,6 +53,7 @@ private:
     void decode(KeptInstruction& kept) const;
     // False if no edit applies.
     bool issue_substitutes(const isa::Instruction& instruction);
+    void adopt(isa::Instruction& instruction);
     void issue_as_is(isa::Instruction& instruction);
     void begin_issue(isa::Instruction& instruction);
     void watch_for_polls(isa::Instruction& instruction);

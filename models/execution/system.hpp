@@ -30,6 +30,8 @@ public:
 
 struct StandIns;
 
+class KernelLibrary;
+
 struct SystemOptions {
     int devices = 1;
     bool takes_one_task = false;  // a promise, with which less needs to be built and remembered
@@ -42,6 +44,7 @@ struct SystemOptions {
     SchedulePolicy* policy = nullptr;
     const SyncEdits* edits = nullptr;
     SyncAdditions* additions = nullptr;
+    KernelLibrary* library = nullptr;
     CallTap* tap = nullptr;
     CallWatcher* watcher = nullptr;
 };

@@ -40,6 +40,7 @@ struct Build {
     bool inserts_dcci = false;           // around scalar accesses to GM
     bool frees_vector_stack = false;
     bool frees_api_scratch = false;
+    bool has_auto_sync = false;            // the compiler orders some of Ascend C's calls by itself
     bool is_for_one_kind_of_core = false;  // by an option, and not by a guess
     bool is_declared_without_scheduler = false;
 };

@@ -13,9 +13,11 @@
 #include "sim/explore/verdict.hpp"
 #include "sim/fix/proposals.hpp"
 #include "sim/fix/verification.hpp"
+#include "sim/launch/operator_slots.hpp"
 #include "sim/launch/watchdog.hpp"
 #include "sim/launch/worker.hpp"
 #include "sim/launch/wrappers.hpp"
+#include "sim/operators/cases.hpp"
 
 namespace aicsim::sim {
 namespace {
@@ -97,6 +99,7 @@ KernelResult explore(const Kernel& kernel, const Settings& settings, const Witne
     search(trials, settings.launches(), true);
     launch_witnesses(trials, kernel.entries.all().front()->name);
     Judgement judgement = judge_trials(trials, settings);
+    doubt_invented_tiling(kernel, judgement.result);
     if (settings.repairs != Repairs::None) propose_fixes(trials, judgement, settings.repairs);
     if (settings.witnesses.empty()) witness_races(trials, settings.wanted_witnesses(), judgement);
     look_behind_prints(trials, judgement.result);
@@ -169,8 +172,8 @@ std::vector<KernelResult> check_file(const KernelFile& file) {
 }
 
 std::vector<KernelResult> check_isolated(const Settings& settings) {
-    return Worker([&] { return check_file(KernelFile::compile(settings)); }, blank_result(settings),
-                  settings.limits)
+    return Worker([&] { return check_file(KernelFile::compile(cases_of(settings, 1).front())); },
+                  blank_result(settings), settings.limits)
         .finish();
 }
 

@@ -1,35 +1,9 @@
 #include "sim/check/recorded_check.hpp"
 
-#include "sim/finding_lines.hpp"
+#include "sim/check/merging.hpp"
 
 namespace aicsim::sim {
 namespace {
-
-void add_ground(KernelResult& whole, const KernelResult& part) {
-    whole.coverage.add(part.coverage);
-    Explored& explored = *whole.explored;
-    const Explored& more = *part.explored;
-    explored.launches += more.launches;
-    std::set<int> blocks(explored.blocks.begin(), explored.blocks.end());
-    blocks.insert(more.blocks.begin(), more.blocks.end());
-    explored.blocks.assign(blocks.begin(), blocks.end());
-    if (more.branches_taken <= explored.branches_taken) return;
-    std::tie(explored.branches, explored.branches_taken, explored.one_way) =
-        std::tie(more.branches, more.branches_taken, more.one_way);
-}
-
-void add_findings(KernelResult& whole, std::vector<Finding> findings) {
-    std::set<FindingIdentity> known;
-    int causes = 0;
-    for (const Finding& finding : whole.findings) {
-        known.emplace(finding);
-        causes = std::max(causes, finding.cause);
-    }
-    for (Finding& finding : findings) {
-        if (finding.cause > 0) finding.cause += causes;
-        if (!known.contains(FindingIdentity(finding))) whole.findings.push_back(std::move(finding));
-    }
-}
 
 // A warning that invented inputs show would be less than a note.
 void keep_errors_as_notes(std::vector<Finding>& findings) {

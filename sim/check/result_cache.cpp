@@ -6,13 +6,17 @@
 #include <filesystem>
 
 #include "sim/check/kernel_check.hpp"
+#include "sim/check/operator_check.hpp"
+#include "sim/compile/ascend_c_library.hpp"
 #include "sim/compile/cache_folder.hpp"
 #include "sim/compile/files.hpp"
 #include "sim/compile/own_headers.hpp"
 #include "sim/compile/toolchain.hpp"
 #include "sim/explore/run_command.hpp"
 #include "sim/launch/inputs.hpp"
+#include "sim/launch/operator_case.hpp"
 #include "sim/launch/worker.hpp"
+#include "sim/operators/cases.hpp"
 #include "sim/result_json.hpp"
 
 namespace aicsim::sim {
@@ -91,6 +95,12 @@ std::string ResultCache::key_of(const Settings& settings) const {
             key += fmt::format(" {}={} {}", name, value, hash_of_input(value));
     }
     for (const int blocks : settings.other_blocks) key += fmt::format(" {}", blocks);
+    key += settings.auto_sync_reason;
+    for (const char* name : kLibraryVariables) key += '\n' + environment(name);
+    if (const auto& one = settings.operator_case) {
+        key += one->origin;
+        if (one->tiling) key.append(reinterpret_cast<const char*>(one->tiling->data()), one->tiling->size());
+    }
     return key;
 }
 
@@ -120,8 +130,14 @@ std::optional<std::vector<KernelResult>> ResultCache::recall(const Assignment& a
 
 std::vector<KernelResult> ResultCache::check(const Assignment& assignment) const {
     const auto compile_and_check = [&] {
-        const auto file = assignment.is_named ? KernelFile::compile(assignment.settings)
-                                              : KernelFile::compile_if_kernel(assignment.settings);
+        const std::vector<Settings> cases = cases_of(assignment.settings, most_cases(assignment.settings));
+        if (cases.front().operator_case) {
+            return std::vector{check_operator(cases, [&](const Settings& one) {
+                return attempt([&] { return check(KernelFile::compile(one)); }, blank_result(one));
+            })};
+        }
+        const auto file = assignment.is_named ? KernelFile::compile(cases.front())
+                                              : KernelFile::compile_if_kernel(cases.front());
         if (!file) return std::vector<KernelResult>();
         std::vector<KernelResult> results = check(*file);
         for (const Settings& other : file->on_other_target) {

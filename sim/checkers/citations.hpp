@@ -19,6 +19,13 @@ public:
     // "`total`" if the source names the operand, and otherwise the memory or buffer.
     [[nodiscard]] std::string operand(const Mention& instruction, int operand,
                                       const isa::Region& region) const;
+    // As the user wrote it; empty if unknown.
+    [[nodiscard]] std::string written_operand(const Mention& instruction, int operand) const {
+        return sources_.operand_name(instruction.site, instruction.mnemonic, operand);
+    }
+    [[nodiscard]] ApiCall api_call(const Mention& instruction) const {
+        return sources_.api_call_at(instruction.site);
+    }
     // Replaces $0 to $9 with the names of the operands.
     [[nodiscard]] std::string with_operands(const Mention& instruction, std::string_view text) const;
     // "UB [0x0, 0x800)", or "GM `out` [0x40, 0x80)".

@@ -107,7 +107,8 @@ void describe_within_core(const Race& race, Finding& finding) {
     finding.notes.push_back(fmt::format("{}; first on {}", cause(race), race.second_core));
     if (are_steps_of_one_call(race, finding.locations[1], finding.locations[0])) {
         finding.notes.emplace_back(
-            "unless the two come from different turns of a loop, the fault is pto-isa's and must be fixed "
+            "unless the two come from different turns of a loop, the fault is the library's and must be "
+            "fixed "
             "there");
     }
     if (is_scratch(race.first) || is_scratch(race.second)) {

@@ -14,6 +14,7 @@
 #include <memory>
 
 #include "sim/compile/files.hpp"
+#include "sim/compile/process.hpp"
 #include "sim/compile/request.hpp"
 
 namespace aicsim::sim {
@@ -27,11 +28,6 @@ constexpr size_t kPieceBytes = 128 << 10;
 // A file used within this time may be needed by a run that is under way.
 constexpr time_t kBusySeconds = 300;
 constexpr time_t kSecondsBetweenTrims = 60;
-
-std::string environment(const char* name) {
-    const char* value = std::getenv(name);
-    return value != nullptr ? value : "";
-}
 
 fs::path chosen_folder() {
     if (const std::string own = environment("AICSIM_CACHE"); !own.empty()) return own;
@@ -60,6 +56,20 @@ bool is_ours(const std::string& name) {
     return std::min(name.find_first_not_of("0123456789abcdef"), name.size()) == kHashDigits;
 }
 
+uint64_t bytes_under(const fs::path& folder) {
+    uint64_t bytes = 0;
+    std::error_code error, ignored;
+    for (fs::recursive_directory_iterator at(folder, error), end; !error && at != end; at.increment(error))
+        bytes += at->is_regular_file(ignored) ? at->file_size(ignored) : 0;
+    return bytes;
+}
+
+bool evict(const CachedFile& file) {
+    std::error_code error;
+    return fs::remove_all(file.path, error) > 0 && !error;
+}
+
+// A copy of the Ascend C headers counts as one.
 std::vector<CachedFile> cached_files() {
     std::vector<CachedFile> files;
     std::error_code error;
@@ -70,10 +80,11 @@ std::vector<CachedFile> cached_files() {
         if (at.depth() == 0) continue;
         at.disable_recursion_pending();
         struct stat status {};
-        if (is_ours(at->path().filename()) && lstat(at->path().c_str(), &status) == 0 &&
-            S_ISREG(status.st_mode)) {
+        if (!is_ours(at->path().filename()) || lstat(at->path().c_str(), &status) != 0) continue;
+        if (S_ISREG(status.st_mode))
             files.push_back({status.st_ctime, at->path(), static_cast<uint64_t>(status.st_size)});
-        }
+        if (S_ISDIR(status.st_mode) && at->path().parent_path().filename() == "ascend-c")
+            files.push_back({status.st_ctime, at->path(), bytes_under(at->path())});
     }
     return files;
 }
@@ -135,12 +146,12 @@ void trim_cache() {
     for (const CachedFile& file : files) {
         if (std::time(nullptr) - file.used < kBusySeconds) break;
         const bool abandoned = file.path.ends_with(".part");
-        if ((bytes > limit || abandoned) && unlink(file.path.c_str()) == 0) bytes -= file.bytes;
+        if ((bytes > limit || abandoned) && evict(file)) bytes -= file.bytes;
     }
 }
 
 void clear_cache() {
-    for (const CachedFile& file : cached_files()) unlink(file.path.c_str());
+    for (const CachedFile& file : cached_files()) evict(file);
 }
 
 std::string content_hash(std::string_view bytes) {

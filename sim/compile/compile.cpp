@@ -41,7 +41,7 @@ CompiledKernel compile_tree(const CompileRequest& request, const SourceTree& tre
     const Staging staging(tree, pass_of(kind), {.keeps_paths = request.is_for_debugger});
     const bool needs_layouts = !request.takes_own_tensor_header && may_declare_simpler_records(tree);
     Words flags = kernel_flags(needs_layouts || request.is_for_debugger || tree.launches_plain_functions ||
-                               tree.mentions("__global__"));
+                               tree.ascend_c != nullptr || tree.mentions("__global__"));
     if (needs_layouts)
         flags.emplace_back(host_compiler().is_clang ? "-fstandalone-debug" : "-femit-class-debug-always");
     if (may_have_wide_types(tree)) append(flags, wide_access_flags());
@@ -49,6 +49,7 @@ CompiledKernel compile_tree(const CompileRequest& request, const SourceTree& tre
         Translation{request, pass_of(kind), tree, staging, flags, {"aicsim/device.hpp"}}.shared_object();
     compiled.kind = kind;
     compiled.build = build_defined_by(request.defines);
+    compiled.build.has_auto_sync = tree.ascend_c != nullptr && request.has_auto_sync;
     return compiled;
 }
 

@@ -10,7 +10,7 @@ struct UserFile {
     std::string compiled_as;  // its name in the debug information
     std::string name;         // its name in reports
     std::string text;
-    bool is_library = false;  // from a checkout of pto-isa
+    bool is_library = false;  // from a checkout of pto-isa, or the whole folder of Ascend C's headers
 };
 
 struct CompiledKernel {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "sim/compile/ascend_c_library.hpp"
 #include "sim/compile/cache_folder.hpp"
 #include "sim/compile/own_headers.hpp"
 #include "sim/text/source_text.hpp"
@@ -28,6 +29,9 @@ std::optional<Location> location_in(const std::string& line, const std::vector<U
 }  // namespace
 
 std::string in_users_terms(std::string output, const std::vector<UserFile>& files) {
+    if (!files.empty() && files.back().compiled_as == AscendCLibrary::kCompiledAs)
+        replace_all(output, AscendCLibrary::find(files.back().name)->copy() + '/',
+                    AscendCLibrary::kCompiledAs);
     for (const UserFile& file : files) {
         replace_all(output, "./" + file.compiled_as, file.compiled_as);
         replace_all(output, file.compiled_as, file.name);

@@ -29,7 +29,6 @@ constexpr std::array<Switch, 7> kSwitches{{
     {"cce-enable-pto-passes", true, "__PTO_AUTO__", nullptr},
 }};
 
-// The compiler's own synchronisation follows Ascend C's tensors, and adds nothing to other code.
 bool changes_no_result(std::string_view name) {
     return is_one_of(name, {"cce-fatobj-link",
                             "cce-aicore-only",
@@ -38,7 +37,6 @@ bool changes_no_result(std::string_view name) {
                             "asc-aicore-lang",
                             "cce-pto-enable",
                             "cce-enable-print",
-                            "cce-auto-sync",
                             "cce-auto-sync-log",
                             "cce-mask-opt",
                             "cce-aicore-mask-opt",
@@ -153,7 +151,10 @@ void DeviceFlags::read_switch(const std::string& word) {
     const std::string name = word.substr(start, equals - start);
     const bool is_on =
         equals == std::string::npos || !is_one_of(word.substr(equals + 1), {"false", "off", "0"});
-    if (const auto* known = std::ranges::find(kSwitches, name, &Switch::name); known != kSwitches.end()) {
+    if (name == "cce-auto-sync") {
+        auto_sync = is_on;
+    } else if (const auto* known = std::ranges::find(kSwitches, name, &Switch::name);
+               known != kSwitches.end()) {
         std::erase(defines, known->macro);
         if (is_on == known->when) defines.emplace_back(known->macro);
     } else if (!changes_no_result(name) && (name.starts_with("cce-") || word.starts_with("--"))) {

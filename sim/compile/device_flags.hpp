@@ -13,6 +13,7 @@ struct DeviceFlags {
     std::optional<isa::LaunchKind> core;
     std::string arch_flag;  // as it was given
     std::string chip;
+    std::optional<bool> auto_sync;
     Words defines;  // through which the other options reach a kernel
     Words unknown;
 

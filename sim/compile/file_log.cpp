@@ -1,8 +1,10 @@
 #include "sim/compile/file_log.hpp"
 
+#include <fmt/format.h>
 #include <filesystem>
 #include <utility>
 
+#include "sim/compile/ascend_c_library.hpp"
 #include "sim/compile/cache_folder.hpp"
 #include "sim/compile/files.hpp"
 #include "sim/compile/own_headers.hpp"
@@ -23,6 +25,9 @@ FileLog* open_log = nullptr;
 std::string answer_to(Question question, const std::string& path) {
     if (question == Question::Stamp) return stamp_of(path);
     if (question == Question::Repository) return answer_from_repository(path);
+    if (question == Question::Listing)
+        return content_hash(fmt::to_string(fmt::join(files_under(path), "\n")));
+    if (question == Question::Library) return fingerprint_of_library(path);
     if (question == Question::Contents) {
         if (const auto bytes = read_file(path, kLargestLoggedFile)) return content_hash(*bytes);
     }

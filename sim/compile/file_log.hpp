@@ -15,6 +15,8 @@ public:
         Kind = 'k',        // whether there is a file, a folder or nothing
         Contents = 'c',    // of a file
         Stamp = 's',       // a file's size and time
+        Listing = 'd',     // the names of the files under a folder
+        Library = 'l',     // what a folder of Ascend C headers holds
         Repository = 'r',  // where it holds some files
     };
 

@@ -5,6 +5,8 @@
 #include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <algorithm>
+#include <filesystem>
 
 #include <cerrno>
 #include <cstdio>
@@ -69,6 +71,18 @@ void write_file(const std::string& path, std::string_view bytes) {
         fail_to_write(path);
     }
     scratch.keep_as(path);
+}
+
+std::vector<std::string> files_under(const std::string& folder) {
+    FileLog::note(FileLog::Question::Listing, folder);
+    std::vector<std::string> files;
+    std::error_code error, ignored;
+    for (std::filesystem::recursive_directory_iterator at(folder, error), end; !error && at != end;
+         at.increment(error)) {
+        if (at->is_regular_file(ignored)) files.push_back(at->path());
+    }
+    std::ranges::sort(files);
+    return files;
 }
 
 bool is_regular_file(const std::string& path) {

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace aicsim::sim {
 
@@ -14,6 +15,9 @@ std::optional<std::string> read_file(const std::string& path, size_t limit = SIZ
 void write_file(const std::string& path, std::string_view bytes);
 
 bool is_regular_file(const std::string& path);
+
+// At any depth, sorted.
+std::vector<std::string> files_under(const std::string& folder);
 
 // While it lives, `read_file` gives this text for the path, here and in the processes that fork from this
 // one.

@@ -10,9 +10,9 @@
 namespace aicsim::sim {
 namespace {
 
-// Format 2 ends before the traits of the builds, and format 3 before the file.
-constexpr std::array<std::string_view, 3> kFormats{"aicsim module 2", "aicsim module 3", "aicsim module 4"};
-
+// Format 2 ends before the traits of the builds, format 3 before the file, and format 4 before auto-sync.
+constexpr std::array<std::string_view, 4> kFormats{"aicsim module 2", "aicsim module 3", "aicsim module 4",
+                                                   "aicsim module 5"};
 constexpr std::array kTraits{&models::Build::discards_scalar_cache, &models::Build::inserts_dcci,
                              &models::Build::frees_vector_stack, &models::Build::frees_api_scratch,
                              &models::Build::is_for_one_kind_of_core};
@@ -84,6 +84,8 @@ std::string pack(const Module& module) {
         body += number_field(list->size());
         for (const std::string& item : *list) body += field(item);
     }
+    for (const CompiledKernel& object : module.objects)
+        body += number_field(object.build.has_auto_sync ? 1 : 0);
     return field(kFormats.back()) + field(content_hash(body)) + body;
 }
 
@@ -112,6 +114,8 @@ Module unpack(const char* packed) {
         list->resize(reader.number());
         for (std::string& item : *list) item = reader.text();
     }
+    if (reader.format() == kFormats[2]) return module;
+    for (CompiledKernel& object : module.objects) object.build.has_auto_sync = reader.number() != 0;
     return module;
 }
 

@@ -52,7 +52,9 @@ bool is_heavy(const SourceFile::Include* include) {
 
 // Light headers at the end are left out, so that more files share the result.
 std::string prefix_of(const SourceTree& tree, const Staging& staging, const Words& forced) {
-    std::vector<const SourceFile::Include*> leading = leading_includes(tree);
+    // All kernels in Ascend C share the library, which is most of what each of them reads.
+    std::vector<const SourceFile::Include*> leading;
+    if (tree.ascend_c == nullptr) leading = leading_includes(tree);
     while (!leading.empty() && !is_heavy(leading.back())) leading.pop_back();
     std::string prefix;
     for (const std::string& name : forced) prefix += "#include <" + name + ">\n";
@@ -77,7 +79,7 @@ PrecompiledHeader::PrecompiledHeader(const SourceTree& tree, const Staging& stag
 
     const bool seen_before = mark_used(folder_ + header_);
     write_file(folder_ + header_, prefix);
-    is_usable_ = seen_before && (is_sealed() || build(command));
+    is_usable_ = (seen_before || tree.ascend_c != nullptr) && (is_sealed() || build(command));
 }
 
 // A compiler may well load a damaged one, and make a wrong object of it.

@@ -109,6 +109,11 @@ ProcessResult run_process(const Words& command, const std::string& folder) {
     return result;
 }
 
+std::string environment(const char* name) {
+    const char* value = std::getenv(name);
+    return value != nullptr ? value : "";
+}
+
 bool is_own_child() {
     return std::getenv("AICSIM_CHILD") != nullptr;
 }

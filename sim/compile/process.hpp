@@ -21,6 +21,9 @@ int run_attached(const Words& command);
 // Whether one of the two started this process or one of its ancestors.
 bool is_own_child();
 
+// Empty if the variable is not set.
+std::string environment(const char* name);
+
 // The absolute path that a shell would run.
 std::optional<std::string> find_program(const std::string& name);
 

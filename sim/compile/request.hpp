@@ -9,6 +9,11 @@
 
 namespace aicsim::sim {
 
+// What an operator's build generates for one choice of types and tiling key.
+struct OperatorBuild {
+    std::string beginning, ending;  // of the kernel's file
+};
+
 struct CompileRequest {
     std::string file;  // as the user gave it, which is how reports name it
     isa::Arch arch = isa::kDefaultArch;
@@ -17,6 +22,10 @@ struct CompileRequest {
     std::string pto_isa;                      // a checkout to use in place of the built-in headers
     std::vector<std::string> forced_headers;  // as with -include; absolute, or a name to search for
     std::string standard = "gnu++17";
+    // The vendor's Ascend C headers, as the user names them. They are looked for if this is empty.
+    std::string ascend_c;
+    bool has_auto_sync = true;
+    std::optional<OperatorBuild> operator_build;
     // A checkout of simpler and the name of its runtime. By default both follow from where the file lies.
     std::string simpler, simpler_runtime;
     bool launches_plain_functions = false;  // the file's own AICORE functions are its entries

@@ -149,7 +149,8 @@ std::string apply_edits(const Tokens& tokens, std::vector<Edit> edits) {
     std::string text;
     size_t copied = 0;
     for (const Edit& edit : edits) {
-        const size_t start = tokens.offset_of(edit.range.begin);
+        const size_t start = edit.follows_previous ? tokens.end_offset_of(edit.range.begin - 1)
+                                                   : tokens.offset_of(edit.range.begin);
         if (start < copied) continue;
         const std::string_view old = tokens.text_of(edit.range);
         text += source.substr(copied, start - copied);

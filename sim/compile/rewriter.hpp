@@ -11,6 +11,7 @@ namespace aicsim::sim {
 struct Edit {
     TokenRange range;
     std::string text;
+    bool follows_previous = false;  // an insertion goes straight after the token before, and so on its line
 };
 
 // [aicore].

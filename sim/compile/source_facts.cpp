@@ -133,14 +133,26 @@ void narrow_to_entries(const CompileRequest& request, SourceFacts& facts) {
     facts.core_reason = fmt::format("it has an entry only for {} cores", isa::name(*facts.core));
 }
 
+// Code for the cube alone leaves no trace in the vector cores' build.
+bool names_cube_cores(const SourceTree& tree) {
+    return std::ranges::any_of(
+        std::array{"ASCEND_IS_AIC", "ASCEND_IS_AIV", "ASCEND_IS_NOT_AIC", "ASCEND_IS_NOT_AIV", "g_coreType",
+                   "__DAV_CUBE__", "__DAV_VEC__", "__DAV_C220_CUBE__", "__DAV_C220_VEC__", "SPLIT_CORE_CUBE",
+                   "SPLIT_CORE_VEC", "ASCENDC_CUBE_ONLY", "MatmulImpl", "Mmad", "REGIST_MATMUL_OBJ",
+                   "__cube__", "__mix__"},
+        [&](const char* word) { return tree.mentions(word); });
+}
+
+constexpr std::string_view kAscendC = "Ascend C";
+
 std::string_view unsupported_kind(std::string_view word) {
-    if (is_one_of(word, {"LocalTensor", "TQue", "TBuf"})) return "Ascend C";
+    if (is_one_of(word, {"LocalTensor", "TQue", "TQueBind", "TBuf"})) return kAscendC;
     if (word.starts_with("__simt_")) return "SIMT code";
     if (is_one_of(word, {"__VEC_SCOPE__", "__simd_vf__", "RegTensor"})) return "register-level vector code";
     return {};
 }
 
-std::optional<Obstacle> find_unsupported(const SourceFile& file) {
+std::optional<Obstacle> find_unsupported(const SourceFile& file, isa::Arch arch) {
     for (size_t i = 0; i < file.tokens.size(); ++i) {
         const Token& token = file.tokens[i];
         if (!token.is_identifier() || token.in_directive || !file.is_live(i)) continue;
@@ -151,7 +163,14 @@ std::optional<Obstacle> find_unsupported(const SourceFile& file) {
                                 line_of(file.text, token.line),
                                 token.column,
                                 static_cast<int>(token.text.size())};
-        return Obstacle{fmt::format("unsupported: {} (`{}`) is not modelled", kind, token.text),
+        const bool needs_library =
+            kind == kAscendC && isa::architecture_of(arch).vector_unit != isa::VectorUnit::Registers;
+        return Obstacle{needs_library
+                            ? fmt::format("unsupported: Ascend C (`{}`) needs the vendor's headers: give a "
+                                          "checkout of asc-devkit, or a toolkit, with --ascend-c DIR",
+                                          token.text)
+                            : fmt::format("unsupported: {} (`{}`) is not modelled{}", kind, token.text,
+                                          kind == kAscendC ? " on a5" : ""),
                         {},
                         location,
                         false,
@@ -250,11 +269,15 @@ SourceFacts inspect_source(const CompileRequest& request) {
     facts.has_plain_functions =
         facts.entry_kind == EntryKind::None && !plain_functions(tree.files.front().tokens).empty();
     find_entries(tree, facts);
+    facts.is_ascend_c = tree.ascend_c != nullptr || is_written_in_ascend_c(tree);
+    facts.has_ascend_c_library = tree.ascend_c != nullptr;
+    facts.names_cube_cores = facts.is_ascend_c && names_cube_cores(tree);
     if (!infer_from_path(request.file, facts) && infer_from_text(tree, facts))
         facts.other_half = lines_of_other_half(without_library, *facts.core);
     if (facts.core == LaunchKind::Mixed) narrow_to_entries(request, facts);
     for (const SourceFile& file : tree.files) {
-        if (!facts.unsupported) facts.unsupported = find_unsupported(file);
+        if (!facts.unsupported && !facts.has_ascend_c_library)
+            facts.unsupported = find_unsupported(file, request.arch);
     }
     facts.may_be_auto_mode = looks_like_auto_mode(tree);
     return facts;

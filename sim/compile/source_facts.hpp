@@ -29,6 +29,8 @@ struct SourceFacts {
     bool has_launches = false;         // it holds a <<<>>>
     bool has_plain_functions = false;  // that could be launched, for want of an entry
     bool may_be_auto_mode = false;
+    bool is_ascend_c = false, has_ascend_c_library = false;
+    bool names_cube_cores = false;  // in Ascend C's words
     // Ascend C, SIMT or register-level code, which is the likely cause if the file does not compile.
     std::optional<Obstacle> unsupported;
     std::vector<WrittenEntry> entries;

@@ -38,8 +38,9 @@ bool is_part_of_library_that_we_lack(const std::string& name) {
 
 class TreeReader {
 public:
-    TreeReader(const CompileRequest& request, Pass pass)
+    TreeReader(const CompileRequest& request, Pass pass, const AscendCLibrary* library)
         : request_(request),
+          library_(library),
           macros_(known_macros(request, pass)),
           // A first look is about the kernel, of which the runtime's many headers say nothing.
           simpler_(pass == Pass::Either ? Words{} : simpler_include_folders(request)),
@@ -49,6 +50,8 @@ public:
         add(request_.file, Origin::Author);
         tree_.files[0].name = request_.file;
         tree_.launches_plain_functions = request_.launches_plain_functions;
+        tree_.ascend_c = library_;
+        tree_.operator_build = request_.operator_build;
         follow_new_files();
         // simpler's folders are known. Any other file may have its entry in a header that lies elsewhere.
         if (request_.searches_repository && simpler_include_folders(request_).empty()) {
@@ -79,7 +82,9 @@ private:
             const auto is_ours = [&](const char* folder) {
                 return is_regular_file(own_headers() + folder + include.name);
             };
-            if (include.file || is_ours("/") || is_ours("/simpler/") || is_ours("/pto/")) continue;
+            if (include.file || is_ours("/") || is_ours("/simpler/") || is_ours("/pto/") ||
+                is_in_library(include.name))
+                continue;
             Words folders = folders_for_header(request_, include.name);
             // The build has the folders on its path that supplied other headers.
             const auto known = std::ranges::find_first_of(found_folders_, folders);
@@ -132,10 +137,14 @@ private:
             if (const auto beside = look_in({fs::path(from.path).parent_path()}, from.origin)) return beside;
         }
         if (const auto library = look_in(pto_isa_, Origin::PtoIsa)) return library;
-        if (is_regular_file(own_headers() + '/' + name)) return std::nullopt;
+        if (is_regular_file(own_headers() + '/' + name) || is_in_library(name)) return std::nullopt;
         if (const auto given = look_in(request_.include_folders, Origin::Author)) return given;
         if (name == "tensor.h" && request_.takes_own_tensor_header) return std::nullopt;
         return look_in(simpler_, Origin::Simpler);
+    }
+
+    [[nodiscard]] bool is_in_library(const std::string& name) const {
+        return library_ != nullptr && library_->supplies(name);
     }
 
     static bool is_system_folder(const std::string& folder) {
@@ -156,6 +165,7 @@ private:
     }
 
     const CompileRequest& request_;
+    const AscendCLibrary* library_;
     KnownMacros macros_;
     Words simpler_;
     Words pto_isa_;
@@ -186,7 +196,32 @@ bool SourceTree::mentions(std::string_view token) const {
 }
 
 SourceTree read_source_tree(const CompileRequest& request, Pass pass) {
-    return TreeReader(request, pass).read();
+    const auto library = [&] {
+        return isa::architecture_of(request.arch).vector_unit == isa::VectorUnit::Registers
+                   ? nullptr
+                   : AscendCLibrary::find(request.ascend_c);
+    };
+    if (request.operator_build) return TreeReader(request, pass, library()).read();
+    SourceTree tree = TreeReader(request, pass, nullptr).read();
+    if (!is_written_in_ascend_c(tree) || library() == nullptr) return tree;
+    return TreeReader(request, pass, library()).read();
+}
+
+bool is_written_in_ascend_c(const SourceTree& tree) {
+    bool includes_library = false, includes_pto = false;
+    for (const SourceFile& file : tree.files) {
+        for (const SourceFile::Include& include : file.includes) {
+            const std::string name = fs::path(include.name).filename();
+            includes_pto |= include.name.starts_with("pto/");
+            includes_library |=
+                !include.file &&
+                (name.starts_with("kernel_operator") || name.ends_with("_intf.h") ||
+                 is_one_of(name, {"tikicpulib.h", "tiling_api.h", "platform_ascendc.h", "asc_simd.h"}));
+        }
+    }
+    return includes_library &&
+           (!includes_pto || std::ranges::any_of(std::array{"LocalTensor", "TQue", "TBuf"},
+                                                 [&](const char* word) { return tree.mentions(word); }));
 }
 
 std::string read_source(const std::string& path) {

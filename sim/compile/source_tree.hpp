@@ -3,6 +3,7 @@
 
 #include <deque>
 
+#include "sim/compile/ascend_c_library.hpp"
 #include "sim/compile/target_macros.hpp"
 
 namespace aicsim::sim {
@@ -41,9 +42,15 @@ struct SourceTree {
     // Those in the repository between which an include could not be decided.
     Words undecided_headers;
     bool launches_plain_functions = false;  // see CompileRequest
+    // It is compiled against these headers, which are not among the files.
+    const AscendCLibrary* ascend_c = nullptr;
+    std::optional<OperatorBuild> operator_build;
 
     [[nodiscard]] bool mentions(std::string_view token) const;
 };
+
+// Whether it needs more of Ascend C than the few names that PTO kernels borrow. It only chooses the headers.
+bool is_written_in_ascend_c(const SourceTree& tree);
 
 // Throws CompileError.
 SourceTree read_source_tree(const CompileRequest& request, Pass pass);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "sim/compile/ascend_c_edits.hpp"
 #include "sim/compile/cache_folder.hpp"
 #include "sim/compile/files.hpp"
 #include "sim/compile/launch_syntax.hpp"
@@ -57,14 +58,20 @@ std::string Staging::rewritten(const SourceFile& file, std::vector<Edit> edits) 
     if (options_.drops_device_functions) add(edits, edits_without_device_functions(file.tokens));
     add(edits, edits_for_any_code(file.tokens));
     if (!for_host) add(edits, edits_for_device_code(file.tokens));
+    if (!for_host && tree_.ascend_c != nullptr)
+        add(edits, edits_for_ascend_c_entries(file.tokens, tree_.operator_build.has_value()));
     if (tree_.launches_plain_functions && &file == &tree_.files.front()) {
         for (const size_t at : plain_functions(file.tokens)) edits.push_back({{at, at + 1}, "__global__"});
     }
-    return (options_.keeps_paths   ? line_directive(path_of(file))
-            : options_.keeps_names ? line_directive(file.name)
-                                   : "") +
-           apply_edits(file.tokens, std::move(edits)) +
-           (&file == &tree_.files.front() ? options_.ending : "");
+    const bool is_first = &file == &tree_.files.front();
+    const OperatorBuild generated =
+        is_first ? tree_.operator_build.value_or(OperatorBuild()) : OperatorBuild();
+    return generated.beginning +
+           (options_.keeps_paths          ? line_directive(path_of(file))
+            : options_.keeps_names        ? line_directive(file.name)
+            : generated.beginning.empty() ? ""
+                                          : "#line 1\n") +
+           apply_edits(file.tokens, std::move(edits)) + generated.ending + (is_first ? options_.ending : "");
 }
 
 Staging::Staging(const SourceTree& tree, Pass pass, StagingOptions options)
@@ -86,6 +93,7 @@ std::vector<UserFile> Staging::user_files() const {
     for (size_t i = 0; i < names_.size(); ++i)
         files.push_back({options_.keeps_paths ? path_of(tree_.files[i]) : names_[i], tree_.files[i].name,
                          tree_.files[i].text, tree_.files[i].origin == Origin::PtoIsa});
+    if (tree_.ascend_c != nullptr) files.push_back(tree_.ascend_c->as_folder());
     return files;
 }
 

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "isa/registry.hpp"
+#include "sim/compile/ascend_c_edits.hpp"
 #include "sim/compile/cache_folder.hpp"
 #include "sim/compile/compiler_output.hpp"
 #include "sim/compile/exports.hpp"
@@ -19,23 +20,47 @@
 namespace aicsim::sim {
 namespace {
 
+// Operators, and their tests, are built in the older way, in which DT_FLOAT and its like are macros.
+Words ascend_c_flags(const Translation& translation) {
+    const SourceTree& tree = translation.tree;
+    Words flags{"-DAICSIM_ASCEND_C", "-DAICSIM_CCE_AICORE=220"};
+    if (!tree.operator_build && !tree.mentions("ICPU_RUN_KF"))
+        append(flags, {"-DAICSIM_NPU_DEVICE",
+                       translation.pass == Pass::Host ? "-D__NPU_HOST__" : "-D__NPU_DEVICE__"});
+    if (translation.pass == Pass::Host) return flags;
+    // The library leaves parts of its tensors unset, which the hooks would otherwise read as they lie.
+    // Clang's driver takes this only from version 16 on.
+    if (host_compiler().is_clang) flags.emplace_back("-Xclang");
+    flags.emplace_back("-ftrivial-auto-var-init=zero");
+    return flags;
+}
+
 Words all_flags(const Translation& translation) {
     Words flags = language_flags(translation.request.standard);
     append(flags, macro_flags(translation.request, translation.pass));
+    if (translation.tree.ascend_c != nullptr) append(flags, ascend_c_flags(translation));
     append(flags, translation.flags);
     return flags;
 }
 
 Words include_flags(const SourceTree& tree) {
-    Words flags{"-I", own_headers()};
+    Words flags = tree.ascend_c != nullptr ? tree.ascend_c->include_flags() : Words{};
+    append(flags, {"-I", own_headers()});
     for (const std::string& folder : tree.search_folders) append(flags, {"-I", folder});
     // Device builds put pto-isa's include/pto on the path too.
     append(flags, {"-I", own_headers() + "/simpler", "-I", own_headers() + "/pto"});
     return flags;
 }
 
-Words forced_headers(const Translation& translation) {
+Words own_prefix_of(const Translation& translation) {
     Words headers = translation.own_prefix;
+    if (translation.tree.ascend_c != nullptr && std::ranges::count(headers, "aicsim/device.hpp") > 0)
+        headers.emplace_back("aicsim/ascend_c/prelude.hpp");
+    return headers;
+}
+
+Words forced_headers(const Translation& translation) {
+    Words headers = own_prefix_of(translation);
     append(headers, translation.request.forced_headers);
     return headers;
 }
@@ -44,7 +69,8 @@ Words forced_headers(const Translation& translation) {
 // the sources may name one unseen.
 Words trimming_flags(const Translation& translation) {
     const SourceTree& tree = translation.tree;
-    if (!translation.request.pto_isa.empty() || !tree.search_folders.empty() || tree.mentions("##"))
+    if (!translation.request.pto_isa.empty() || tree.ascend_c != nullptr || !tree.search_folders.empty() ||
+        tree.mentions("##"))
         return {};
     std::set<std::string_view> names;
     for (const SourceFile& file : tree.files) {
@@ -66,7 +92,8 @@ Words outside_dependencies(const std::string& makefile) {
     Words paths = prerequisites(read_file(makefile).value_or(""));
     std::erase_if(paths, [](const std::string& path) {
         return !path.starts_with('/') || path.starts_with(own_headers() + '/') ||
-               path.starts_with(cache_folder() + "/sources/");
+               path.starts_with(cache_folder() + "/sources/") ||
+               path.starts_with(cache_folder() + "/ascend-c/");
     });
     return paths;
 }
@@ -74,8 +101,10 @@ Words outside_dependencies(const std::string& makefile) {
 // Covers all that decides the object but the dependencies.
 std::string key_of(const Translation& translation) {
     std::string identity = host_compiler().identity + own_headers_hash() + translation.staging.name_of(0);
+    if (translation.tree.ascend_c != nullptr)
+        identity += translation.tree.ascend_c->fingerprint() + kEditsVersion;
     for (const Words& words : {all_flags(translation), forced_headers(translation),
-                               translation.tree.search_folders, link_flags()}) {
+                               translation.tree.search_folders, translation.links ? link_flags() : Words{}}) {
         for (const std::string& word : words) identity += word + '\0';
     }
     return content_hash(identity);
@@ -87,6 +116,7 @@ CachedObject compile_and_link(const Translation& translation, const std::string&
     const ScratchFile library(path);
     Words dependencies = translation.compile(object.path());
 
+    if (!translation.links) return {read_file(object.path()).value_or(""), std::move(dependencies)};
     Words command{find_linker()};
     append(command, link_flags());
     append(command, {"-o", library.path(), object.path()});
@@ -146,7 +176,7 @@ Words Translation::compile(const std::string& output) const {
 
     // What the user forces in may change unseen, and may change the meaning of all that follows.
     std::optional<PrecompiledHeader> precompiled;
-    if (request.forced_headers.empty()) precompiled.emplace(tree, staging, command, own_prefix);
+    if (request.forced_headers.empty()) precompiled.emplace(tree, staging, command, own_prefix_of(*this));
     Words includes;
     for (const std::string& header : forced_headers(*this)) append(includes, {"-include", header});
     Words shortcut = precompiled ? precompiled->flags() : Words{};

@@ -13,10 +13,12 @@ struct Translation {
     Words flags;       // besides the language's and the request's
     Words own_prefix;  // our headers that are included before the file
 
+    bool links = true;
+
     // `output` is absolute. Returns the files that were read besides the staged ones and our headers. Both
     // throw CompileError.
     [[nodiscard]] Words compile(const std::string& output) const;
-    // Compiled and linked, through the cache.
+    // Compiled and, with `links`, linked, through the cache.
     [[nodiscard]] CompiledKernel shared_object() const;
 };
 

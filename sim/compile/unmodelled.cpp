@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sim/compile/ascend_c_library.hpp"
 #include "sim/compile/object_file.hpp"
 #include "sim/compile/source_facts.hpp"
 #include "sim/compile/target_macros.hpp"
@@ -37,6 +38,7 @@ CompiledKernel compile_modelled(const CompileRequest& request, isa::CoreKind kin
             throw CompileError(*unsupported);
         throw;
     }
+    if (is_ascend_c(compiled)) return compiled;
     if (request.pto_isa.empty()) {
         if (loads_but_neither_places_nor_orders(compiled)) refuse_auto_mode();
     } else if (inspect_source(request).may_be_auto_mode) {

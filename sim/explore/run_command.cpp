@@ -26,6 +26,8 @@ std::string run_command(const Settings& settings, std::string_view subcommand) {
     if (settings.arch) add("--arch", isa::name(*settings.arch));
     add("--chip", settings.chip);
     add("--pto-isa", settings.pto_isa);
+    add("--ascend-c", settings.ascend_c);
+    if (settings.auto_sync) add("--auto-sync", *settings.auto_sync ? "on" : "off");
     add("--entry", settings.entry);
     if (settings.core) add("--core", isa::name(*settings.core));
     if (settings.blocks) add("--blocks", std::to_string(*settings.blocks));

@@ -47,6 +47,7 @@ Space::Space(const Signature& signature, const Settings& settings)
             fmt::format("{}; see `args` in {}, or --arg", error.what(), settings.launch_file));
     }
     invent_tables_of_offsets();
+    invent_tiling();
     for (const auto& [key, range] : ranges_) {
         const Wide start =
             is_real(key) ? isa::encode_float(type_of(key), std::clamp(kInventedFloat, range.low, range.high))
@@ -72,6 +73,17 @@ void Space::declare(const std::string& name, const Range& range) {
     if (is_given(key)) return;
     ranges_[key] = range;
     if (slot.kind == Slot::Kind::Scalar && key.is_content()) first_.addresses.insert({key.slot});
+}
+
+// Its fields start as parameters of their types would.
+void Space::invent_tiling() {
+    for (size_t slot = 0; slot < signature_->slots.size(); ++slot) {
+        const Slot& tiling = signature_->slots[slot];
+        if (tiling.contents || given_.files.contains(slot)) continue;
+        for (const Parameter& field : tiling.fields)
+            first_.numbers.emplace(InputKey{slot, InputKey::Field::Member, field.offset, *field.type},
+                                   invented_scalar(*field.type));
+    }
 }
 
 void Space::invent_tables_of_offsets() {

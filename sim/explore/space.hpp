@@ -89,6 +89,7 @@ private:
     [[nodiscard]] bool overlap(const InputKey& a, const InputKey& b) const;
     void declare(const std::string& name, const Range& range);
     void invent_tables_of_offsets();
+    void invent_tiling();
 
     const Signature* signature_;
     Inputs given_;

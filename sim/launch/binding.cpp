@@ -110,6 +110,8 @@ const models::Buffer& Binding::invent(size_t slot) {
     const auto filler = [this, slot](Type type, uint64_t offset, std::span<std::byte> bytes) {
         if (signature_.slots[slot].is_in_window && inputs_.find({slot, Field::Fill}) == nullptr)
             return static_cast<void>(std::ranges::fill(bytes, std::byte{}));
+        if (const Slot& own = signature_.slots[slot]; own.contents || !own.fields.empty())
+            return fill_struct(inputs_, slot, own.contents.value_or(std::vector<std::byte>()), offset, bytes);
         // Bytes that only tiles read are quantised data, and steer nothing.
         if (isa::size_of(type) > 1) consult({slot, Field::Fill});
         invent_bytes(inputs_, slot, type, offset, bytes);
@@ -152,6 +154,16 @@ std::optional<size_t> Binding::slot_of(const models::Buffer& buffer) const {
 }
 
 void Binding::consult_bytes(size_t slot, const models::Buffer& buffer, uint64_t address, uint64_t bytes) {
+    if (const Slot& own = signature_.slots[slot]; own.contents || !own.fields.empty()) {
+        for (const Parameter& field : own.fields) {
+            const bool is_read = field.offset - (address - buffer.address) < bytes &&
+                                 bytes_consulted_[slot] < kVariedBytesPerBuffer;
+            if (!own.contents && is_read &&
+                consulted_.insert({slot, Field::Member, field.offset, *field.type}).second)
+                bytes_consulted_[slot] += std::max<uint64_t>(field.bytes, kLeastCountedBytes);
+        }
+        return;
+    }
     if (!buffer.type || isa::bits_of(*buffer.type) < 8 || is_set_by_rank(slot)) return;
     // What is wider than a number is a copy of a struct, and is taken word by word.
     const uint64_t width = bytes <= sizeof(uint64_t) && std::has_single_bit(bytes) ? bytes

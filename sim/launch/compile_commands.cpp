@@ -44,6 +44,8 @@ std::optional<Settings> settings_in(const Words& words, const fs::path& folder) 
     }
     settings.arch = device.arch;
     settings.chip = device.chip;
+    settings.auto_sync = device.auto_sync;
+    if (device.auto_sync) settings.auto_sync_reason = "compile_commands.json says so";
     append(settings.defines, device.defines);
     if (settings.arch) settings.arch_reason = "compile_commands.json says so";
     return settings;

@@ -167,7 +167,17 @@ InputKey parse_key(const Signature& signature, std::string_view name) {
             fmt::format("unknown argument `{}`: `{}` is a struct; name a member, such as `{}`", name,
                         slot.name, signature.slots[slot.first_member].name));
     }
+    const auto field = std::ranges::find(slot.fields, name.substr(split), &Parameter::name);
+    if (field != slot.fields.end()) return {position, Field::Member, field->offset, *field->type};
     const std::optional<InputKey> key = key_with_suffix(position, name.substr(split));
+    if (!key && !slot.fields.empty()) {
+        Words fields;
+        for (const Parameter& one : slot.fields) {
+            if (!one.name.ends_with(']') || one.name.ends_with("[0]")) fields.push_back(one.name.substr(1));
+        }
+        throw std::runtime_error(fmt::format("unknown argument `{}`: `{}` has the fields {}", name, slot.name,
+                                             fmt::join(fields, ", ")));
+    }
     if (!key) {
         throw std::runtime_error(fmt::format(
             "unknown argument `{}`: a name may end in .fill, .step, .bytes, [INDEX], .TYPE@OFFSET or "
@@ -198,6 +208,9 @@ std::string key_name(const Signature& signature, const InputKey& key) {
         case Field::Element:
             return fmt::format("{}[{}]", name, key.index);
         case Field::Member:
+            for (const Parameter& field : signature.slots[key.slot].fields) {
+                if (field.offset == key.index && field.type == key.type) return name + field.name;
+            }
             return fmt::format("{}.{}@{}", name, isa::name(key.type), key.index);
         case Field::Bytes:
             return name + ".bytes";
@@ -261,7 +274,10 @@ int64_t Inputs::integer(const InputKey& key) const {
 
 Number Inputs::scalar(const Signature& signature, size_t slot) const {
     if (const Number* given = find({slot})) return *given;
-    const isa::Type type = signature.slots[slot].type.value_or(isa::Type::I64);
+    return invented_scalar(signature.slots[slot].type.value_or(isa::Type::I64));
+}
+
+Number invented_scalar(isa::Type type) {
     if (isa::is_float(type)) return *Number::parse(kInventedReal);
     return Number::of(type == isa::Type::Bool ? 1 : kInventedScalar);
 }

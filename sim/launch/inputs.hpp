@@ -42,6 +42,8 @@ inline constexpr std::string_view kInventedAddress = "address";
 // The values of a scalar that is each rank's own number, and of one that points to its CommContext.
 inline constexpr std::string_view kOwnRank = "rank", kCommContext = "context";
 
+Number invented_scalar(isa::Type type);
+
 // A path may hold `{rank}`.
 bool differs_by_rank(const std::string& path);
 std::string path_for_rank(std::string path, int rank);

@@ -77,6 +77,14 @@ void overlay(uint64_t place, uint64_t bits, size_t width, uint64_t offset, std::
     }
 }
 
+void overlay_members(const Inputs& inputs, size_t slot, uint64_t offset, std::span<std::byte> bytes) {
+    const auto last = inputs.numbers.lower_bound({slot, Field::Bytes});
+    for (auto at = inputs.numbers.upper_bound({slot, Field::Element, UINT64_MAX}); at != last; ++at) {
+        const InputKey& key = at->first;
+        overlay(key.index, at->second.bits(key.type), isa::size_of(key.type), offset, bytes);
+    }
+}
+
 }  // namespace
 
 void place_addresses(const Inputs& inputs, size_t slot, uint64_t offset, std::span<std::byte> bytes,
@@ -105,11 +113,14 @@ void invent_bytes(const Inputs& inputs, size_t slot, isa::Type type, uint64_t of
          at != last; ++at) {
         isa::store_element(type, bytes.data(), at->first.index - first, checked_bits(at->second, type));
     }
-    const auto last_member = inputs.numbers.lower_bound({slot, Field::Bytes});
-    for (auto at = inputs.numbers.upper_bound({slot, Field::Element, UINT64_MAX}); at != last_member; ++at) {
-        const InputKey& key = at->first;
-        overlay(key.index, at->second.bits(key.type), isa::size_of(key.type), offset, bytes);
-    }
+    overlay_members(inputs, slot, offset, bytes);
+}
+
+void fill_struct(const Inputs& inputs, size_t slot, std::span<const std::byte> contents, uint64_t offset,
+                 std::span<std::byte> bytes) {
+    for (size_t i = 0; i < bytes.size(); ++i)
+        bytes[i] = offset + i < contents.size() ? contents[offset + i] : std::byte{};
+    overlay_members(inputs, slot, offset, bytes);
 }
 
 }  // namespace aicsim::sim

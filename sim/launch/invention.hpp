@@ -14,6 +14,10 @@ namespace aicsim::sim {
 void invent_bytes(const Inputs& inputs, size_t slot, isa::Type type, uint64_t offset,
                   std::span<std::byte> bytes);
 
+// The same for a struct: `contents`, then zeros, and over both the members that the inputs have.
+void fill_struct(const Inputs& inputs, size_t slot, std::span<const std::byte> contents, uint64_t offset,
+                 std::span<std::byte> bytes);
+
 // Writes over them the elements and members that are addresses.
 void place_addresses(const Inputs& inputs, size_t slot, uint64_t offset, std::span<std::byte> bytes,
                      const std::function<uint64_t(const InputKey&)>& address_of);

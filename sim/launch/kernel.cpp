@@ -6,8 +6,12 @@
 #include <filesystem>
 #include <set>
 
+#include "sim/compile/ascend_c_cores.hpp"
+#include "sim/compile/ascend_c_library.hpp"
 #include "sim/compile/unmodelled.hpp"
 #include "sim/launch/build_folder.hpp"
+#include "sim/launch/operator_case.hpp"
+#include "sim/launch/operator_slots.hpp"
 #include "sim/launch/remedy.hpp"
 #include "sim/launch/simpler.hpp"
 #include "sim/source/debug_info.hpp"
@@ -142,6 +146,7 @@ KernelFile compile_inspected(const Settings& settings, const SourceFacts& facts)
     if (!settings.refusal.empty()) throw models::Stop(StopCause::Unsupported, settings.refusal);
     refuse_huge_inputs(settings);
     KernelFile file{settings, models::load_chip(settings.arch.value_or(isa::kDefaultArch), settings.chip)};
+    file.written_entries = facts.entries;
     CompileRequest cube = request_for(settings, settings.file);
     CompileRequest vector = cube;
     if (!settings.partner.empty()) {
@@ -150,6 +155,10 @@ KernelFile compile_inspected(const Settings& settings, const SourceFacts& facts)
         if (!is_cube_half(settings.file, facts, inspect_source(vector))) std::swap(cube, vector);
     } else if (settings.core) {
         file.kind = *settings.core;
+    } else if (facts.has_ascend_c_library && facts.entry_kind == EntryKind::Global) {
+        file.objects = compile_for_its_cores(facts, std::bind_front(compile_or_advise, vector));
+        file.kind = file.objects.size() > 1 ? LaunchKind::Mixed : LaunchKind::Vector;
+        return file;
     } else if (facts.core) {
         file.kind = reaches_other_half(cube, facts) ? LaunchKind::Mixed : *facts.core;
     } else {
@@ -159,7 +168,6 @@ KernelFile compile_inspected(const Settings& settings, const SourceFacts& facts)
     }
     if (file.kind != LaunchKind::Vector) file.objects.push_back(compile_or_advise(cube, CoreKind::Cube));
     if (file.kind != LaunchKind::Cube) file.objects.push_back(compile_or_advise(vector, CoreKind::Vector));
-    file.written_entries = facts.entries;
     return file;
 }
 
@@ -214,6 +222,10 @@ CompileRequest request_for(const Settings& settings, const std::string& file) {
             .include_folders = settings.include_folders,
             .defines = settings.defines,
             .pto_isa = settings.pto_isa,
+            .ascend_c = settings.ascend_c,
+            .has_auto_sync = settings.auto_sync.value_or(true),
+            .operator_build =
+                settings.operator_case ? std::optional(settings.operator_case->build) : std::nullopt,
             .simpler = settings.simpler,
             .simpler_runtime = settings.simpler_runtime,
             .launches_plain_functions = settings.launches_plain_functions,
@@ -265,6 +277,12 @@ KernelResult KernelFile::blank_result(const CoreEntries& entry) const {
     result.entry = name_of(entry);
     result.chip = chip.name;
     result.core = isa::name(entry.kind());
+    if (!is_ascend_c(objects.front())) return result;
+    result.ascend_c = {.auto_sync = settings.auto_sync.value_or(true),
+                       .auto_sync_reason = settings.auto_sync ? settings.auto_sync_reason : "the default"};
+    if (settings.operator_case)
+        result.ascend_c->cases = {
+            {settings.operator_case->choice, settings.operator_case->key, settings.operator_case->origin}};
     return result;
 }
 
@@ -273,6 +291,12 @@ Kernel::Kernel(const KernelFile& compiled, CoreEntries selected)
     const Entry& entry = *entries.all().front();
     const std::vector<std::string> texts = read_sources(file.objects);
     signature = (simpler::is_entry(entry) ? simpler::signature_of : global_signature)(entry, texts);
+    if (entry.has_one_vector_core)
+        throw models::Stop(
+            StopCause::Unsupported,
+            "unsupported: a mixed block with one vector core (KERNEL_TYPE_MIX_AIC_1_1) is not modelled");
+    if (file.settings.operator_case)
+        describe_operator_slots(*file.settings.operator_case, entries, signature);
 }
 
 bool holds_kernel(const Settings& settings) {

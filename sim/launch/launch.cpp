@@ -34,6 +34,7 @@ void identify(KernelResult& result, const KernelResult& blank) {
     result.arch_reason = blank.arch_reason;
     result.chip = blank.chip;
     result.core = blank.core;
+    result.ascend_c = blank.ascend_c;
 }
 
 Launched with_use_of_inputs(KernelResult result, Ranks& ranks) {

@@ -102,7 +102,8 @@ Witness read_launch(const fs::path& folder, const Node& node) {
 
 LaunchFile::Section read_section(const std::string& path, const Node& node) {
     node.allow_only({"files", "entry", "arch", "chip", "core", "partner", "blocks", "ranks", "args",
-                     "include", "define", "timeout", "budget", "min_coverage", "launches"});
+                     "include", "define", "timeout", "budget", "min_coverage", "launches", "ascend_c",
+                     "auto_sync"});
     const fs::path folder = fs::path(path).parent_path();
     Settings settings;
     if (const auto entry = node["entry"]) settings.entry = entry->text();
@@ -112,6 +113,12 @@ LaunchFile::Section read_section(const std::string& path, const Node& node) {
     }
     if (const auto chip = node["chip"])
         settings.chip = chip->text().ends_with(".json") ? beside(folder, *chip) : chip->text();
+    if (const auto library = node["ascend_c"]) settings.ascend_c = beside(folder, *library);
+    if (const auto auto_sync = node["auto_sync"]) {
+        if (!auto_sync->json().is_boolean()) auto_sync->expected("true or false");
+        settings.auto_sync = auto_sync->json().get<bool>();
+        settings.auto_sync_reason = "given in " + path;
+    }
     if (const auto core = node["core"]) settings.core = core->parsed(parse_core);
     if (const auto partner = node["partner"]) settings.partner = beside(folder, *partner);
     if (const auto blocks = node["blocks"]) read_blocks(*blocks, settings);

@@ -32,7 +32,8 @@ isa::LaunchKind CoreEntries::kind() const {
 
 CoreEntries CoreEntries::as_declared() const {
     if (cube == nullptr || vector == nullptr || cube->kind != vector->kind) return *this;
-    if (cube->kind == isa::LaunchKind::Cube) return {.cube = cube};
+    if (!cube->kind && cube->is_idle) return {.vector = vector};
+    if (cube->kind == isa::LaunchKind::Cube || (!cube->kind && vector->is_idle)) return {.cube = cube};
     return vector->kind == isa::LaunchKind::Vector ? CoreEntries{.vector = vector} : *this;
 }
 

@@ -45,6 +45,8 @@ struct Witness {
     int blocks = 1;
 };
 
+struct OperatorCase;
+
 // A setting that can change a result also belongs in run_command, which keys the cache of results.
 struct Settings {
     std::string file;
@@ -67,6 +69,11 @@ struct Settings {
     std::vector<std::string> include_folders;
     std::vector<std::string> defines;
     std::string pto_isa;
+    std::string ascend_c;
+    std::optional<bool> auto_sync;
+    std::string auto_sync_reason;
+    // Of an operator in Ascend C: one choice of types and shapes, with what its host code makes of that.
+    std::shared_ptr<const OperatorCase> operator_case;
     std::string simpler, simpler_runtime;  // of a program; see CompileRequest
     bool launches_plain_functions = false;
     Limits limits;

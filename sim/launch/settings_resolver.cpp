@@ -45,6 +45,9 @@ void overlay(Settings& settings, const Settings& newer) {
     override_with(settings.arch_reason, newer.arch_reason);
     override_with(settings.chip, newer.chip);
     override_with(settings.entry, newer.entry);
+    override_with(settings.ascend_c, newer.ascend_c);
+    override_with(settings.auto_sync, newer.auto_sync);
+    override_with(settings.auto_sync_reason, newer.auto_sync_reason);
     override_with(settings.core, newer.core);
     override_with(settings.ranks, newer.ranks);
     override_with(settings.limits.timeout, newer.limits.timeout);

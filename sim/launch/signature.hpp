@@ -24,6 +24,9 @@ struct Slot {
     std::optional<isa::Type> type;  // none for untyped bytes
     size_t first_member = 0;        // of a Record
     bool is_in_window = false;      // other ranks reach it, so it starts as zeros
+    // Of an operator's tiling: its fields, and what the host wrote, which numbers that are given overlay.
+    std::vector<Parameter> fields;
+    std::optional<std::vector<std::byte>> contents;
 };
 
 struct Signature {

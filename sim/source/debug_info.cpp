@@ -2,9 +2,11 @@
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
+#include <filesystem>
 
 #include <algorithm>
 
+#include "sim/compile/ascend_c_library.hpp"
 #include "sim/source/dwarf_parameters.hpp"
 
 namespace aicsim::sim {
@@ -53,6 +55,12 @@ const UserFile* DebugInfo::user_file(const char* path) {
     if (is_new && path != nullptr) {
         for (const UserFile& file : files_) {
             if (std::string_view(path).ends_with(file.compiled_as)) known->second = &file;
+            if (!file.compiled_as.ends_with('/') || !std::string_view(path).starts_with(file.compiled_as))
+                continue;
+            const std::string name =
+                file.name + std::filesystem::path(path + file.compiled_as.size()).lexically_normal().native();
+            known->second =
+                &ascend_c_files_.try_emplace(name, UserFile{file.compiled_as, name, {}, true}).first->second;
         }
     }
     return known->second;
@@ -95,9 +103,24 @@ void DebugInfo::read_scopes() {
         if (frame.file == nullptr) return;
         for (ptrdiff_t next = 0; (next = dwarf_ranges(&die, next, &base, &begin, &end)) > 0;) {
             if (const Function* function = object_.function_at(begin))
-                inlined_[function->begin].push_back({begin, end, frame});
+                inlined_[function->begin].push_back({begin, end, frame, dwarf_diename(&die)});
         }
     });
+}
+
+const char* DebugInfo::name_of(const Function& function) const {
+    const auto definition = definitions_.find(function.begin);
+    Dwarf_Die die;
+    return definition != definitions_.end() && dwarf_offdie(dwarf_.get(), definition->second, &die) != nullptr
+               ? dwarf_diename(&die)
+               : nullptr;
+}
+
+std::vector<Parameter> DebugInfo::members_behind(const Function& function) {
+    read();
+    Dwarf_Die die;
+    dwarf_offdie(dwarf_.get(), definitions_.at(function.begin), &die);
+    return read_members_behind(die);
 }
 
 std::vector<Frame> DebugInfo::frames_at(uint64_t address) {
@@ -106,10 +129,18 @@ std::vector<Frame> DebugInfo::frames_at(uint64_t address) {
     const auto after = std::ranges::upper_bound(rows_, address, {}, &Row::address);
     if (function == nullptr || after == rows_.begin() || after[-1].address < function->begin) return {};
     std::vector<Frame> frames;
+    const char* name = name_of(*function);
+    const auto add = [&](Frame frame) {
+        frame.function = name;
+        frame.is_in_ascend_c = frame.file->compiled_as == AscendCLibrary::kCompiledAs;
+        frames.push_back(frame);
+    };
     for (const InlinedCall& call : inlined_[function->begin]) {
-        if (call.begin <= address && address < call.end) frames.push_back(call.frame);
+        if (address < call.begin || address >= call.end) continue;
+        add(call.frame);
+        name = call.callee;
     }
-    if (after[-1].frame.file != nullptr) frames.push_back(after[-1].frame);
+    if (after[-1].frame.file != nullptr) add(after[-1].frame);
     std::ranges::reverse(frames);
     return frames;
 }

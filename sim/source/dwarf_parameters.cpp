@@ -125,6 +125,17 @@ Parameter parameter_of(Dwarf_Die& die) {
 
 }  // namespace
 
+std::vector<Parameter> read_members_behind(Dwarf_Die& function) {
+    std::vector<Parameter> members;
+    for (Dwarf_Die& child : children_of(function)) {
+        if (dwarf_tag(&child) != DW_TAG_formal_parameter) continue;
+        std::optional<Dwarf_Die> type = type_of(child);
+        if (type && (type = type_of(*type))) add_fields(*type, "", 0, members);
+        break;
+    }
+    return members;
+}
+
 std::vector<Parameter> read_parameters(Dwarf_Die& function) {
     std::vector<Parameter> parameters;
     for (Dwarf_Die& child : children_of(function)) {

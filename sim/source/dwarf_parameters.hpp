@@ -7,6 +7,8 @@
 
 namespace aicsim::sim {
 
+// Of the struct that its first parameter points to, as far as they can be described.
+std::vector<Parameter> read_members_behind(Dwarf_Die& function);
 std::vector<Parameter> read_parameters(Dwarf_Die& function);
 
 }  // namespace aicsim::sim

@@ -32,6 +32,8 @@ struct Entry {
     // As a qualifier or its task type declares them.
     std::optional<isa::LaunchKind> kind;
     bool has_scheduler = true;
+    bool has_one_vector_core = false;  // beside its cube core
+    bool is_idle = false;              // it is Ascend C, and has no work for its kind of core
 };
 
 }  // namespace aicsim::sim

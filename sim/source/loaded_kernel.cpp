@@ -10,6 +10,8 @@
 #include <cstring>
 #include <filesystem>
 
+#include "sim/compile/ascend_c_cores.hpp"
+#include "sim/compile/ascend_c_library.hpp"
 #include "sim/compile/own_headers.hpp"
 #include "sim/source/debug_info.hpp"
 #include "sim/source/symbol_names.hpp"
@@ -57,23 +59,39 @@ std::span<std::byte> mapped(const LoadedKernel& kernel, ObjectFile::Range range)
     return {reinterpret_cast<std::byte*>(kernel.base + range.begin), range.end - range.begin};
 }
 
+constexpr std::string_view kDeclaration = "::declare(aicsim::Cores<";
+
 // From the symbol of the local function that AICSIM_RUNS_ON defines.
+void read_declaration(const Function& function, Entry& entry) {
+    const std::string name = demangled(std::string(function.symbol));
+    const size_t at = name.rfind(kDeclaration);
+    if (at == std::string::npos) return;
+    const Words counts = split(name.substr(at + kDeclaration.size()), ", >");
+    entry.kind = counts.at(0) == "0"   ? isa::LaunchKind::Vector
+                 : counts.at(1) == "0" ? isa::LaunchKind::Cube
+                                       : isa::LaunchKind::Mixed;
+    entry.has_one_vector_core = entry.kind == isa::LaunchKind::Mixed && counts.at(1) == "1";
+    entry.has_scheduler = counts.at(2) == "true";
+}
+
 void read_declared_cores(const ObjectFile& file, Entry& entry) {
-    constexpr std::string_view kDeclaration = "::declare(aicsim::Cores<";
     const std::string scope =
         "_ZZ" + (entry.symbol.starts_with("_Z") ? entry.symbol.substr(2)
                                                 : std::to_string(entry.symbol.size()) + entry.symbol);
     for (const Function& function : file.functions()) {
-        if (!function.symbol.starts_with(scope + "EN")) continue;
-        const std::string name = demangled(std::string(function.symbol));
-        const size_t at = name.rfind(kDeclaration);
-        if (at == std::string::npos) continue;
-        const Words counts = split(name.substr(at + kDeclaration.size()), ", >");
-        entry.kind = counts.at(0) == "0"   ? isa::LaunchKind::Vector
-                     : counts.at(1) == "0" ? isa::LaunchKind::Cube
-                                           : isa::LaunchKind::Mixed;
-        entry.has_scheduler = counts.at(2) == "true";
+        if (function.symbol.starts_with(scope + "EN")) read_declaration(function, entry);
     }
+}
+
+// Ascend C may declare them in any function, and what it says for one tiling key goes before its default.
+void read_ascend_c_cores(const LoadedKernel& kernel, const Function& function, Entry& entry) {
+    const std::vector<const Function*> reached = kernel.file->reachable_from(function);
+    for (const char* name : {"AicsimTaskType", "AicsimKeyedType"}) {
+        for (const Function* one : reached) {
+            if (one->symbol.find(name) != std::string_view::npos) read_declaration(*one, entry);
+        }
+    }
+    entry.is_idle = !works_on(kernel.compiled.kind, *kernel.file, function);
 }
 
 Entry entry_of(const LoadedKernel& kernel, const Function& function, std::vector<Parameter> parameters) {
@@ -81,6 +99,7 @@ Entry entry_of(const LoadedKernel& kernel, const Function& function, std::vector
     Entry entry{plain_name(symbol), symbol, reinterpret_cast<void*>(kernel.base + function.begin),
                 std::move(parameters)};
     read_declared_cores(*kernel.file, entry);
+    if (is_ascend_c(kernel.compiled)) read_ascend_c_cores(kernel, function, entry);
     return entry;
 }
 
@@ -109,7 +128,8 @@ std::vector<Entry> find_entries(const LoadedKernel& kernel) {
 }
 
 bool is_same(const CompiledKernel& a, const CompiledKernel& b) {
-    return a.key == b.key && a.build.is_for_one_kind_of_core == b.build.is_for_one_kind_of_core &&
+    return a.key == b.key && a.build.has_auto_sync == b.build.has_auto_sync &&
+           a.build.is_for_one_kind_of_core == b.build.is_for_one_kind_of_core &&
            std::ranges::equal(a.files, b.files, {}, &UserFile::name, &UserFile::name);
 }
 

@@ -9,7 +9,7 @@ namespace aicsim::sim {
 namespace {
 
 // The outer frames of a deeper stack are left off, so that recursion cannot make sites without end.
-constexpr size_t kDeepestStack = 32;
+constexpr size_t kDeepestStack = 96;
 
 // What a frame pointer points to, on x86-64 and aarch64 alike.
 struct FrameRecord {

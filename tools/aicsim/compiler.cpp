@@ -5,12 +5,14 @@
 #include <deque>
 #include <filesystem>
 
+#include "sim/compile/ascend_c_cores.hpp"
 #include "sim/compile/cache_folder.hpp"
 #include "sim/compile/files.hpp"
 #include "sim/compile/host_build.hpp"
 #include "sim/compile/own_headers.hpp"
 #include "sim/compile/source_facts.hpp"
 #include "sim/compile/source_tree.hpp"
+#include "sim/compile/tiling_objects.hpp"
 #include "sim/compile/toolchain.hpp"
 #include "sim/compile/unmodelled.hpp"
 #include "sim/launch/launchers.hpp"
@@ -36,6 +38,10 @@ kernels on the simulator, and takes options from AICSIM_OPTIONS.
       The same by the chip's name, such as Ascend910B4.
   --pto-isa DIR
       Compile device code against that checkout of pto-isa.
+  --ascend-c DIR
+      Compile Ascend C against that checkout of asc-devkit, or toolkit. Default: ASCEND_HOME_PATH.
+  --auto-sync on|off, --cce-auto-sync[=on|off]
+      The device compiler's own synchronisation of Ascend C. Default: on.
   --launch-headers DIR
       Add a function aclrtlaunch_NAME for each kernel, and write its header into DIR.
 
@@ -117,6 +123,7 @@ private:
         }
         if (arguments_.archives && arguments_.links) return archive(passed_on);
         if (!arguments_.links && compiled > 0 && compiled == arguments_.sources.size()) return 0;
+        if (arguments_.links) add_tiling_library(passed_on);
         std::erase(passed_on, "");
         sim::append(command, passed_on);
         if (arguments_.links && !arguments_.inputs.empty()) {
@@ -128,6 +135,23 @@ private:
 #endif
         }
         return run_host_compiler(command);
+    }
+
+    // In place of the toolkit's libtiling_api, the parts of it that the objects call.
+    void add_tiling_library(Words& passed_on) {
+        if (sim::AscendCLibrary::find(arguments_.request.ascend_c) == nullptr) return;
+        Words objects;
+        for (const size_t position : arguments_.inputs) {
+            const std::string bytes = sim::read_file(passed_on[position]).value_or("");
+            if (bytes.starts_with("\177ELF")) objects.push_back(bytes);
+        }
+        const size_t own = objects.size();
+        sim::add_missing_objects(objects, arguments_.request, {});
+        for (size_t i = own; i < objects.size(); ++i) {
+            sim::append(passed_on, {"-x", "none", scratch_object()});
+            sim::write_file(passed_on.back(), objects[i]);
+        }
+        if (objects.size() > own) passed_on.emplace_back("-Wl,--wrap=__sanitizer_cov_trace_pc");
     }
 
     [[nodiscard]] int archive(const Words& passed_on) const {
@@ -155,7 +179,7 @@ private:
 
     [[nodiscard]] bool holds_device_code(const Source& source) const {
         const sim::SourceFacts facts = sim::inspect_source(request_for(source, *settings_for(source).arch));
-        return facts.has_launches || facts.entry_kind == sim::EntryKind::Global;
+        return facts.has_launches || facts.has_ascend_c_library || facts.entry_kind == sim::EntryKind::Global;
     }
 
     std::string scratch_object() {
@@ -191,9 +215,15 @@ private:
         const sim::Settings settings = settings_for(source);
         const sim::CompileRequest request = request_for(source, *settings.arch);
         const sim::SourceFacts facts = sim::inspect_source(request);
-        const isa::LaunchKind kind = kind_of(request, facts);
+        const bool infers_cores =
+            facts.has_ascend_c_library &&
+            arguments_.device.core.value_or(isa::LaunchKind::Mixed) == isa::LaunchKind::Mixed;
+        const isa::LaunchKind kind = infers_cores ? isa::LaunchKind::Mixed : kind_of(request, facts);
         sim::Module module{request.arch, settings.arch_reason};
-        if (facts.entry_kind != sim::EntryKind::None) {
+        if (facts.entry_kind != sim::EntryKind::None && infers_cores) {
+            module.objects =
+                sim::compile_for_its_cores(facts, std::bind_front(sim::compile_modelled, request));
+        } else if (facts.entry_kind != sim::EntryKind::None) {
             if (kind != isa::LaunchKind::Vector)
                 module.objects.push_back(sim::compile_modelled(request, isa::CoreKind::Cube));
             if (kind != isa::LaunchKind::Cube)
@@ -213,7 +243,9 @@ private:
 
     void write_dependencies(const std::string& object, Words read, const sim::Module& module) const {
         for (const sim::CompiledKernel& compiled : module.objects) {
-            for (const sim::UserFile& file : compiled.files) read.push_back(file.name);
+            for (const sim::UserFile& file : compiled.files) {
+                if (!file.name.ends_with('/')) read.push_back(file.name);
+            }
         }
         std::string rule =
             (arguments_.dependency_target.empty() ? for_make(object) : arguments_.dependency_target) + ':';

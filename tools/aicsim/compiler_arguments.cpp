@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "sim/compile/files.hpp"
+#include "sim/compile/process.hpp"
 #include "sim/compile/source_tree.hpp"
 
 namespace aicsim::tools {
@@ -19,8 +20,10 @@ const Names kValueOptions{"-I",         "-D",       "-U",       "-o",      "-x",
                           "-idirafter", "-include", "-Xlinker", "-Xclang", "-Xassembler", "-Xpreprocessor",
                           "--param",    "-z",       "-u"};
 // The simulator's library stands in for them.
-const Names kToolkitLibraries{"ascendcl", "acl_rt", "runtime",  "runtime_camodel", "tiling_api",
-                              "platform", "c_sec",  "nnopbase", "ascend_hal",      "profapi"};
+const Names kToolkitLibraries{
+    "ascendcl",   "acl_rt",     "runtime",    "runtime_camodel", "tiling_api",     "platform",
+    "c_sec",      "nnopbase",   "ascend_hal", "profapi",         "register",       "unified_dlog",
+    "graph_base", "ascendalog", "mmpa",       "error_manager",   "ascendc_runtime"};
 
 bool starts_with_any(std::string_view word, Names beginnings) {
     return std::ranges::any_of(beginnings,
@@ -41,6 +44,7 @@ public:
     explicit Parser(const Words& words) : words_(with_response_files(words)) {}
 
     CompilerArguments run() {
+        std::string auto_sync = sim::environment(sim::kAutoSyncVariable);
         while (at_ < words_.size()) {
             if (is_one_of(words_[at_], {"-lib", "--cce-build-static-lib"})) {
                 result_.archives = true;
@@ -54,6 +58,10 @@ public:
                 kValueOptions, [&](std::string_view name) { return word.starts_with(name); });
             if (word.starts_with("--pto-isa")) {
                 result_.request.pto_isa = value_of(word, "--pto-isa");
+            } else if (word.starts_with("--ascend-c")) {
+                result_.request.ascend_c = value_of(word, "--ascend-c");
+            } else if (word.starts_with("--auto-sync")) {
+                auto_sync = value_of(word, "--auto-sync");
             } else if (word.starts_with("--launch-headers")) {
                 result_.launch_headers = value_of(word, "--launch-headers");
             } else if (option != kValueOptions.end()) {
@@ -65,6 +73,10 @@ public:
             }
         }
         sim::append(result_.request.defines, result_.device.defines);
+        if (!is_one_of(auto_sync, {"", "on", "off"}))
+            throw std::runtime_error("--auto-sync: `" + auto_sync + "` is neither on nor off");
+        result_.request.has_auto_sync =
+            auto_sync.empty() ? result_.device.auto_sync.value_or(true) : auto_sync == "on";
         return std::move(result_);
     }
 

@@ -6,6 +6,7 @@
 
 #include <csignal>
 
+#include "sim/compile/ascend_c_library.hpp"
 #include "tools/aicsim/shared_options.hpp"
 #include "tools/gather/gathering.hpp"
 
@@ -54,12 +55,16 @@ public:
     void describe(Options& options) override {
         options.rest("command", "COMMAND...", "The program to run, with its arguments", command_);
         add_schedule_options(options, inspection_);
+        add_ascend_c_options(options, settings_);
         add_record_option(options, record_);
         add_report_options(options, publication_);
     }
 
     int execute() override {
         if (command_.empty()) throw std::runtime_error("no command was given\nSee `aicsim exec --help`.");
+        if (!settings_.ascend_c.empty())
+            setenv(sim::kAscendCVariable, sim::AscendCLibrary::find(settings_.ascend_c)->folder().c_str(), 1);
+        if (settings_.auto_sync) setenv(sim::kAutoSyncVariable, *settings_.auto_sync ? "on" : "off", 1);
         const gather::Gathering gathering(publication_, record_);
         traces::reserve_standard_output(publication_);
         for (const auto& [name, value] : gathering.environment()) setenv(name.c_str(), value.c_str(), 1);
@@ -80,6 +85,7 @@ private:
     }
 
     std::vector<std::string> command_;
+    sim::Settings settings_;
     sim::Inspection inspection_;
     std::string record_;
     traces::Publication publication_;

@@ -61,6 +61,19 @@ std::pair<std::string, std::string> parse_assignment(const std::string& text) {
     return {text.substr(0, sign), text.substr(sign + 1)};
 }
 
+void add_ascend_c_options(Options& options, sim::Settings& settings) {
+    options.text(
+        "--ascend-c", "DIR",
+        "A checkout of asc-devkit, or a toolkit, for kernels in Ascend C (a2a3). Default: ASCEND_HOME_PATH",
+        settings.ascend_c);
+    options.add("--auto-sync", "on|off",
+                "The device compiler's own synchronisation of Ascend C. Default: as the build says, else on",
+                Count::Optional, [&](Text text) {
+                    settings.auto_sync = parse_switch(text);
+                    settings.auto_sync_reason = "given with --auto-sync";
+                });
+}
+
 void add_machine_options(Options& options, sim::Settings& settings) {
     options.add("--arch", "a2a3|a5",
                 "Target. Default: the launch file's, a folder of that name above the kernel, a2a3",
@@ -84,6 +97,7 @@ void add_machine_options(Options& options, sim::Settings& settings) {
     options.text("--pto-isa", "DIR",
                  "Compile against this checkout of pto-isa, not the built-in headers (a2a3)",
                  settings.pto_isa);
+    add_ascend_c_options(options, settings);
     options.add("--witnesses", "on|off|all",
                 "Whether to show what races do to the output; on takes those that cost little",
                 Count::Optional, [&](Text text) {

@@ -9,6 +9,7 @@ namespace aicsim::tools {
 
 // Those that say how to build and run any kernel, and with them those that choose and launch one.
 void add_machine_options(Options& options, sim::Settings& settings);
+void add_ascend_c_options(Options& options, sim::Settings& settings);
 void add_launch_options(Options& options, sim::Settings& settings);
 void add_output_options(Options& options, sim::Arguments& saves, std::string& trace, std::string& dump);
 void add_schedule_options(Options& options, sim::Inspection& inspection);

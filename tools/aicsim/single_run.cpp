@@ -12,9 +12,11 @@
 #include "sim/launch/build_folder.hpp"
 #include "sim/launch/launch_file.hpp"
 #include "sim/launch/muted_output.hpp"
+#include "sim/launch/operator_slots.hpp"
 #include "sim/launch/watchdog.hpp"
 #include "sim/launch/worker.hpp"
 #include "sim/launch/wrappers.hpp"
+#include "sim/operators/cases.hpp"
 #include "traces/trace.hpp"
 
 namespace aicsim::tools {
@@ -65,6 +67,7 @@ sim::KernelResult run_from(const sim::Kernel& kernel, const sim::Space& space, c
             }
         }
         sim::weigh_findings(kernel, space, launched.result);
+        sim::doubt_invented_tiling(kernel, launched.result);
         sim::find_causes(kernel, space, launched.result);
         look_into_races(kernel, space, launched.result);
         const sim::AdvisedLaunch advised{inputs, launched.result.blocks};
@@ -87,7 +90,7 @@ sim::Settings resolved_for_run(const sim::Settings& command_line) {
 }
 
 std::vector<sim::KernelResult> run_once(const sim::Settings& settings, const RunFiles& files) {
-    const sim::KernelFile file = sim::KernelFile::compile(settings);
+    const sim::KernelFile file = sim::KernelFile::compile(sim::cases_of(settings, 1).front());
     const sim::Wrappers wrappers(file.settings);
     if (!settings.is_for_debugger) sim::start_watchdog(settings.limits);
     const std::vector<sim::CoreEntries> entries = file.entries();

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "sim/compile/ascend_c_library.hpp"
 #include "sim/compile/cache_folder.hpp"
 #include "sim/compile/own_headers.hpp"
 
@@ -46,6 +47,9 @@ Environment toolkit_environment() {
         const char* rest = std::getenv(name);
         environment[name] = rest != nullptr && *rest != '\0' ? folders + ':' + rest : folders;
     };
+    // The variables that name a real toolkit are about to name ours.
+    if (const sim::AscendCLibrary* headers = sim::AscendCLibrary::find({}))
+        environment[sim::kAscendCVariable] = fs::absolute(headers->folder());
     for (const char* name : {"ASCEND_HOME_PATH", "ASCEND_TOOLKIT_HOME", "ASCEND_CANN_PACKAGE_PATH"})
         environment[name] = toolkit;
     if (std::getenv("PTO_LIB_PATH") == nullptr) environment["PTO_LIB_PATH"] = toolkit;

@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "aicsim/launch.hpp"
+#include "sim/operators/tiling_call.hpp"
 #include "tools/gather/shared_journal.hpp"
 
 namespace aicsim::runtime {
@@ -79,6 +80,9 @@ extern "C" int aicsim_announce_target(int arch) {
 }
 
 extern "C" int aicsim_announce_chip(int arch, const char* chip) {
-    if (*chip != '\0') aicsim::runtime::built_for.at(arch) = chip;
+    if (*chip != '\0') {
+        aicsim::runtime::built_for.at(arch) = chip;
+        aicsim::sim::show_chip_to_host_code(aicsim::models::load_chip(aicsim::isa::kArchs.at(arch), chip));
+    }
     return aicsim_announce_target(arch);
 }

@@ -4,6 +4,7 @@
 
 #include <cstring>
 
+#include "sim/compile/ascend_c_library.hpp"
 #include "sim/launch/inputs.hpp"
 #include "sim/launch/raw_arguments.hpp"
 #include "sim/launch/record_file.hpp"
@@ -78,6 +79,8 @@ sim::KernelResult HostLaunch::identified(sim::KernelResult result, const models:
     result.chip = chip.name;
     result.core = isa::name(kernel_.kind);
     result.blocks = static_cast<int>(blocks());
+    if (const sim::CompiledKernel& object = kernel_.module.objects.front(); sim::is_ascend_c(object))
+        result.ascend_c = {.auto_sync = object.build.has_auto_sync, .auto_sync_reason = "as it was built"};
     // An address is kept out of reports.
     for (const Argument& argument : arguments_) {
         if (!argument.is_address)

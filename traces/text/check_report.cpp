@@ -145,7 +145,10 @@ void put_targets(Page& page, const sim::Report& report) {
     std::map<std::string, uint64_t> targets;
     for (const sim::KernelResult& kernel : report.kernels) {
         if (kernel.arch.empty()) continue;
-        ++targets[kernel.arch + (kernel.arch_reason.empty() ? "" : " (" + kernel.arch_reason + ")")];
+        ++targets[kernel.arch + (kernel.arch_reason.empty() ? "" : " (" + kernel.arch_reason + ")") +
+                  (!kernel.ascend_c             ? ""
+                   : kernel.ascend_c->auto_sync ? " in Ascend C with auto-sync"
+                                                : " in Ascend C without auto-sync")];
     }
     std::vector<std::string> entries;
     entries.reserve(targets.size());

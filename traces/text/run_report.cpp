@@ -68,6 +68,14 @@ void put_facts(Page& page, const sim::KernelResult& kernel) {
     put_fact(page, kernel.program ? "program" : "kernel", title_of(kernel));
     put_fact(page, "target", target_of(kernel));
     put_fact(page, "launch", launch_of(kernel));
+    if (const auto& build = kernel.ascend_c) {
+        put_fact(page, "auto-sync",
+                 fmt::format("{} ({})", build->auto_sync ? "on" : "off", build->auto_sync_reason));
+        for (const sim::AscendCBuild::Case& one : build->cases)
+            put_fact(page, "tiling",
+                     fmt::format("key {}, {}{}", one.tiling_key, one.tiling,
+                                 one.choice.empty() ? "" : ",\nfor " + spelled(one.choice)));
+    }
     put_fact(page, "schedule", kernel.schedule);
     if (kernel.instructions == 0 && kernel.coverage.unreached.empty()) return;
     put_fact(page, "coverage", coverage_counts({&kernel, 1}));

@@ -60,8 +60,10 @@ namespace aicsim {
 
 template <int kCubes, int kVectors, bool kHasScheduler>
 struct alignas(16) Cores {
+#ifndef AICSIM_ASCEND_C
     static_assert(kCubes + kVectors == 1 || (kCubes == 1 && kVectors == 2),
                   "aicsim models mixed blocks of one cube and two vector cores only");
+#endif
 };
 
 // The symbol of this local function names the entry and its cores.

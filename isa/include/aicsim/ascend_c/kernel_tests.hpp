@@ -1,0 +1,42 @@
+// Stands in for tikicpulib.h, with which an operator's tests run its kernel on the CPU.
+#pragma once
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "acl/acl.h"
+
+enum class KernelMode : uint8_t { MIX_MODE, AIC_MODE, AIV_MODE, MIX_AIC_1_1 };
+
+// The tests launch one kernel at a time, so this is the key of whichever runs.
+extern "C" uint64_t* aicsim_tiling_key();
+
+namespace AscendC {
+
+// As a framework's allocator, it leaves room for the last block of a copy.
+inline void* GmAlloc(size_t bytes) {
+    constexpr size_t kBlock = 32;
+    void* memory = nullptr;
+    aclrtMalloc(&memory, (bytes + 2 * kBlock - 1) / kBlock * kBlock, ACL_MEM_MALLOC_HUGE_FIRST);
+    return memory;
+}
+
+inline void GmFree(void* memory) {
+    aclrtFree(memory);
+}
+
+// The kernel's code says which cores it needs.
+inline void SetKernelMode(KernelMode /*mode*/) {}
+
+}  // namespace AscendC
+
+#undef TILING_KEY_VAR
+#define TILING_KEY_VAR (*aicsim_tiling_key())
+#define ICPU_SET_TILING_KEY(key) (TILING_KEY_VAR = (key))
+
+#ifdef __NPU_ARCH__
+#define ICPU_RUN_KF(kernel, blocks, ...) (kernel)(__VA_ARGS__)
+#else
+#define ICPU_RUN_KF(kernel, blocks, ...) \
+    (::aicsim::host::configure(blocks), (kernel)(__VA_ARGS__), (void)aclrtSynchronizeDevice())
+#endif

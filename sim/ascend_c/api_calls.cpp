@@ -1,0 +1,80 @@
+#include "sim/ascend_c/api_calls.hpp"
+
+#include "sim/ascend_c/tensor_bounds.hpp"
+
+namespace aicsim::sim {
+
+using Step = isa::AscendCNotice::Step;
+
+std::string_view ApiCalls::name_at(isa::SiteId site, std::string_view otherwise) {
+    const std::string_view name = sources_.api_call_at(site).name;
+    return name.empty() ? otherwise : name;
+}
+
+void ApiCalls::on_core_start(const models::CoreView& core) {
+    Core& state = cores_.try_emplace(core.actor, Core{{context_, core}}).first->second;
+    if (core.kind == isa::CoreKind::Vector && context_.task_of(core).build.has_auto_sync)
+        state.sync.emplace(context_.gm, context_.target.capacity[isa::index_of(isa::Space::Ub)]);
+}
+
+void ApiCalls::on_issue(const models::CoreView& core, const isa::Instruction& instruction) {
+    if (std::optional<CompilerSync>& sync = cores_.at(core.actor).sync) sync->note(instruction);
+}
+
+void ApiCalls::on_notice(const models::CoreView& core, isa::SiteId site, std::string_view mnemonic,
+                         const isa::Notice& notice) {
+    const auto* event = dynamic_cast<const isa::AscendCNotice*>(&notice);
+    if (event == nullptr) return;
+    Core& state = cores_.at(core.actor);
+    const ApiCall call = sources_.api_call_at(site);
+    if (event->step != Step::Tensor && event->step != Step::Element)
+        return state.queues.note({site, mnemonic}, *event);
+    // The library's calls among its own functions are its own business.
+    if (!call.is_direct) return;
+    const bool is_next_argument =
+        call.number == state.call &&
+        (event->step == Step::Element ||
+         (!state.arguments.empty() && event->tensor.place > state.arguments.back().place));
+    if (!is_next_argument) state.arguments.clear();
+    state.call = call.number;
+    state.has_lent_element = event->step == Step::Element;
+    if (event->step == Step::Tensor) state.arguments.push_back(event->tensor);
+}
+
+void ApiCalls::on_core_end(const models::CoreView& core, const models::Clock& /*at_return*/) {
+    cores_.at(core.actor).queues.finish();
+}
+
+std::vector<isa::Instruction> ApiCalls::adopt(const models::CoreView& core, isa::Instruction& instruction) {
+    Core& state = cores_.at(core.actor);
+    const ApiCall call = sources_.api_call_at(instruction.site);
+    if (call.name.empty() && !(state.has_lent_element && instruction.pipe == isa::Pipe::S)) return {};
+    if (!call.name.empty()) instruction.mnemonic = call.name;
+    if (instruction.opcode != isa::Opcode::Data) return {};
+    std::span<const isa::TensorArgument> arguments;
+    if (call.name.empty() || call.number == state.call) arguments = state.arguments;
+    for (isa::Access& access : instruction.accesses) weigh(core, instruction, access, arguments);
+    if (instruction.add_indexed_accesses) {
+        instruction.add_indexed_accesses = [this, &core, add = std::move(instruction.add_indexed_accesses),
+                                            tensors = std::vector(arguments.begin(), arguments.end())](
+                                               const isa::Memory& memory, isa::Instruction& self) {
+            const size_t declared = self.accesses.size();
+            add(memory, self);
+            for (size_t i = declared; i < self.accesses.size(); ++i)
+                weigh(core, self, self.accesses[i], tensors);
+        };
+    }
+    return state.sync ? state.sync->order(instruction) : std::vector<isa::Instruction>();
+}
+
+void ApiCalls::weigh(const models::CoreView& core, const isa::Instruction& instruction, isa::Access& access,
+                     std::span<const isa::TensorArgument> arguments) {
+    const isa::TensorArgument* tensor = tensor_of(access, arguments);
+    access.operand = static_cast<int8_t>(tensor != nullptr ? tensor->place : -1);
+    if (tensor == nullptr) return;
+    QueueLedger& queues = cores_.at(core.actor).queues;
+    queues.note_use(instruction, *tensor);
+    check_bounds(context_, core, instruction, access, *tensor, queues);
+}
+
+}  // namespace aicsim::sim

@@ -1,0 +1,28 @@
+// Rewrites Ascend C, without moving a line: the vendor's headers get aicsim/ascend_c/hooks.hpp's calls, and
+// an entry gets what the build's wrapper would do before it.
+#pragma once
+
+#include <set>
+
+#include "sim/compile/rewriter.hpp"
+#include "sim/text/words.hpp"
+
+namespace aicsim::sim {
+
+// Part of the name of a library's copy. Raise it with any change to what the copy holds.
+inline constexpr const char* kEditsVersion = "1";
+
+class LibraryEditor {
+public:
+    std::string rewritten(const std::string& text);
+    // The functions that must be hooked and that no text so far has defined.
+    [[nodiscard]] Words missing_hooks() const;
+
+private:
+    std::set<std::string_view> hooked_;
+};
+
+// Hands the workspace to the library.
+std::vector<Edit> edits_for_ascend_c_entries(const Tokens& tokens, bool is_operator);
+
+}  // namespace aicsim::sim
