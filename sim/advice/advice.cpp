@@ -4,6 +4,7 @@
 
 #include "sim/advice/sync_survey.hpp"
 #include "sim/finding_lines.hpp"
+#include "sim/fix/additions.hpp"
 #include "sim/launch/watchdog.hpp"
 
 namespace aicsim::sim {
@@ -44,16 +45,15 @@ struct Plan {
 // Narrowing one PIPE_ALL may gain nothing until the next is narrowed too.
 enum class Narrowing { MayTie, MustGain };
 
-std::string spelled(const Orderings& orderings) {
-    std::string text;
+std::string spelled(const Orderings& orderings, bool in_ascend_c) {
+    Words calls;
     for (const Ordering& ordering : orderings) {
-        if (!text.empty()) text += ' ';
-        const std::string flag = fmt::format("(PIPE_{}, PIPE_{}, EVENT_ID{});", name(ordering.from),
-                                             name(ordering.to), ordering.id);
-        text += ordering.from == ordering.to ? fmt::format("pipe_barrier(PIPE_{});", name(ordering.from))
-                                             : fmt::format("set_flag{0} wait_flag{0}", flag);
+        for (const Opcode opcode : ordering.from == ordering.to
+                                       ? std::vector{Opcode::Barrier}
+                                       : std::vector{Opcode::SetFlag, Opcode::WaitFlag})
+            calls.push_back(SyncCall{opcode, ordering.from, ordering.to, ordering.id}.spelled(in_ascend_c));
     }
-    return text;
+    return fmt::to_string(fmt::join(calls, " "));
 }
 
 Finding finding_of(const Advice& advice) {
@@ -73,9 +73,11 @@ Finding finding_of(const Advice& advice) {
     finding.message = fmt::format(
         "{} {}; {}", subject,
         advice.instead.empty() ? "orders nothing that is needed" : "orders more than is needed", cost);
-    finding.fix = !advice.instead.empty()           ? "replace it with: " + spelled(advice.instead)
-                  : group.opcode == Opcode::SetFlag ? "remove these sets and waits together"
-                                                    : "remove it";
+    finding.fix =
+        !advice.instead.empty()
+            ? "replace it with: " + spelled(advice.instead, !group.locations.front().api_call.empty())
+        : group.opcode == Opcode::SetFlag ? "remove these sets and waits together"
+                                          : "remove it";
     return finding;
 }
 

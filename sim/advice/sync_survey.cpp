@@ -4,6 +4,7 @@
 #include <boost/graph/connected_components.hpp>
 
 #include "sim/analysis/flag_wrappers.hpp"
+#include "sim/text/tokens.hpp"
 
 namespace aicsim::sim {
 namespace {
@@ -98,7 +99,9 @@ std::vector<SyncGroup> SyncSurvey::groups(SourceMap& sources) const {
     for (size_t i = 0; i < vertices_.size(); ++i) {
         const Vertex& vertex = vertices_[i];
         // A vertex that was never executed is a hidden set.
-        if (vertex.publishes || vertex.count == 0) untouchable.insert(component[i]);
+        const bool is_of_library =
+            !is_one_of(locations[i].api_call, {"", "SetFlag", "WaitFlag", "PipeBarrier"});
+        if (vertex.publishes || vertex.count == 0 || is_of_library) untouchable.insert(component[i]);
         SyncGroup& group = groups[component[i]];
         std::tie(group.from, group.to) = pipes_of(vertex.point);
         group.points.push_back(vertex.point);

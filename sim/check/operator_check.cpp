@@ -52,6 +52,8 @@ KernelResult check_operator(const std::vector<Settings>& cases,
         if (one.tiling) settings.budget = std::min(settings.launches(), kLaunchesOfACase);
         for (KernelResult& result : check(settings)) {
             result.entry = result.entry.substr(0, result.entry.find('<'));
+            if (result.obstacle && !result.ascend_c && !one.tiling)
+                result.obstacle->detail += "\nthe tiling is " + one.origin;
             if (result.obstacle && whole)
                 result.obstacle->detail += (result.obstacle->detail.empty() ? "" : "\n") +
                                            ("in the case of: " + shortest_run_command(settings, {}, {}));

@@ -34,7 +34,8 @@ constexpr const char* kHostHeaders =
     "base/alog_pub.h "
     "op_host/tiling_base_util.h op_host/tiling_base_class.h op_host/infershape_elewise_util.h "
     "infershape_elewise_util.h graph/c_types.h base/dlog_pub.h err_msg.h alog_pub.h dlog_pub.h slog.h "
-    "toolchain/slog.h error_manager/error_manager.h";
+    "op_common/op_host/infershape_elewise_util.h runtime/infer_datatype_context.h toolchain/slog.h "
+    "error_manager/error_manager.h";
 
 std::string including(std::string_view header) {
     return fmt::format("#include <{}>\n", header);
@@ -54,6 +55,7 @@ std::map<std::string, std::string> added_headers(const std::string& tiling_struc
         headers[name] = including("aicsim/ascend_c/debug.hpp");
     headers["include/utils/tiling/template_argument.h"] = including("aicsim/ascend_c/template_keys.hpp");
     headers["installed/tiling/tiling_api.h"] = including("adv_api/tiling_api.h");
+    headers["include/adv_api/matmul_intf.h"] = including("adv_api/matmul/matmul_intf.h");
     headers["installed/tikicpulib.h"] = including("aicsim/ascend_c/kernel_tests.hpp");
     std::string& tiling = headers["installed/kernel_tiling/kernel_tiling.h"];
     tiling = "#pragma once\n#include <stdint.h>\nnamespace AscendC::tiling {\n" + tiling_structs + "}\n";
@@ -69,6 +71,12 @@ std::map<std::string, std::string> installed_names() {
     return {{"installed/lib", "include/adv_api"},
             {"include/adv_api/matrix/matmul", "include/adv_api/matmul"},
             {"installed/ascendc/host_api/tiling", "include/utils/tiling"},
+            {"include/adv_api/softmax", "include/adv_api/activation"},
+            {"installed/ascendc/basic_api/interface", "include/basic_api"},
+            {"installed/tiling/softmax", "include/adv_api/activation"},
+            {"installed/tiling/activation", "include/adv_api/activation"},
+            {"installed/tiling/math", "include/adv_api/math"},
+            {"installed/tiling/sort", "include/adv_api/sort"},
             {"installed/tiling/hccl", "include/adv_api/hccl"},
             {"installed/tiling/matmul", "include/adv_api/matmul"},
             {"installed/tiling/matrix", "include/adv_api/matmul"},

@@ -88,4 +88,16 @@ Words folders_for_header(const CompileRequest& request, const std::string& name)
     return spelled;
 }
 
+std::optional<std::string> header_of_other_operator(const CompileRequest& request, const std::string& name) {
+    const fs::path written = name.substr(std::min(name.find_first_not_of("./"), name.size()));
+    if (!name.starts_with("../") || !written.has_parent_path()) return std::nullopt;
+    const fs::path other = *written.begin();
+    for (const fs::path& place : {other / "op_kernel" / written.lexically_relative(other), written,
+                                  "op_kernel" / written.lexically_relative(other)}) {
+        if (const Words folders = folders_for_header(request, place); folders.size() == 1)
+            return folders.front() / place;
+    }
+    return std::nullopt;
+}
+
 }  // namespace aicsim::sim

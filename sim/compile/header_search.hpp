@@ -10,4 +10,8 @@ namespace aicsim::sim {
 // evidence points to, or those between which it cannot decide.
 Words folders_for_header(const CompileRequest& request, const std::string& name);
 
+// Ascend C operators are built side by side, without their op_kernel folders, so `../other/x.h` names
+// other/op_kernel/x.h wherever that operator lies.
+std::optional<std::string> header_of_other_operator(const CompileRequest& request, const std::string& name);
+
 }  // namespace aicsim::sim

@@ -85,6 +85,12 @@ private:
             if (include.file || is_ours("/") || is_ours("/simpler/") || is_ours("/pto/") ||
                 is_in_library(include.name))
                 continue;
+            if (const auto header = file.path.find("op_kernel") != std::string::npos
+                                        ? header_of_other_operator(request_, include.name)
+                                        : std::nullopt) {
+                include.file = add(*header, Origin::Author);
+                continue;
+            }
             Words folders = folders_for_header(request_, include.name);
             // The build has the folders on its path that supplied other headers.
             const auto known = std::ranges::find_first_of(found_folders_, folders);

@@ -9,9 +9,9 @@ namespace {
 using isa::name;
 using isa::Opcode;
 
-Calls spelled_calls(const Addition& addition) {
+Calls spelled_calls(const Addition& addition, const KernelTexts& texts) {
     Calls calls;
-    for (const SyncCall& call : addition.calls) calls.push_back(call.spelled());
+    for (const SyncCall& call : addition.calls) calls.push_back(call.spelled(texts.is_in_ascend_c()));
     return calls;
 }
 
@@ -31,22 +31,29 @@ isa::Instruction instruction_of(const SyncCall& call) {
 
 }  // namespace
 
-std::string SyncCall::spelled() const {
-    if (opcode == Opcode::BarrierAll) return "pipe_barrier(PIPE_ALL);";
-    if (opcode == Opcode::Barrier) return fmt::format("pipe_barrier(PIPE_{});", name(from));
-    return fmt::format("{}_flag(PIPE_{}, PIPE_{}, EVENT_ID{});", opcode == Opcode::SetFlag ? "set" : "wait",
-                       name(from), name(to), id);
+std::string SyncCall::spelled(bool in_ascend_c) const {
+    if (opcode == Opcode::Barrier || opcode == Opcode::BarrierAll) {
+        const std::string_view pipe = opcode == Opcode::Barrier ? name(from) : "ALL";
+        return in_ascend_c ? fmt::format("AscendC::PipeBarrier<PIPE_{}>();", pipe)
+                           : fmt::format("pipe_barrier(PIPE_{});", pipe);
+    }
+    const bool sets = opcode == Opcode::SetFlag;
+    if (in_ascend_c)
+        return fmt::format("AscendC::{}Flag<AscendC::HardEvent::{}_{}>(EVENT_ID{});", sets ? "Set" : "Wait",
+                           name(from), name(to), id);
+    return fmt::format("{}_flag(PIPE_{}, PIPE_{}, EVENT_ID{});", sets ? "set" : "wait", name(from), name(to),
+                       id);
 }
 
 Insertions Addition::insertions(KernelTexts& texts) const {
     return (side == Side::Before ? insert_before : insert_after)(file, texts.tokens(file), statement,
-                                                                 spelled_calls(*this));
+                                                                 spelled_calls(*this, texts));
 }
 
 std::string Addition::description(KernelTexts& texts) const {
     const bool is_before = side == Side::Before;
     const int line = texts.tokens(file)[is_before ? statement.tokens.begin : statement.tokens.end - 1].line;
-    return fmt::format("add `{}` {} line {}", fmt::join(spelled_calls(*this), " "),
+    return fmt::format("add `{}` {} line {}", fmt::join(spelled_calls(*this, texts), " "),
                        is_before ? "before" : "after", line);
 }
 

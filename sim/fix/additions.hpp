@@ -13,7 +13,7 @@ struct SyncCall {
     isa::Pipe from = isa::Pipe::S, to = isa::Pipe::S;
     int id = 0;
 
-    [[nodiscard]] std::string spelled() const;
+    [[nodiscard]] std::string spelled(bool in_ascend_c) const;
     auto operator<=>(const SyncCall&) const = default;
 };
 

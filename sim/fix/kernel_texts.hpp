@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "sim/compile/ascend_c_library.hpp"
 #include "sim/fix/statements.hpp"
 #include "sim/launch/kernel.hpp"
 
@@ -17,6 +18,7 @@ public:
     [[nodiscard]] bool is_editable(const std::string& name) const {
         return name == file_.settings.file || name == file_.settings.partner;
     }
+    [[nodiscard]] bool is_in_ascend_c() const { return is_ascend_c(file_.objects.front()); }
     const Tokens& tokens(const std::string& name);
     // From the innermost out.
     std::vector<Statement> statements_at(const Caller& place);

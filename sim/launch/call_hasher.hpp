@@ -26,7 +26,10 @@ public:
     void on_call(const isa::CoreInfo& core, const isa::Lowering& lowering,
                  std::span<const abi::Operand> operands) override {
         summary_.reads_block_index |= &lowering == block_index_;
-        if (lowering.kind == isa::Lowering::Kind::Query && operands.empty()) return;
+        // What Ascend C tells of its queues holds addresses on each core's own stack.
+        if (lowering.kind == isa::Lowering::Kind::Query &&
+            (operands.empty() || lowering.name.starts_with("ascend_c.")))
+            return;
         ++summary_.count;
         CoreHashes& hashes = of(core);
         boost::hash_combine(hashes.calls, &lowering);

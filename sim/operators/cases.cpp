@@ -9,7 +9,7 @@
 #include "sim/launch/inputs.hpp"
 #include "sim/launch/kernel.hpp"
 #include "sim/launch/operator_case.hpp"
-#include "sim/operators/auto_sync.hpp"
+#include "sim/operators/build_settings.hpp"
 #include "sim/operators/generated_code.hpp"
 #include "sim/operators/host_code.hpp"
 #include "sim/operators/operator_files.hpp"
@@ -151,7 +151,7 @@ std::vector<Settings> cases_of(Settings settings, size_t most) {
     const SourceTree tree = read_source_tree(request_for(settings, settings.file), Pass::Either);
     if (tree.ascend_c == nullptr || !(tree.mentions("__global__") || tree.mentions("kernel_entry")))
         return {std::move(settings)};
-    read_auto_sync(settings);
+    read_build_settings(settings);
     const Words sources = tree.mentions("<<<") ? Words{} : host_sources_of(settings.file);
     if (sources.empty() && !needs_generated_code(tree)) return {std::move(settings)};
     HostAnswer host = sources.empty()

@@ -113,8 +113,10 @@ std::vector<Entry> find_entries(const LoadedKernel& kernel) {
     }
     std::vector<std::pair<Frame, Entry>> found;
     for (const Function& function : functions) {
+        // What is local to a template is exported with it.
+        const bool is_entry = function.exported && !function.symbol.starts_with("_ZZ");
         const std::vector<Frame> frames =
-            function.exported ? kernel.debug->frames_at(function.begin) : std::vector<Frame>{};
+            is_entry ? kernel.debug->frames_at(function.begin) : std::vector<Frame>{};
         if (frames.empty()) continue;
         found.emplace_back(frames.back(), entry_of(kernel, function, kernel.debug->parameters_of(function)));
     }

@@ -38,6 +38,7 @@ AICSIM_NO_DUMP(asc_dump_l1buf)
 AICSIM_NO_DUMP(asc_dump_shape_impl)
 }  // namespace __asc_aicore
 #undef AICSIM_NO_DUMP
+using namespace __asc_aicore;
 
 #undef assert
 #define assert(condition, ...) ((condition) ? void() : void(aicsim::call("ascend_c.assert")))
