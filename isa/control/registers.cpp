@@ -23,11 +23,10 @@ void read_ctrl(Call& call) {
 }
 
 void write_ctrl(Call& call) {
-    // Bit 0 switches the performance counters on; 46 and 47 choose the cube's short float format; 48 lets
-    // floats overflow, as they do here anyway; 51 has the cube go by rows or by columns, which changes no
-    // sum.
-    constexpr uint64_t kModelled = bit(0) | bit(46) | bit(47) | bit(48) | bit(51) |
-                                   bit(Registers::kCountModeBit) | bit(Registers::kWrapBit);
+    // Bit 0 switches the performance counters on; 46 and 47 choose the cube's short float format; 51 has the
+    // cube go by rows or by columns, which changes no sum.
+    constexpr uint64_t kModelled =
+        bit(0) | bit(46) | bit(47) | bit(51) | bit(Registers::kCountModeBit) | bit(Registers::kWrapBit);
     const auto value = static_cast<uint64_t>(call.integer(0));
     if (const uint64_t others = (value & ~kModelled) ^ call.target().fixed_ctrl_bits; others != 0) {
         const int first = std::countr_zero(others);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <errno.h>
+#include <stdio.h>
 #include <string.h>
 
 #define EOK 0
@@ -19,3 +20,12 @@ static inline errno_t memset_s(void* to, size_t room, int value, size_t bytes) {
     memset(to, value, bytes < room ? bytes : room);
     return bytes > room ? ERANGE : EOK;
 }
+
+static inline errno_t strcat_s(char* to, size_t room, const char* from) {
+    if (!to || !from) return EINVAL;
+    return memcpy_s(to + strlen(to), room - strlen(to), from, strlen(from) + 1);
+}
+
+#define sprintf_s snprintf
+#define snprintf_s(to, room, most, ...) snprintf(to, room, __VA_ARGS__)
+#define vsnprintf_s(to, room, most, format, values) vsnprintf(to, room, format, values)

@@ -4,6 +4,8 @@
 
 namespace aicsim::sim {
 
+constexpr int64_t kRepeatBytes = 256;
+
 using Step = isa::AscendCNotice::Step;
 
 std::string_view ApiCalls::name_at(isa::SiteId site, std::string_view otherwise) {
@@ -49,6 +51,8 @@ std::vector<isa::Instruction> ApiCalls::adopt(const models::CoreView& core, isa:
     Core& state = cores_.at(core.actor);
     const ApiCall call = sources_.api_call_at(instruction.site);
     if (call.name.empty() && !(state.has_lent_element && instruction.pipe == isa::Pipe::S)) return {};
+    // A comparison has no mask, so the library rounds its count up to whole repeats.
+    state.rounds_up = instruction.mnemonic.starts_with("vcmp");
     if (!call.name.empty()) instruction.mnemonic = call.name;
     if (instruction.opcode != isa::Opcode::Data) return {};
     std::span<const isa::TensorArgument> arguments;
@@ -74,7 +78,9 @@ void ApiCalls::weigh(const models::CoreView& core, const isa::Instruction& instr
     if (tensor == nullptr) return;
     QueueLedger& queues = cores_.at(core.actor).queues;
     queues.note_use(instruction, *tensor);
-    check_bounds(context_, core, instruction, access, *tensor, queues);
+    const int64_t unit =
+        cores_.at(core.actor).rounds_up && !access.writes() ? kRepeatBytes : int64_t{isa::kBlockBytes};
+    check_bounds(context_, core, instruction, access, *tensor, queues, unit);
 }
 
 }  // namespace aicsim::sim

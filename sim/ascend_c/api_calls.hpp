@@ -31,7 +31,8 @@ private:
         std::optional<CompilerSync> sync;
         uint32_t call = 0;  // the latest that had tensors
         std::vector<isa::TensorArgument> arguments;
-        bool has_lent_element = false;  // the next scalar access is on behalf of that call
+        bool has_lent_element = false;
+        bool rounds_up = false;  // the next scalar access is on behalf of that call
     };
 
     void weigh(const models::CoreView& core, const isa::Instruction& instruction, isa::Access& access,

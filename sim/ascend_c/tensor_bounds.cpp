@@ -33,11 +33,15 @@ const isa::TensorArgument* tensor_of(const isa::Access& access,
 }
 
 void check_bounds(CheckContext& context, const models::CoreView& core, const isa::Instruction& instruction,
-                  const isa::Access& access, const isa::TensorArgument& tensor, const QueueLedger& queues) {
-    // Memory is handed out in whole blocks.
+                  const isa::Access& access, const isa::TensorArgument& tensor, const QueueLedger& queues,
+                  int64_t unit) {
+    const auto begin = static_cast<int64_t>(access.region.begin());
     const auto end = static_cast<int64_t>(access.region.end());
-    if (end <= isa::round_up<int64_t>(std::max<int64_t>(end_of(tensor), 0), isa::kBlockBytes) ||
-        access.region.empty())
+    // Memory is handed out in whole blocks.
+    const auto limit = isa::round_up<int64_t>(std::max<int64_t>(end_of(tensor), 0), isa::kBlockBytes);
+    if (access.region.empty() || end <= limit ||
+        (unit > int64_t{isa::kBlockBytes} &&
+         end <= begin + isa::round_up(std::max<int64_t>(limit - begin, 0), unit)))
         return;
     const QueueLedger::Buffer* buffer = queues.buffer_of(tensor);
     // A tensor that was placed by hand need not have been given a size.

@@ -11,7 +11,9 @@ namespace aicsim::sim {
 const isa::TensorArgument* tensor_of(const isa::Access& access,
                                      std::span<const isa::TensorArgument> arguments);
 
+// An access may run on to a multiple of `unit` bytes from its start.
 void check_bounds(CheckContext& context, const models::CoreView& core, const isa::Instruction& instruction,
-                  const isa::Access& access, const isa::TensorArgument& tensor, const QueueLedger& queues);
+                  const isa::Access& access, const isa::TensorArgument& tensor, const QueueLedger& queues,
+                  int64_t unit);
 
 }  // namespace aicsim::sim

@@ -191,6 +191,22 @@ Words LibraryEditor::missing_hooks() const {
     return missing;
 }
 
+std::vector<Edit> edits_for_operators(const Tokens& tokens) {
+    std::vector<Edit> edits;
+    for (size_t at = 0; at < tokens.size(); ++at) {
+        if (tokens[at].in_directive) continue;
+        // A device build drops the declaration, so its header may lack a guard.
+        if (tokens[at] == "ASCENDC_TPL_ARGS_DECL")
+            edits.push_back({{at, at + 1}, "_Pragma(\"once\") ASCENDC_TPL_ARGS_DECL"});
+        // Clang wants an initialiser for a constant map.
+        const auto close =
+            tokens[at] == "const" && tokens[at + 3] == "map" ? tokens.partner(at + 4) : std::nullopt;
+        if (close && tokens[*close + 2] == ";" && is_one_of(tokens[at - 1].text, {";", ":"}))
+            edits.push_back({{*close + 2, *close + 3}, "{};"});
+    }
+    return edits;
+}
+
 std::vector<Edit> edits_for_ascend_c_entries(const Tokens& tokens, bool is_operator) {
     std::vector<Edit> edits;
     for (size_t at = 0; at < tokens.size(); ++at) {

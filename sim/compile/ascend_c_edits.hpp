@@ -10,7 +10,7 @@
 namespace aicsim::sim {
 
 // Part of the name of a library's copy. Raise it with any change to what the copy holds.
-inline constexpr const char* kEditsVersion = "2";
+inline constexpr const char* kEditsVersion = "3";
 
 class LibraryEditor {
 public:
@@ -24,5 +24,8 @@ private:
 
 // Hands the workspace to the library.
 std::vector<Edit> edits_for_ascend_c_entries(const Tokens& tokens, bool is_operator);
+
+// For what an operator's own compilers take, and the host's need not.
+std::vector<Edit> edits_for_operators(const Tokens& tokens);
 
 }  // namespace aicsim::sim

@@ -34,7 +34,10 @@ constexpr const char* kHostHeaders =
     "base/alog_pub.h "
     "op_host/tiling_base_util.h op_host/tiling_base_class.h op_host/infershape_elewise_util.h "
     "infershape_elewise_util.h graph/c_types.h base/dlog_pub.h err_msg.h alog_pub.h dlog_pub.h slog.h "
-    "op_common/op_host/infershape_elewise_util.h runtime/infer_datatype_context.h toolchain/slog.h "
+    "atvoss/elewise/elewise_tiling.h op_common/atvoss/elewise/elewise_tiling.h "
+    "atvoss/broadcast/broadcast_tiling.h "
+    "op_common/atvoss/broadcast/broadcast_tiling.h op_common/op_host/infershape_elewise_util.h "
+    "runtime/infer_datatype_context.h toolchain/slog.h "
     "error_manager/error_manager.h";
 
 std::string including(std::string_view header) {
@@ -56,6 +59,7 @@ std::map<std::string, std::string> added_headers(const std::string& tiling_struc
     headers["include/utils/tiling/template_argument.h"] = including("aicsim/ascend_c/template_keys.hpp");
     headers["installed/tiling/tiling_api.h"] = including("adv_api/tiling_api.h");
     headers["include/adv_api/matmul_intf.h"] = including("adv_api/matmul/matmul_intf.h");
+    headers["installed/graph/operator_reg.h"] = including("aicsim/ascend_c/host/prototype.hpp");
     headers["installed/tikicpulib.h"] = including("aicsim/ascend_c/kernel_tests.hpp");
     std::string& tiling = headers["installed/kernel_tiling/kernel_tiling.h"];
     tiling = "#pragma once\n#include <stdint.h>\nnamespace AscendC::tiling {\n" + tiling_structs + "}\n";

@@ -24,6 +24,32 @@ std::vector<Parameter> fields_of_tiling(const Entry& entry) {
     return fields;
 }
 
+const Slot* invented_struct_of_operator(const Kernel& kernel) {
+    const Settings& settings = kernel.file.settings;
+    const size_t count = kernel.entries.all().front()->parameters.size();
+    if (settings.operator_case->tiling || count == 0) return nullptr;
+    const Slot& tiling = kernel.signature.slots.at(count - 1);
+    const Inputs given = Inputs::parse(kernel.signature, settings.args);
+    const auto is_given = [&](const Parameter& field) {
+        return given.find({count - 1, InputKey::Field::Member, field.offset, *field.type}) != nullptr;
+    };
+    return given.files.contains(count - 1) || std::ranges::all_of(tiling.fields, is_given) ? nullptr
+                                                                                           : &tiling;
+}
+
+// A direct launch passes it by value, or in a buffer that has the customary name.
+const Slot* invented_struct_of_launch(const Kernel& kernel) {
+    const auto tiling = std::ranges::find_if(kernel.signature.slots, [&](const Slot& slot) {
+        const bool is_struct =
+            slot.kind == Slot::Kind::Record ||
+            (slot.kind == Slot::Kind::Buffer && slot.name.find("iling") != std::string::npos);
+        return is_struct && std::ranges::none_of(kernel.file.settings.args, [&](const auto& argument) {
+                   return argument.first.starts_with(slot.name);
+               });
+    });
+    return tiling != kernel.signature.slots.end() ? &*tiling : nullptr;
+}
+
 }  // namespace
 
 void describe_operator_slots(const OperatorCase& operator_case, const CoreEntries& entries,
@@ -40,24 +66,24 @@ void describe_operator_slots(const OperatorCase& operator_case, const CoreEntrie
 }
 
 void doubt_invented_tiling(const Kernel& kernel, KernelResult& result) {
-    const Settings& settings = kernel.file.settings;
-    if (!settings.operator_case || settings.operator_case->tiling) return;
-    const size_t slot = kernel.entries.all().front()->parameters.size() - 1;
-    const Slot& tiling = kernel.signature.slots.at(slot);
-    const Inputs given = Inputs::parse(kernel.signature, settings.args);
-    const auto is_given = [&](const Parameter& field) {
-        return given.find({slot, InputKey::Field::Member, field.offset, *field.type}) != nullptr;
-    };
-    if (given.files.contains(slot) || std::ranges::all_of(tiling.fields, is_given)) return;
+    if (!result.ascend_c) return;
+    const bool is_operator = kernel.file.settings.operator_case != nullptr;
+    const Slot* tiling =
+        is_operator ? invented_struct_of_operator(kernel) : invented_struct_of_launch(kernel);
     for (Finding& finding : result.findings) {
-        if (finding.severity != Severity::Error) continue;
+        // Without a tiling function's fields to go by, the search has tried the kernel's order on many sizes.
+        const bool is_of_order =
+            finding.rule == isa::rule::kRace || finding.rule == isa::rule::kQueueProtocol;
+        if (tiling == nullptr || finding.severity != Severity::Error || (is_of_order && !is_operator))
+            continue;
         finding.severity = Severity::Warning;
         finding.edits.clear();
-        finding.doubtful_args = {tiling.name};
+        finding.doubtful_args = {tiling->name};
         finding.notes.push_back(
-            "the tiling is invented, and the host may never make such a one; give shapes that the tiling "
-            "function takes, or every field, as in --arg " +
-            tiling.name + tiling.fields.front().name + "=N");
+            "the tiling is invented, and the host may never make such a one; " +
+            (is_operator ? "give shapes that the tiling function takes, or every field, as in --arg " +
+                               tiling->name + tiling->fields.front().name + "=N"
+                         : "give `" + tiling->name + "` with --arg, or run the host program with aicsim"));
     }
 }
 

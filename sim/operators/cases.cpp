@@ -152,7 +152,9 @@ std::vector<Settings> cases_of(Settings settings, size_t most) {
     if (tree.ascend_c == nullptr || !(tree.mentions("__global__") || tree.mentions("kernel_entry")))
         return {std::move(settings)};
     read_build_settings(settings);
-    const Words sources = tree.mentions("<<<") ? Words{} : host_sources_of(settings.file);
+    Words files;
+    for (const SourceFile& file : tree.files) files.push_back(file.path);
+    const Words sources = tree.mentions("<<<") ? Words{} : host_sources_of(settings.file, files);
     if (sources.empty() && !needs_generated_code(tree)) return {std::move(settings)};
     HostAnswer host = sources.empty()
                           ? HostAnswer{.refusal = "no op_host beside the kernel defines the operator"}

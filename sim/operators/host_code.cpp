@@ -69,10 +69,14 @@ Words texts_in(const Words& sources) {
 const std::pair<const std::string, ascend_c::Definition>* operator_of(const std::string& kernel) {
     const std::string name = plain_operator_name(std::filesystem::path(kernel).stem().native());
     const std::pair<const std::string, ascend_c::Definition>* found = nullptr;
+    const auto fit = [&](const auto& one) {
+        const std::string own = plain_operator_name(one.first);
+        return plain_operator_name(one.second.kernel_file) == name ? name.size() + 1
+               : name.starts_with(own)                             ? own.size()
+                                                                   : 0;
+    };
     for (const auto& one : aicsim_operator_registry()->operators) {
-        const bool is_named =
-            plain_operator_name(one.first) == name || plain_operator_name(one.second.kernel_file) == name;
-        if (one.second.is_defined && (is_named || found == nullptr)) found = &one;
+        if (one.second.is_defined && (found == nullptr || fit(one) > fit(*found))) found = &one;
     }
     return found;
 }
@@ -121,15 +125,18 @@ HostAnswer ask_host_code(const Settings& settings, const Words& sources, const W
                          size_t most) {
     Words objects;
     std::string failure;
-    for (const std::string& source : sources) {
+    const auto add = [&](const std::string& source) {
         try {
             objects.push_back(compile_tiling_object(request_for(settings, source)));
         } catch (const CompileError& error) {
             if (error.obstacle.cause == StopCause::HostTrouble) throw;
-            if (failure.empty() || source.find("infer") == std::string::npos)
+            if (source.find("infer") == std::string::npos && failure.empty())
                 failure = "the host code has a " + error.obstacle.reason;
         }
-    }
+    };
+    std::ranges::for_each(sources, add);
+    // The kernel needs the structs, even if nothing can fill them.
+    if (!failure.empty()) std::ranges::for_each(tiling_headers_of(settings.file), add);
     if (objects.empty()) return {.refusal = failure};
     add_missing_objects(objects, request_for(settings, settings.file),
                         shared_host_sources(settings.file, sources));

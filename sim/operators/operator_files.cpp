@@ -16,9 +16,9 @@ Words sources_for_a2a3(const fs::path& folder) {
     std::erase_if(sources, [&](const std::string& path) {
         const std::string inside = fs::path(path).lexically_relative(folder);
         return !(path.ends_with(".cpp") || path.ends_with(".cc")) ||
-               std::ranges::any_of(
-                   std::array{"arch35", "arch38", "op_api", "aclnn", "tests/", "framework/", "op_kernel"},
-                   [&](const char* word) { return inside.find(word) != std::string::npos; });
+               std::ranges::any_of(std::array{"arch35", "arch38", "op_api", "aclnn", "tests/", "framework/",
+                                              "fallback", "op_kernel"},
+                                   [&](const char* word) { return inside.find(word) != std::string::npos; });
     });
     return sources;
 }
@@ -56,7 +56,16 @@ fs::path operator_folder(const std::string& kernel) {
     return fs::path(kernel).is_relative() ? operator_folder(fs::absolute(kernel)) : fs::path();
 }
 
-Words host_sources_of(const std::string& kernel) {
+Words tiling_headers_of(const std::string& kernel) {
+    Words headers = files_under(operator_folder(kernel) / "op_host");
+    std::erase_if(headers, [](const std::string& path) {
+        return !path.ends_with(".h") || path.find("arch35") != std::string::npos ||
+               !holds(path, {"BEGIN_TILING_DATA_DEF"});
+    });
+    return headers;
+}
+
+Words host_sources_of(const std::string& kernel, const Words& its_headers) {
     const fs::path folder = operator_folder(kernel);
     Words sources = folder.empty() ? Words{} : sources_for_a2a3((folder / "op_host").lexically_normal());
     if (std::ranges::none_of(sources, [](const std::string& path) { return holds(path, {"OP_ADD"}); }))
@@ -67,6 +76,12 @@ Words host_sources_of(const std::string& kernel) {
     if (std::ranges::none_of(sources, tiles)) {
         for (const fs::path& relative : folders_of_relatives(sources))
             std::ranges::copy_if(sources_for_a2a3(relative), std::back_inserter(sources), tiles);
+    }
+    // An operator that is built from another's kernel headers has its tiling function there too.
+    for (const std::string& header : its_headers) {
+        if (!operator_folder(header).empty() && std::ranges::none_of(sources, tiles))
+            std::ranges::copy_if(sources_for_a2a3(operator_folder(header) / "op_host"),
+                                 std::back_inserter(sources), tiles);
     }
     std::erase_if(sources, [](const std::string& path) {
         return !holds(path, {"OP_ADD", "IMPL_OP", "REGISTER_", "_REGISTER"});

@@ -12,7 +12,10 @@ namespace aicsim::sim {
 std::filesystem::path operator_folder(const std::string& kernel);
 
 // Those that define the operator, its tiling or its shapes for a2a3. None if no file defines an operator.
-Words host_sources_of(const std::string& kernel);
+Words host_sources_of(const std::string& kernel, const Words& its_headers);
+
+// Those in its op_host that define tiling structs.
+Words tiling_headers_of(const std::string& kernel);
 
 // The sources that host code may call into: the rest of op_host, and what the repository's operators share.
 Words shared_host_sources(const std::string& kernel, const Words& own);

@@ -90,6 +90,12 @@ const Tiling* tiling_at(const void* bytes) {
 #define GET_TILING_DATA_MEMBER_ADDR(Tiling, member, name, bytes) \
     uint8_t* name = reinterpret_cast<uint8_t*>(bytes) + __builtin_offsetof(Tiling, member);
 #define __tiling_data_ptr__
+#define COPY_TILING_WITH_STRUCT(Tiling, bytes, name) \
+    const Tiling* name = reinterpret_cast<const Tiling*>(bytes);
+
+inline void copy_data_align64(uint8_t* to, const uint8_t* from, int64_t bytes) {
+    for (int64_t i = 0; i < bytes; ++i) to[i] = from[i];
+}
 
 // aicsim puts one of these at the start of an entry. An operator sees only its own part of the workspace.
 #define AICSIM_SYSTEM_WORKSPACE(workspace) AscendC::SetSysWorkspaceForce((uint8_t*)(workspace));

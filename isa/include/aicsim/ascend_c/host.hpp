@@ -28,3 +28,7 @@
 #include "aicsim/ascend_c/host/log.hpp"
 #include "aicsim/ascend_c/host/tiling_data.hpp"
 #include "securec.h"
+
+using std::make_shared, std::map, std::pair, std::string, std::to_string, std::unique_ptr, std::vector;
+
+namespace AscendC {}

@@ -125,6 +125,32 @@ inline ge::graphStatus InferShape4Elewise(gert::InferShapeContext* context) {
     return ge::GRAPH_SUCCESS;
 }
 
+// Messages name the operator anyway.
+template <class Source>
+std::string GetOpInfo(const Source& /*source*/) {
+    return {};
+}
+inline const char* GetSafeStr(const std::string& text) {
+    return text.c_str();
+}
+
+// Of the templates for a5, which host code for both chips names.
+struct EleBaseTilingData {};
+struct EleBaseTilingDataV2 {};
+struct ElewiseCompileInfo {
+    bool isAscendC;
+    uint64_t coreNum, ubSize;
+};
+struct BroadcastCompileInfo : ElewiseCompileInfo {};
+
+struct CompileInfoCommon {
+    uint32_t aivNum, aicNum;
+    uint64_t ubSize, l1Size, l0aSize, l0bSize, l0cSize, l2CacheSize;
+    int64_t coreNum;
+    int32_t socVersion;
+    uint32_t rsvd;
+};
+
 // A strategy of tiling, of which an operator may have several. GRAPH_PARAM_INVALID passes the call to the
 // next.
 class TilingBaseClass {

@@ -50,6 +50,7 @@ inline void complain(const char* format, ...) {
 #define D_OP_LOGD AICSIM_NOT_LOGGED
 #define D_OP_LOGI AICSIM_NOT_LOGGED
 #define D_OP_LOGW AICSIM_NOT_LOGGED
+#define OpLogSub AICSIM_NOT_LOGGED
 #define dlog_debug AICSIM_NOT_LOGGED
 #define dlog_info AICSIM_NOT_LOGGED
 #define dlog_warn AICSIM_NOT_LOGGED
