@@ -50,6 +50,7 @@ std::map<std::string, std::string> added_headers(const std::string& tiling_struc
     std::map<std::string, std::string> headers;
     const std::string host = including("aicsim/ascend_c/host.hpp");
     for (const std::string& name : split(kHostHeaders, " ")) headers["installed/" + name] = host;
+    headers["impl/adv_api/detail/host_log.h"] = host;
     headers["include/utils/tiling/platform/platform_ascendc.h"] = host;
     for (const char* name :
          {"impl/utils/debug/asc_aicore_dump_impl.h", "impl/utils/debug/asc_aicore_printf_impl.h",

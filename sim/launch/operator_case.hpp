@@ -19,7 +19,8 @@ struct OperatorCase {
     uint64_t key = 0;
     std::vector<uint64_t> written_keys;  // all that the kernel's source asks about
     uint64_t elements = 0;               // of its largest tensor
-    bool has_invented_shapes = false;
+    // An input that decides addresses and that the user has not given: indices, or one that was left out.
+    std::string invented_addresses;
 };
 
 }  // namespace aicsim::sim

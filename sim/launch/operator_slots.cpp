@@ -50,6 +50,11 @@ const Slot* invented_struct_of_launch(const Kernel& kernel) {
     return tiling != kernel.signature.slots.end() ? &*tiling : nullptr;
 }
 
+bool lies_in_gm(const Finding& finding) {
+    return finding.rule == isa::rule::kCrossCoreRace || finding.rule == isa::rule::kStaleCache ||
+           (finding.rule == isa::rule::kOutOfBounds && finding.locations.size() == 1);
+}
+
 }  // namespace
 
 void describe_operator_slots(const OperatorCase& operator_case, const CoreEntries& entries,
@@ -67,23 +72,30 @@ void describe_operator_slots(const OperatorCase& operator_case, const CoreEntrie
 
 void doubt_invented_tiling(const Kernel& kernel, KernelResult& result) {
     if (!result.ascend_c) return;
-    const bool is_operator = kernel.file.settings.operator_case != nullptr;
+    const OperatorCase* one = kernel.file.settings.operator_case.get();
     const Slot* tiling =
-        is_operator ? invented_struct_of_operator(kernel) : invented_struct_of_launch(kernel);
-    for (Finding& finding : result.findings) {
-        // Without a tiling function's fields to go by, the search has tried the kernel's order on many sizes.
-        const bool is_of_order =
-            finding.rule == isa::rule::kRace || finding.rule == isa::rule::kQueueProtocol;
-        if (tiling == nullptr || finding.severity != Severity::Error || (is_of_order && !is_operator))
-            continue;
+        one != nullptr ? invented_struct_of_operator(kernel) : invented_struct_of_launch(kernel);
+    const auto doubt = [](Finding& finding, const std::string& name, std::string why) {
         finding.severity = Severity::Warning;
         finding.edits.clear();
-        finding.doubtful_args = {tiling->name};
-        finding.notes.push_back(
-            "the tiling is invented, and the host may never make such a one; " +
-            (is_operator ? "give shapes that the tiling function takes, or every field, as in --arg " +
-                               tiling->name + tiling->fields.front().name + "=N"
-                         : "give `" + tiling->name + "` with --arg, or run the host program with aicsim"));
+        finding.doubtful_args = {name};
+        finding.notes.push_back(std::move(why));
+    };
+    for (Finding& finding : result.findings) {
+        if (finding.severity != Severity::Error) continue;
+        if (tiling != nullptr) {
+            doubt(finding, tiling->name,
+                  "the tiling is invented, and the host may never make such a one; " +
+                      (one != nullptr
+                           ? "give shapes that the tiling function takes, or every field, as in --arg " +
+                                 tiling->name + tiling->fields.front().name + "=N"
+                           : "give `" + tiling->name + "` with --arg, or run the host program with aicsim"));
+        } else if (one != nullptr && !one->invented_addresses.empty() && lies_in_gm(finding)) {
+            doubt(
+                finding, one->invented_addresses,
+                "`" + one->invented_addresses +
+                    "` is invented, and may lead to addresses that no real call has; give it as a .npy file");
+        }
     }
 }
 

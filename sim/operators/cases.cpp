@@ -104,6 +104,19 @@ public:
     }
 
 private:
+    // Whole numbers are taken for indices unless they are all that the operator works on.
+    [[nodiscard]] bool invents_addresses(const TiledCall& call, const CallTensor& tensor) const {
+        const bool holds_indices = (tensor.type == ge::DT_INT32 || tensor.type == ge::DT_INT64) &&
+                                   std::ranges::any_of(call.tensors, [&](const CallTensor& other) {
+                                       return !other.is_output && other.type != tensor.type;
+                                   });
+        const auto gives_it = [&](const auto& argument) {
+            return argument.first == tensor.name || argument.first == tensor.name + ".step";
+        };
+        return !tensor.is_output && (holds_indices || !tensor.is_present) &&
+               std::ranges::none_of(settings_.args, gives_it);
+    }
+
     [[nodiscard]] Settings make(const TiledCall& call, std::optional<uint64_t> key) const {
         OperatorCase one{.build = generate_build(tree_, host_, call, key),
                          .choice = choice_of(call),
@@ -117,7 +130,8 @@ private:
         for (const CallTensor& tensor : call.tensors) {
             one.element_types.push_back(tensor.is_list ? isa::Type::U64 : element_type(tensor.type)->type);
             one.elements = std::max(one.elements, elements_of(tensor));
-            one.has_invented_shapes |= tensor.is_present && !tensor.is_output && !tensor.is_shape_given;
+            if (one.invented_addresses.empty() && invents_addresses(call, tensor))
+                one.invented_addresses = tensor.name;
         }
         Settings settings = settings_;
         if (call.is_tiled && !settings.blocks) settings.blocks = call.blocks;

@@ -142,6 +142,15 @@ private:
             (plainer.*parts)[i] = (plain.*parts)[i];
             if (is_wanted(attempt(plainer, 0))) guess = std::move(plainer);
         };
+        // A kernel may count on an input that its tiling function would do without.
+        for (size_t i = 0; i < guess.patterns.size() && given_ == nullptr; ++i) {
+            for (int step = 0; step < kStepsForEachStart / 4 && !guess.are_present[i]; ++step) {
+                Guess fuller = guess;
+                fuller.are_present[i] = true;
+                fuller.patterns[i] = some_pattern(guess.rank, guess.patterns[i]);
+                if (is_wanted(attempt(fuller, 0))) guess = std::move(fuller);
+            }
+        }
         for (size_t i = 0; i < guess.attributes.size(); ++i) undo(&Guess::attributes, i);
         for (size_t i = 0; i < guess.patterns.size(); ++i) undo(&Guess::patterns, i);
         return guess;

@@ -91,6 +91,8 @@ void read_ascend_c_cores(const LoadedKernel& kernel, const Function& function, E
             if (one->symbol.find(name) != std::string_view::npos) read_declaration(*one, entry);
         }
     }
+    // Its build asks for the scheduler by itself, if the kernel signals.
+    entry.has_scheduler = true;
     entry.is_idle = !works_on(kernel.compiled.kind, *kernel.file, function);
 }
 

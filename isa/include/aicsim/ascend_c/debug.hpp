@@ -25,10 +25,10 @@ void printf_impl_assert(const char* format, Values... values) {
 }  // namespace __asc_aicore
 
 // Dumps are off, as in a release build.
-template <class... Operands>
+template <class Element = void, class... Operands>
 void asc_dump(Operands... /*operands*/) {}
-#define AICSIM_NO_DUMP(name)     \
-    template <class... Operands> \
+#define AICSIM_NO_DUMP(name)                           \
+    template <class Element = void, class... Operands> \
     void name(Operands... /*operands*/) {}
 namespace __asc_aicore {
 AICSIM_NO_DUMP(asc_dump_gm)

@@ -38,15 +38,6 @@ constexpr int vectors_of(KernelMetaType kind) {
                                                                              : 1;
 }
 
-// An operator's build asks for the scheduler by itself, if the kernel signals.
-constexpr bool has_scheduler([[maybe_unused]] KernelMetaType kind) {
-#ifdef AICSIM_NPU_DEVICE
-    return kind != KERNEL_TYPE_AIV_ONLY && kind != KERNEL_TYPE_AIC_ONLY;
-#else
-    return true;
-#endif
-}
-
 // The debug information gives the fields of the struct through its parameter.
 template <class Tiling>
 const Tiling* as_tiling(const Tiling* bytes) {
@@ -62,9 +53,8 @@ const Tiling* tiling_at(const void* bytes) {
 
 #define AICSIM_JOINED(first, second) first##second
 #define AICSIM_NUMBERED(name, number) AICSIM_JOINED(name, number)
-#define AICSIM_TASK_TYPE_AS(Name, kind)                                                        \
-    AICSIM_RUNS_ON(Name, aicsim::ascend_c::cubes_of(kind), aicsim::ascend_c::vectors_of(kind), \
-                   aicsim::ascend_c::has_scheduler(kind))
+#define AICSIM_TASK_TYPE_AS(Name, kind) \
+    AICSIM_RUNS_ON(Name, aicsim::ascend_c::cubes_of(kind), aicsim::ascend_c::vectors_of(kind), true)
 #define AICSIM_TASK_TYPE(Name, kind) AICSIM_TASK_TYPE_AS(Name, kind)
 
 #undef KERNEL_TASK_TYPE_DEFAULT

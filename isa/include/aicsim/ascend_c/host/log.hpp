@@ -93,6 +93,13 @@ inline void complain(const char* format, ...) {
 #define OP_LOGE_WITH_INVALID_INPUT_SHAPE AICSIM_INVALID
 #define OP_LOGE_WITH_INVALID_INPUT_SHAPESIZE AICSIM_INVALID
 
+// Of the library's own tiling functions.
+#define TILING_LOG_ERROR AICSIM_COMPLAIN
+#define TILING_LOG_WARNING AICSIM_NOT_LOGGED
+#define TILING_LOG_INFO AICSIM_NOT_LOGGED
+#define TILING_LOG_DEBUG AICSIM_NOT_LOGGED
+#define ASCENDC_HOST_ASSERT(holds, then, ...) OP_CHECK_IF(!(holds), AICSIM_COMPLAIN(__VA_ARGS__), then)
+
 #define OP_CHECK_IF(fails, log, then) \
     do {                              \
         if (fails) {                  \
