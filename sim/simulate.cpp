@@ -6,6 +6,7 @@
 #include "sim/analysis/explain_time.hpp"
 #include "sim/ascend_c/api_calls.hpp"
 #include "sim/ascend_c/fixes.hpp"
+#include "sim/ascend_c/protocols.hpp"
 #include "sim/checkers/checker.hpp"
 #include "sim/checkers/task_findings.hpp"
 #include "sim/values/inspector.hpp"
@@ -158,6 +159,7 @@ KernelResult simulate(const Simulation& simulation) {
     if (context.checker_effort != nullptr)
         *context.checker_effort += context.log.findings().size() * kEffortPerFinding;
     result.findings = context.log.take();
+    account_for_library_protocols(result.findings);
     for (Finding& finding : result.findings) restate_fix_in_ascend_c(finding);
     return result;
 }

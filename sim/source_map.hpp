@@ -12,10 +12,9 @@ namespace aicsim::sim {
 
 // A call from the user's code into Ascend C.
 struct ApiCall {
-    std::string_view name;      // empty for a site that lies in none
-    uint32_t number = 0;        // the same for all its sites, on every trip
-    bool is_direct = false;     // the site lies in the called function itself
-    bool is_messaging = false;  // it lies in the messages between Matmul's clients and their server
+    std::string_view name;   // empty for a site that lies in none
+    uint32_t number = 0;     // the same for all its sites, on every trip
+    bool is_direct = false;  // the site lies in the called function itself
 };
 
 class SourceMap {

@@ -62,12 +62,6 @@ std::string fix_for(const Finding& finding) {
 }  // namespace
 
 void restate_fix_in_ascend_c(Finding& finding) {
-    const auto fills_gm = [](const Location& place) { return place.api_call == "InitOutput"; };
-    if (finding.rule == isa::rule::kRace && std::ranges::all_of(finding.locations, fills_gm)) {
-        finding.severity = Severity::Warning;
-        finding.relied_on =
-            "two calls of InitOutput share their scratch, which is harmless if they fill in one value";
-    }
     if (std::ranges::any_of(finding.locations, [](const Location& place) { return !place.api_call.empty(); }))
         finding.fix = fix_for(finding);
 }

@@ -52,14 +52,22 @@ void read_argument(const fs::path& folder, const std::string& name, const Node& 
     const Json& value = node.json();
     if (value.is_object()) {
         settings.ranges.emplace_back(name, read_range(node));
+    } else if (value.is_array() && name.ends_with(".shape")) {
+        std::vector<int64_t> extents;
+        for (const Node& item : node.items()) extents.push_back(item.integer(0, INT64_MAX));
+        settings.args.emplace_back(name, fmt::format("[{}]", fmt::join(extents, ",")));
     } else if (value.is_array()) {
         node.expected("a number, a .npy file, null or a range such as {\"min\": 1, \"max\": 64}");
     } else if (!value.is_string()) {
         settings.args.emplace_back(name, value.dump());
     } else {
         const std::string text = node.text();
-        const bool is_path = !Number::parse(text) && text != kNullPointer && text != kInventedAddress &&
-                             text != kOwnRank && text != kCommContext;
+        // An operator's types, shapes and attributes are words too.
+        std::error_code ignored;
+        const bool is_word =
+            text.find_first_of("./") == std::string::npos && !fs::exists(folder / text, ignored);
+        const bool is_path = !is_word && !Number::parse(text) && text != kNullPointer &&
+                             text != kInventedAddress && text != kOwnRank && text != kCommContext;
         settings.args.emplace_back(name, is_path ? beside(folder, node) : text);
     }
 }

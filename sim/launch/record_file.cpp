@@ -96,6 +96,7 @@ std::string section_of(const Settings& build, const Witness& launch) {
     if (!build.partner.empty()) section["partner"] = absolute(build.partner);
     if (build.arch) section["arch"] = isa::name(*build.arch);
     if (!build.chip.empty() && !build.chip.ends_with(".json")) section["chip"] = build.chip;
+    if (build.auto_sync) section["auto_sync"] = *build.auto_sync;
     if (build.core) section["core"] = isa::name(*build.core);
     for (const std::string& folder : build.include_folders) section["include"].push_back(absolute(folder));
     if (!build.defines.empty()) section["define"] = build.defines;

@@ -12,13 +12,6 @@ std::string_view api_name(const Frame& frame) {
     return name.starts_with("operator") ? name : name.substr(0, name.find('<'));
 }
 
-bool is_messaging(std::span<const Frame> frames) {
-    return !frames.empty() && frames.front().is_in_ascend_c &&
-           std::ranges::any_of(frames, [](const Frame& frame) {
-               return frame.is_in_ascend_c && frame.file->name.find("/kfc/") != std::string::npos;
-           });
-}
-
 std::set<std::string_view> IssuingFunctions::called_by(const Function& function) {
     std::set<std::string_view> names;
     for (const Function* callee : kernel_.file->callees(function)) {

@@ -14,9 +14,6 @@ namespace aicsim::sim {
 // `DataCopy`, from the name that the debug information gives to `DataCopy<float>`.
 std::string_view api_name(const Frame& frame);
 
-// Of the frames of one site, innermost first.
-bool is_messaging(std::span<const Frame> frames);
-
 // The functions of the library that issue an instruction, by themselves or through others.
 class IssuingFunctions {
 public:

@@ -107,7 +107,7 @@ private:
         for (const Frame& frame : users) place.emplace_back(frame.file, frame.line, frame.column);
         const auto number = static_cast<uint32_t>(call_numbers_.size() + 1);
         return {api_name(all[depth - 1]), call_numbers_.try_emplace(std::move(place), number).first->second,
-                depth == 1, is_messaging(all)};
+                depth == 1};
     }
 
     const SourceText& text_of(const UserFile& file) {

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from ascend_c import run_body
 from conftest import ROOT
 from programs import run_program
 
@@ -21,10 +22,11 @@ IN_SIMPLER = "// In a kernel_entry."
 AT_FILE_SCOPE = "// Beside another entry."
 IN_ORCHESTRATION = "// In an orchestration."
 IN_HOST_CODE = "// In host code."
+IN_ASCEND_C = "// In Ascend C."
 IN_KERNELS = {
     rule: text
     for rule, text in EXAMPLES.items()
-    if not any(place in text for place in (AT_FILE_SCOPE, IN_ORCHESTRATION, IN_HOST_CODE))
+    if not any(place in text for place in (AT_FILE_SCOPE, IN_ORCHESTRATION, IN_HOST_CODE, IN_ASCEND_C))
 }
 
 BODY = """
@@ -75,6 +77,14 @@ def test_an_example_at_file_scope(aicsim, rule):
 def test_an_example_in_an_orchestration(aicsim, rule):
     def rules_of(sign):
         return run_program(aicsim, side(EXAMPLES[rule], sign)).rules()
+
+    assert (rules_of("-"), rules_of("+")) == ([rule], [])
+
+
+@pytest.mark.parametrize("rule", [rule for rule in EXAMPLES if IN_ASCEND_C in EXAMPLES[rule]])
+def test_an_example_in_ascend_c(aicsim, rule):
+    def rules_of(sign):
+        return [finding["rule"] for finding in run_body(aicsim, side(EXAMPLES[rule], sign)).findings]
 
     assert (rules_of("-"), rules_of("+")) == ([rule], [])
 

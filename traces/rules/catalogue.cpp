@@ -9,7 +9,7 @@ namespace {
 using isa::Severity;
 namespace rule = isa::rule;
 
-constexpr std::array<RuleEntry, 23> kRules{{
+constexpr std::array<RuleEntry, 24> kRules{{
     {rule::kRace, Severity::Error, "Two accesses of one core overlap, one writes, and nothing orders them.",
      "The scalar unit only issues instructions; each pipe then runs its own queue at its own pace. Program "
      "order therefore orders nothing between pipes, and a pipe may even start an instruction before its "
@@ -160,6 +160,24 @@ constexpr std::array<RuleEntry, 23> kRules{{
  TLOAD(a, src);)",
      "Make sets and waits balance on every path: prime a loop's backward flags before it, and give both "
      "sides of a cross-core flag the same trip count."},
+
+    {rule::kQueueProtocol, Severity::Error, "A queue of Ascend C is not used in its order.",
+     "A buffer goes round by `AllocTensor`, `EnQue`, `DeQue` and `FreeTensor`, and these calls set and wait "
+     "for "
+     "the flags. A queue that has no free buffer spins for ever, and one that is empty hands out no tensor. "
+     "The rule also covers a tensor that is used or freed after `FreeTensor`, more tensors in a queue than "
+     "its "
+     "depth, and a queue without `InitBuffer`. A tensor that is never freed, and is not missed, is a "
+     "warning.",
+     R"( // In Ascend C.
+ for (int i = 0; i < 2; ++i) {
+     LocalTensor<float> tile = queue.AllocTensor<float>();
+     DataCopy(tile, x[64 * i], 64);
+     queue.EnQue(tile);
+     tile = queue.DeQue<float>();
++    queue.FreeTensor(tile);
+ })",
+     "Give each `AllocTensor` one `FreeTensor`, after the tensor's last use, and each `EnQue` one `DeQue`."},
 
     {rule::kFifoProtocol, Severity::Error, "The two ends of a `TPipe` do not keep to its protocol.",
      "A `TPipe` is a ring of slots. The producer signals each slot that it fills, and the consumer returns "

@@ -1,0 +1,66 @@
+// Copies, arithmetic and flags.
+#pragma once
+
+#include "kernel_tensor.h"
+
+namespace AscendC {
+
+template <class T>
+__aicore__ inline void DataCopy(const LocalTensor<T>& to, const GlobalTensor<T>& from, uint32_t count) {
+    copy_gm_to_ubuf(to.data(), from.elements, 0, 1, count * sizeof(T) / 32, 0, 0);
+}
+
+template <class T>
+__aicore__ inline void DataCopy(const GlobalTensor<T>& to, const LocalTensor<T>& from, uint32_t count) {
+    copy_ubuf_to_gm(to.elements, from.data(), 0, 1, count * sizeof(T) / 32, 0, 0);
+}
+
+template <class Work>
+void counting(uint32_t count, Work work) {
+    set_mask_count();
+    set_vector_mask(0, count);
+    work();
+    set_mask_norm();
+    set_vector_mask(-1, -1);
+}
+
+template <class T>
+__aicore__ inline void Adds(const LocalTensor<T>& to, const LocalTensor<T>& from, T value, uint32_t count) {
+    counting(count, [&] { vadds(to.data(), from.data(), value, 1, 1, 1, 8, 8); });
+}
+
+template <class T>
+__aicore__ inline T Total(const LocalTensor<T>& scratch, const LocalTensor<T>& from, uint32_t count) {
+    counting(count, [&] { vcadd(scratch.data(), from.data(), 1, 1, 1, 8, 1); });
+    set_flag(PIPE_V, PIPE_S, EVENT_ID0);
+    wait_flag(PIPE_V, PIPE_S, EVENT_ID0);
+    const int64_t bits = get_acc_val();
+    T total;
+    __builtin_memcpy(&total, &bits, sizeof total);
+    return total;
+}
+
+// The pipes of an event are the digits of its number.
+enum class HardEvent {
+    MTE2_V = PIPE_MTE2 * 10 + PIPE_V,
+    V_MTE2 = PIPE_V * 10 + PIPE_MTE2,
+    V_MTE3 = PIPE_V * 10 + PIPE_MTE3,
+    V_S = PIPE_V * 10 + PIPE_S
+};
+
+template <HardEvent event>
+void SetFlag(event_t id) {
+    set_flag((pipe_t)((int)event / 10), (pipe_t)((int)event % 10), id);
+}
+
+template <HardEvent event>
+void WaitFlag(event_t id) {
+    wait_flag((pipe_t)((int)event / 10), (pipe_t)((int)event % 10), id);
+}
+
+template <pipe_t pipe>
+void PipeBarrier() {
+    pipe_barrier(pipe);
+}
+
+}  // namespace AscendC

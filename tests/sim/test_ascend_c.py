@@ -1,0 +1,161 @@
+"""Kernels in Ascend C: queues, tensors, the compiler's synchronisation, and the words of findings."""
+
+import numpy as np
+import pytest
+from ascend_c import LIBRARY, STEPS, kernel_with, loop, run_body
+
+X = np.arange(128, dtype=np.float32)
+CHAINED = loop(compute="Adds(b, a, 1.0f, 64); Adds(b, b, 1.0f, 64);")
+
+
+def test_a_sound_pipeline_is_clean_and_right(aicsim):
+    run = run_body(aicsim, loop(), args={"in": X, "out": 0 * X}, save=["out"])
+    assert (run.status, run.findings) == (0, [])
+    assert (run.saved["out"] == X + 1).all()
+
+
+def test_a_kernel_that_never_asks_for_its_block_is_checked_on_one(aicsim):
+    run = run_body(aicsim, loop(), command="check")
+    assert (run.status, run.kernel["explored"]["blocks"]) == (0, [1])
+
+
+def test_without_the_library_the_message_says_how_to_give_it(aicsim):
+    run = aicsim.run(kernel_with(loop()))
+    assert run.status == 2 and "--ascend-c DIR" in run.kernel["reason"]
+
+
+def test_a_folder_that_is_no_library_is_named(aicsim):
+    run = aicsim.run(kernel_with(loop()), "--ascend-c", aicsim.folder)
+    assert run.status == 2 and "neither a checkout of asc-devkit" in run.output
+
+
+def test_the_library_is_found_in_a_toolkit_or_a_launch_file(aicsim):
+    (aicsim.folder / "asc").symlink_to(LIBRARY)
+    assert aicsim.run(kernel_with(loop()), env={"ASCEND_HOME_PATH": str(aicsim.folder)}).status == 0
+    aicsim.write("aicsim.json", '{"version": 1, "kernels": [{"files": "*.cpp", "ascend_c": "asc"}]}')
+    assert aicsim.run(kernel_with(loop())).status == 0
+
+
+@pytest.mark.parametrize(
+    "changed, rule, words",
+    [
+        ({"enqueue": "", "dequeue": ""}, "race", "`Adds` may read `a` before `DataCopy`"),
+        ({"enqueue": ""}, "queue-protocol", "queue `queue`, which is empty"),
+        ({"free": ""}, "queue-protocol", "`AllocTensor` hangs"),
+        ({"free": STEPS["free"] * 2}, "queue-protocol", "after `FreeTensor` has freed it"),
+        ({"compute": STEPS["free"], "free": STEPS["compute"]}, "queue-protocol", "`Adds` uses `a` after"),
+        ({"enqueue": STEPS["enqueue"] * 2}, "queue-protocol", "is full"),
+        ({"load": "DataCopy(a, x, 72);"}, "out-of-bounds", "writes 32 bytes past the end of `a`"),
+        ({"compute": "Adds(b[8], a, 1.0f, 64);"}, "out-of-bounds", "past the end of `b[8]`"),
+        ({"compute": "b.SetValue(64, 1.0f);"}, "out-of-bounds", "`SetValue` writes"),
+        ({"compute": "Adds(b, a[1], 1.0f, 8);"}, "ub-misaligned", "`Adds` reads `a[1]`"),
+    ],
+)
+def test_a_fault_is_told_in_the_kernels_own_words(aicsim, changed, rule, words):
+    run = run_body(aicsim, loop(**changed))
+    assert run.status == 1
+    found = [f for f in run.findings if f["rule"] == rule and words in f["message"]]
+    assert found, run.output
+    assert found[0]["locations"][0]["file"].endswith("kernel.cpp")
+
+
+def test_a_queue_without_memory_is_named(aicsim):
+    run = run_body(aicsim, "TQue<TPosition::VECIN, 1> bare; bare.AllocTensor<float>();")
+    assert run.rules() == ["queue-protocol"] and "InitBuffer" in run.findings[0]["message"]
+
+
+def test_the_compilers_synchronisation_is_on_unless_it_is_turned_off(aicsim):
+    on, off = run_body(aicsim, CHAINED), run_body(aicsim, CHAINED, "--auto-sync", "off")
+    assert (on.findings, on.kernel["ascend_c"]["auto_sync"]) == ([], True)
+    assert (off.rules(), off.kernel["ascend_c"]["auto_sync"]) == (["race"], False)
+
+
+def test_an_inserted_flag_orders_all_that_follows(aicsim):
+    body = """auto a = spare.Get<float>();
+        DataCopy(a, x, 64);
+        %s
+        Adds(a, a, 1.0f, 64);"""
+    assert run_body(aicsim, body % "").rules() == ["race"]
+    assert run_body(aicsim, body % "a.GetValue(0);").findings == []
+    assert run_body(aicsim, body % "a.GetValue(0);", "--auto-sync", "off").rules() == ["race"]
+
+
+@pytest.mark.parametrize(
+    "cmake, is_on",
+    [
+        ("add_library(k kernel.cpp)\ntarget_compile_options(k PRIVATE --cce-auto-sync=off)", False),
+        (
+            "\ufeffSET(S kernel.cpp)\r\nadd_library (k ${S})\r\ntarget_compile_options(k --cce-auto-sync=off)",
+            False,
+        ),
+        ("add_library(k other.cpp)\ntarget_compile_options(k PRIVATE --cce-auto-sync=off)", True),
+        ("add_ops_compile_options(OP_NAME Kernel OPTIONS --cce-auto-sync=off)", False),
+        ("add_ops_compile_options(OP_NAME Other OPTIONS --cce-auto-sync=off)", True),
+        ("if(CHIP STREQUAL ascend950)\nadd_compile_options(--cce-auto-sync=off)\nendif()", True),
+        ("# add_compile_options(--cce-auto-sync=off)", True),
+    ],
+)
+def test_the_setting_is_read_from_cmake(aicsim, cmake, is_on):
+    aicsim.write("CMakeLists.txt", cmake)
+    assert run_body(aicsim, CHAINED).rules() == ([] if is_on else ["race"])
+
+
+def test_a_macro_is_read_from_cmake_unless_it_is_given(aicsim):
+    cmake = (
+        'set(N "64" CACHE STRING "")\nadd_library(k kernel.cpp)\ntarget_compile_definitions(k PRIVATE N=${N})'
+    )
+    aicsim.write("CMakeLists.txt", cmake)
+    body = loop(load="DataCopy(a, x, N);")
+    assert run_body(aicsim, body).status == 0
+    assert "out-of-bounds" in run_body(aicsim, body, "-DN=72").rules()
+
+
+def test_a_fix_is_written_in_ascend_c(aicsim):
+    body = loop(compute="Adds(b, a, 1.0f, 64);\nAdds(b, b, 1.0f, 64);")
+    assert run_body(aicsim, body, "--auto-sync", "off", "--fix", command="check").status == 0
+    assert "AscendC::PipeBarrier<PIPE_V>();" in (aicsim.folder / "kernel.cpp").read_text()
+
+
+def test_advice_leaves_the_flags_of_queues_alone(aicsim):
+    run = run_body(aicsim, loop(free=STEPS["free"] + "\nPipeBarrier<PIPE_ALL>();"), "--advise")
+    assert [place["call"] for f in run.findings for place in f["locations"]] == ["PipeBarrier"]
+
+
+def test_the_accumulator_holds_a_sum(aicsim):
+    body = loop(compute="Adds(b, a, Total(spare.Get<float>(), a, 64), 64);")
+    run = run_body(aicsim, body, args={"in": X, "out": 0 * X}, save=["out"])
+    rows = X.reshape(2, 64)
+    assert (run.saved["out"] == (rows + rows.sum(axis=1, keepdims=True)).ravel()).all()
+
+
+def test_the_librarys_messages_are_no_race_but_the_kernels_own_stores_are(aicsim):
+    body = "auto* box = (__gm__ uint32_t*)out;\nif (GetBlockIdx() == 0) Await(box);\nelse %s;"
+    options = {"args": {"out": 0 * X}}
+    assert run_body(aicsim, body % "Post(box)", "--blocks", 2, **options).findings == []
+    own = run_body(aicsim, body % "{ *box = 1; dcci(box, SINGLE_CACHE_LINE); }", "--blocks", 2, **options)
+    assert own.findings
+
+
+def test_a_fault_on_an_invented_struct_is_a_warning(aicsim):
+    source = kernel_with(loop(load="DataCopy(a, x, 72 + tiling.more);")).replace(
+        "out)", "out, Tiling tiling)"
+    )
+    source = "struct Tiling { int more; };\n" + source
+    invented = aicsim.run(source, "--ascend-c", LIBRARY)
+    assert invented.rules() == [] and "out-of-bounds" in invented.rules("warning")
+    assert "out-of-bounds" in aicsim.run(source, "--ascend-c", LIBRARY, args={"tiling.more": 0}).rules()
+
+
+def test_a_host_program_launches_it(aicsim):
+    main = """#include <acl/acl.h>
+int main() {
+    float *in, *out;
+    for (float** memory : {&in, &out}) aclrtMalloc((void**)memory, 512, ACL_MEM_MALLOC_HUGE_FIRST);
+    k<<<1, nullptr, nullptr>>>(in, out);
+    return aclrtSynchronizeDevice();
+}
+"""
+    aicsim.write("main.asc", kernel_with(loop(enqueue="", dequeue="")) + main)
+    built = aicsim("c++", "--ascend-c", LIBRARY, "--npu-arch=dav-2201", "main.asc", "-o", "app")
+    assert built.status == 0, built.output
+    assert "error[race]: `Adds` may read `a`" in aicsim("exec", "./app").output
