@@ -1,6 +1,7 @@
 #include "sim/ascend_c/api_calls.hpp"
 
 #include "sim/ascend_c/tensor_bounds.hpp"
+#include "sim/text/tokens.hpp"
 
 namespace aicsim::sim {
 
@@ -73,7 +74,12 @@ std::vector<isa::Instruction> ApiCalls::adopt(const models::CoreView& core, isa:
 
 void ApiCalls::weigh(const models::CoreView& core, const isa::Instruction& instruction, isa::Access& access,
                      std::span<const isa::TensorArgument> arguments) {
-    const isa::TensorArgument* tensor = tensor_of(access, arguments);
+    // An element belongs to the tensor whose method this is, however far out it lies.
+    const bool is_element =
+        instruction.pipe == isa::Pipe::S && arguments.size() == 1 &&
+        arguments[0].space == access.region.space() && access.region.begin() >= arguments[0].address &&
+        (cores_.at(core.actor).has_lent_element || is_one_of(instruction.mnemonic, {"GetValue", "SetValue"}));
+    const isa::TensorArgument* tensor = is_element ? arguments.data() : tensor_of(access, arguments);
     access.operand = static_cast<int8_t>(tensor != nullptr ? tensor->place : -1);
     if (tensor == nullptr) return;
     QueueLedger& queues = cores_.at(core.actor).queues;

@@ -129,11 +129,17 @@ def test_the_accumulator_holds_a_sum(aicsim):
 
 
 def test_the_librarys_messages_are_no_race_but_the_kernels_own_stores_are(aicsim):
-    body = "auto* box = (__gm__ uint32_t*)out;\nif (GetBlockIdx() == 0) Await(box);\nelse %s;"
-    options = {"args": {"out": 0 * X}}
-    assert run_body(aicsim, body % "Post(box)", "--blocks", 2, **options).findings == []
-    own = run_body(aicsim, body % "{ *box = 1; dcci(box, SINGLE_CACHE_LINE); }", "--blocks", 2, **options)
-    assert own.findings
+    body = """auto* box = (__gm__ uint32_t*)out;
+        auto message = spare.Get<uint32_t>();
+        for (int i = 0; i < 8; ++i) message.SetValue(i, 1);
+        if (GetBlockIdx() == 0) Peek(box);
+        else %s;"""
+
+    def rules_with(posting):
+        return run_body(aicsim, body % posting, "--blocks", 2, args={"out": 0 * X}).rules()
+
+    assert rules_with("Post(box, message.data())") == []
+    assert rules_with("DataCopy(GlobalTensor<uint32_t>{box}, message, 8)") == ["cross-core-race"]
 
 
 def test_a_fault_on_an_invented_struct_is_a_warning(aicsim):
@@ -148,6 +154,7 @@ def test_a_fault_on_an_invented_struct_is_a_warning(aicsim):
 
 def test_a_host_program_launches_it(aicsim):
     main = """#include <acl/acl.h>
+#include <initializer_list>
 int main() {
     float *in, *out;
     for (float** memory : {&in, &out}) aclrtMalloc((void**)memory, 512, ACL_MEM_MALLOC_HUGE_FIRST);

@@ -4,6 +4,7 @@
 import argparse
 import os
 import shlex
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -14,7 +15,7 @@ from pathlib import Path
 import workloads
 from measure import Cost, measure, median, side_by_side
 
-PARTS = ("launches", "runs", "growth", "tasks", "python", "check")
+PARTS = ("launches", "runs", "growth", "tasks", "python", "check", "ascend_c")
 JUDGED = (0, 1)
 ANY_VERDICT = (*JUDGED, 2)
 SMALL = workloads.KERNELS / "small.cpp"
@@ -130,6 +131,23 @@ class Benchmark:
             cost = self.aicsim(state, ANY_VERDICT, "check", self.options.repository, "--jobs", *jobs.split())
             row(title, figure(cost.wall_seconds), figure(cost.seconds))
 
+    def ascend_c(self) -> None:
+        if not self.options.ascend_c:
+            return
+        heading("`aicsim run`, headers precompiled", "CPU seconds, new source", "CPU seconds, cached")
+        for name, options in {
+            "small.cpp": ["--arg", f"n={workloads.TILE}"],
+            "queues.asc": ["--ascend-c", self.options.ascend_c],
+        }.items():
+            costs = []
+            # The first two prepare the headers.
+            for number in range(self.options.repeats + 2):
+                kernel = self.scratch / name
+                kernel.write_text(f"{(workloads.KERNELS / name).read_text()}// {number}\n")
+                run = partial(self.aicsim, self.shared_cache, JUDGED, "run", kernel, *options)
+                costs.append([run().seconds, run().seconds])
+            row(f"`{name}`", *(figure(statistics.median(column)) for column in zip(*costs[2:])))
+
 
 def peer(text: str) -> tuple[str, list[str]]:
     name, _, command = text.partition("=")
@@ -154,6 +172,7 @@ def main() -> None:
     )
     parser.add_argument("--kernels", type=Path, nargs="+", help="files to time `aicsim run` on")
     parser.add_argument("--repository", type=Path, help="a folder to time `aicsim check` on")
+    parser.add_argument("--ascend-c", type=Path, help="a checkout of asc-devkit, to time a kernel in Ascend C")
     options = parser.parse_args()
     for path in [*(options.kernels or []), *([options.repository] if options.repository else [])]:
         if not path.exists():

@@ -1,16 +1,15 @@
-// One core posts a word, and another polls for it.
+// One core posts a word, and another looks for it.
 #pragma once
 
 namespace AscendC {
 
-inline void Post(__gm__ uint32_t* mailbox) {
-    *mailbox = 1;
-    dcci(mailbox, SINGLE_CACHE_LINE);
+inline void Post(__gm__ uint32_t* mailbox, __ubuf__ uint32_t* message) {
+    copy_ubuf_to_gm(mailbox, message, 0, 1, 1, 0, 0);
 }
 
-inline void Await(__gm__ uint32_t* mailbox) {
-    do dcci(mailbox, SINGLE_CACHE_LINE);
-    while (*mailbox == 0);
+inline uint32_t Peek(__gm__ uint32_t* mailbox) {
+    dcci(mailbox, SINGLE_CACHE_LINE);
+    return *mailbox;
 }
 
 }  // namespace AscendC
