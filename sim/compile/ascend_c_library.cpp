@@ -25,7 +25,8 @@ namespace fs = std::filesystem;
 // A toolkit keeps the same tree as a checkout, in a folder of its own.
 std::optional<std::string> library_under(const fs::path& folder) {
     for (const char* inside : {"", "asc", "x86_64-linux/asc", "aarch64-linux/asc", "latest/asc"}) {
-        const fs::path root = (folder / inside / "").lexically_normal().parent_path();
+        fs::path root = (folder / inside / "").lexically_normal().parent_path();
+        if (root.empty()) root = ".";
         if (is_regular_file(root / "include/basic_api/kernel_tpipe.h") &&
             is_regular_file(root / "include/kernel_operator.h"))
             return root;

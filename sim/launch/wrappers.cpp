@@ -168,11 +168,19 @@ void add_fixed_arguments(Settings& settings, const Entry& entry,
                          const std::vector<RecordedLaunch::Bytes>& arguments) {
     Arguments fixed;
     size_t next_member = entry.parameters.size();
+    // A wrapper that allocates for itself gets nothing for the sizes that it is probed with.
+    bool has_buffer = false;
+    for (size_t i = 0; i < std::min(arguments.size(), entry.parameters.size()); ++i) {
+        const Parameter& parameter = entry.parameters[i];
+        has_buffer |=
+            parameter.kind == Parameter::Kind::Record ||
+            (parameter.kind == Parameter::Kind::Pointer && text_of(parameter, arguments[i]) != kNullPointer);
+    }
     for (size_t i = 0; i < std::min(arguments.size(), entry.parameters.size()); ++i) {
         const Parameter& parameter = entry.parameters[i];
         const auto add = [&](const Parameter& part, const std::string& name, size_t position) {
             const std::string text = text_of(part, arguments[i]);
-            if (!text.empty() && !has_range(settings, name, position))
+            if (!text.empty() && (has_buffer || text != kNullPointer) && !has_range(settings, name, position))
                 fixed.emplace_back(std::to_string(position), text);
         };
         add(parameter, parameter.name, i);

@@ -168,8 +168,9 @@ std::vector<Settings> cases_of(Settings settings, size_t most) {
     read_build_settings(settings);
     Words files;
     for (const SourceFile& file : tree.files) files.push_back(file.path);
-    const Words sources = tree.mentions("<<<") ? Words{} : host_sources_of(settings.file, files);
-    if (sources.empty() && !needs_generated_code(tree)) return {std::move(settings)};
+    const Words sources =
+        tree.mentions("<<<") && !uses_generated_code(tree) ? Words{} : host_sources_of(settings.file, files);
+    if (sources.empty() && (tree.mentions("<<<") || !uses_generated_code(tree))) return {std::move(settings)};
     HostAnswer host = sources.empty()
                           ? HostAnswer{.refusal = "no op_host beside the kernel defines the operator"}
                           : ask_host_code(settings, sources, entry_parameters(tree), most);

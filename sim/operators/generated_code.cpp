@@ -137,13 +137,13 @@ std::string instance_of(const WrittenHead& head, uint64_t key) {
 
 }  // namespace
 
-bool needs_generated_code(const SourceTree& tree) {
+bool uses_generated_code(const SourceTree& tree) {
     bool needs = false;
     for_each_name(tree, [&](const Tokens& tokens, size_t at) {
         needs |= tokens[at].text.starts_with("GET_TILING_DATA") ||
                  is_one_of(tokens[at].text, {"TILING_KEY_IS", "ASCENDC_TPL_ARGS_DECL"});
     });
-    return needs && !tree.mentions("<<<");
+    return needs;
 }
 
 Words entry_parameters(const SourceTree& tree) {

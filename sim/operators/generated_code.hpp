@@ -8,7 +8,7 @@
 namespace aicsim::sim {
 
 // Whether the kernel names something that only such a build defines.
-bool needs_generated_code(const SourceTree& tree);
+bool uses_generated_code(const SourceTree& tree);
 
 // The names of the entry's parameters, as they are written.
 Words entry_parameters(const SourceTree& tree);

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <deque>
 
@@ -22,6 +23,7 @@ namespace aicsim::sim {
 namespace {
 
 constexpr size_t kLongestAttributeText = 16;
+constexpr unsigned kLongestSearchSeconds = 60;
 
 // What is undefined leads nowhere, which matters only if it is reached.
 void link_host_code(const Words& objects, const Words& undefined, const std::string& output) {
@@ -143,13 +145,23 @@ HostAnswer ask_host_code(const Settings& settings, const Words& sources, const W
     const Words undefined = undefined_symbols(objects);
     const ScratchFile library(cache_shelf("objects") + content_hash("operator"));
     link_host_code(objects, undefined, library.path());
-    const auto job = [&] {
-        return nlohmann::json(load_and_search(library.path(), settings, sources, parameters, most))
-            .dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+    const auto search = [&](size_t calls) {
+        const auto job = [&] {
+            alarm(kLongestSearchSeconds);
+            return nlohmann::json(load_and_search(library.path(), settings, sources, parameters, calls))
+                .dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+        };
+        const std::string text = Worker(job, settings.limits).finish_with_text();
+        return text.empty() ? std::nullopt : std::optional(nlohmann::json::parse(text).get<HostAnswer>());
     };
-    const std::string text = Worker(job, settings.limits).finish_with_text();
-    HostAnswer answer = text.empty() ? HostAnswer{.refusal = "the host code crashes as it is loaded"}
-                                     : nlohmann::json::parse(text).get<HostAnswer>();
+    std::optional<HostAnswer> searched = search(most);
+    if (!searched) {
+        // Its definition and its structs are still of use.
+        searched = search(0).value_or(HostAnswer());
+        searched->refusal = "the host code crashes, or does not end";
+        searched->mistake.clear();
+    }
+    HostAnswer& answer = *searched;
     if (!answer.mistake.empty()) throw std::runtime_error(answer.mistake);
     if (!answer.calls.empty() && answer.calls.front().is_tiled) return answer;
     if (!failure.empty() && (answer.refusal.empty() || answer.calls.empty())) answer.refusal = failure;

@@ -16,6 +16,7 @@ using ValueKind = ascend_c::AttributeDefinition::Kind;
 
 constexpr size_t kMostRank = 5;
 constexpr int kStepsForEachStart = 400;
+constexpr uint64_t kMostEffort = 300'000'000;
 
 // For each rank, the extents of the main shape and one more. They are: whole blocks on every core; so many
 // that each core uses its buffers again; a ragged tail; and rows that do not fit into UB.
@@ -68,7 +69,8 @@ public:
             if (is_wanted(first)) return guess;
             progress.push_back(first.progress);
         }
-        for (size_t step = 0; step < kStepsForEachStart * starts.size(); ++step) {
+        for (size_t step = 0;
+             step < kStepsForEachStart * starts.size() && effort_of_host_code() < kMostEffort; ++step) {
             const size_t start = step % starts.size();
             Guess changed = starts[start];
             for (size_t changes = 1 + pick(2); changes > 0; --changes) change(changed);
@@ -144,7 +146,9 @@ private:
         };
         // A kernel may count on an input that its tiling function would do without.
         for (size_t i = 0; i < guess.patterns.size() && given_ == nullptr; ++i) {
-            for (int step = 0; step < kStepsForEachStart / 4 && !guess.are_present[i]; ++step) {
+            for (int step = 0; step < kStepsForEachStart / 4 && !guess.are_present[i] &&
+                               effort_of_host_code() < kMostEffort;
+                 ++step) {
                 Guess fuller = guess;
                 fuller.are_present[i] = true;
                 fuller.patterns[i] = some_pattern(guess.rank, guess.patterns[i]);

@@ -1,5 +1,6 @@
 #include "sim/operators/tiling_call.hpp"
 
+#include <unistd.h>
 #include <algorithm>
 #include <bitset>
 #include <csetjmp>
@@ -24,7 +25,7 @@ struct Watch {
     sigjmp_buf way_out;
     bool is_on = false;
     bool misses_axis = false;
-    uint64_t pieces = 0;
+    uint64_t pieces = 0, all_pieces = 0;
     std::bitset<size_t{1} << 20U> seen;
 } watch;
 
@@ -33,7 +34,11 @@ std::optional<ascend_c::ChipFigures> shown_chip;
 // False if it fails, throws, crashes or spins.
 bool succeeds(const std::function<ge::graphStatus()>& function) {
     struct sigaction action {};
-    action.sa_handler = [](int) { siglongjmp(watch.way_out, 1); };
+    action.sa_handler = [](int) {
+        // Outside a call, or twice in one: the function has damaged this process.
+        if (!std::exchange(watch.is_on, false)) _exit(1);
+        siglongjmp(watch.way_out, 1);
+    };
     for (const int signal : {SIGSEGV, SIGFPE, SIGBUS, SIGILL, SIGABRT, SIGTRAP})
         sigaction(signal, &action, nullptr);
     watch.pieces = 0;
@@ -181,6 +186,10 @@ Attempt try_tiling(const std::string& type, const ascend_c::Definition& definiti
     return attempt;
 }
 
+uint64_t effort_of_host_code() {
+    return watch.all_pieces;
+}
+
 void show_chip_to_host_code(const models::Chip& chip) {
     using isa::Space;
     const auto bytes = [&](Space space) { return chip.target.capacity[isa::index_of(space)]; };
@@ -225,6 +234,7 @@ uint64_t* aicsim_tiling_key() {
 void __wrap___sanitizer_cov_trace_pc() {
     auto& watch = aicsim::sim::watch;
     if (!watch.is_on) return;
+    ++watch.all_pieces;
     if (++watch.pieces > aicsim::sim::kMostPieces) siglongjmp(watch.way_out, 1);
     if (aicsim_operator_registry()->has_complained || watch.misses_axis) return;
     // From its own start, since the loader places the code anew each time.

@@ -21,4 +21,7 @@ Attempt try_tiling(const std::string& type, const ascend_c::Definition& definiti
 // What host code is told from now on.
 void show_chip_to_host_code(const models::Chip& chip);
 
+// The pieces of straight code that all calls have run.
+uint64_t effort_of_host_code();
+
 }  // namespace aicsim::sim

@@ -53,6 +53,10 @@ inline uint8_t* __get_kfc_workspace_addr() {
     return aicsim::system_workspace;
 }
 
+inline uint64_t get_imm(uint16_t first, uint16_t second, uint16_t third, uint16_t fourth) {
+    return first | uint64_t{second} << 16U | uint64_t{third} << 32U | uint64_t{fourth} << 48U;
+}
+
 // The place of the lowest such bit, or -1.
 AICSIM_UNTRACED inline int64_t sff1(uint64_t bits) {
     return bits == 0 ? -1 : __builtin_ctzll(bits);
