@@ -90,6 +90,7 @@ public:
             for (const int axis : guess.patterns[i])
                 tensors[i].shape.push_back(extent(guess.rank, axis, size));
             tensors[i].shape = wish.shape.value_or(tensors[i].shape);
+            tensors[i].file = wish.file;
             tensors[i].is_shape_given = wish.shape.has_value();
             tensors[i].is_present = !wish.is_absent && (guess.are_present[i] || wish.shape);
         }

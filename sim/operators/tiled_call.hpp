@@ -16,6 +16,7 @@ struct CallTensor {
     Dimensions shape;
     bool is_present = true, is_list = false, is_output = false;
     bool is_shape_given = false;
+    std::string file;  // with its values, for the host code alone
 };
 
 struct TiledCall {

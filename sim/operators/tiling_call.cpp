@@ -11,6 +11,7 @@
 #include "isa/numbers/runs.hpp"
 #include "models/costs.hpp"
 #include "sim/launch/settings.hpp"
+#include "sim/npy.hpp"
 
 namespace aicsim::sim {
 namespace {
@@ -70,6 +71,17 @@ const void* invented_values(int code) {
     return values.data();
 }
 
+// Pages that the host code does not touch are not read.
+const void* values_in(const std::string& file) {
+    static models::GlobalMemory memory;
+    static std::map<std::string, const void*> by_file;
+    const auto [known, is_new] = by_file.try_emplace(file);
+    if (is_new)
+        known->second =
+            reinterpret_cast<const void*>(load_npy(memory, file, file, read_npy_header(file)).address);
+    return known->second;
+}
+
 // Owns what the contexts point to.
 class HostCall : public gert::OperatorCall {
 public:
@@ -97,7 +109,7 @@ private:
         added.type = static_cast<ge::DataType>(tensor.type);
         added.format = static_cast<ge::Format>(tensor.format);
         added.is_present = tensor.is_present;
-        added.values = invented_values(tensor.type);
+        added.values = tensor.file.empty() ? invented_values(tensor.type) : values_in(tensor.file);
         for (const int64_t extent : tensor.shape) added.shape.MutableOriginShape().AppendDim(extent);
         added.shape.MutableStorageShape() = added.shape.GetOriginShape();
     }

@@ -57,6 +57,7 @@ ascend_c::AttributeDefinition attribute_from(ascend_c::AttributeDefinition attri
 // A file of opaque elements, as NumPy saves bfloat16, leaves the type open.
 void read_file_of(Wishes::Tensor& tensor, const std::string& path) {
     const NpyHeader header = read_npy_header(path);
+    tensor.file = path;
     tensor.shape.emplace(header.shape.begin(), header.shape.end());
     const auto known = std::ranges::find(element_types(), header.type, &ElementType::type);
     if (header.type && known != element_types().end() && !tensor.type) tensor.type = known->code;

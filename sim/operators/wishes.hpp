@@ -14,6 +14,7 @@ struct Wishes {
         std::optional<Dimensions> shape;
         std::optional<int> type;
         bool is_absent = false;
+        std::string file;
     };
 
     std::vector<Tensor> tensors;

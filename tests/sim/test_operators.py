@@ -29,6 +29,12 @@ def test_a_file_gives_the_shape_and_the_type_and_a_key_is_searched_for(aicsim):
     assert (result.saved["y"] == x + 2).all()
 
 
+def test_the_tiling_function_sees_the_values_of_a_file(aicsim):
+    tiling = TILING.replace("SetBlockDim(shape.GetDim(0))", "SetBlockDim(*context->GetInputTensor(0)->GetData<float>())")
+    x = np.full((4, 1, 16), 3, dtype=np.float32)
+    assert run(aicsim, write_operator(aicsim, tiling=tiling), args={"x": x}).kernel["blocks"] == 3
+
+
 def test_a_fault_on_a_real_tiling_is_an_error_whose_command_shows_it_again(aicsim):
     result = run(aicsim, write_operator(aicsim, room=256), command="check")
     (command, *_) = [f["command"] for f in result.findings if f["rule"] == "out-of-bounds"]

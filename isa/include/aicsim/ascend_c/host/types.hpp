@@ -195,7 +195,6 @@ struct Tensor : CompileTimeTensorDesc {
     StorageShape shape;
     bool is_present = true;
     const void* values = nullptr;
-    mutable bool were_values_read = false;
 
     [[nodiscard]] const StorageShape& GetShape() const { return shape; }
     [[nodiscard]] const Shape& GetStorageShape() const { return shape.GetStorageShape(); }
@@ -204,7 +203,7 @@ struct Tensor : CompileTimeTensorDesc {
     [[nodiscard]] size_t GetSize() const {
         return static_cast<size_t>(ge::GetSizeInBytes(GetShapeSize(), type));
     }
-    [[nodiscard]] const void* GetAddr() const { return were_values_read = true, values; }
+    [[nodiscard]] const void* GetAddr() const { return values; }
     template <class T>
     [[nodiscard]] const T* GetData() const {
         return static_cast<const T*>(GetAddr());
