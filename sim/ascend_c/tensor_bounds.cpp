@@ -67,9 +67,13 @@ void check_bounds(CheckContext& context, const models::CoreView& core, const isa
             finding.fix = buffer != nullptr && !stays_in_buffer
                               ? "lower the count or the offset, or ask for a larger buffer in `InitBuffer`"
                               : "lower the count or the offset, or make the tensor larger";
-            if (!stays_in_buffer) return;
+            // The cube works in whole fractals, which a tensor that was placed by hand need not declare.
+            const bool is_padding = buffer == nullptr && tensor.space != isa::Space::Ub;
+            if (!stays_in_buffer && !is_padding) return;
             finding.severity = Severity::Warning;
-            finding.relied_on = "a tensor is used past its size, within its buffer";
+            finding.relied_on = is_padding
+                                    ? "a tensor of the cube that was placed by hand is used past its size"
+                                    : "a tensor is used past its size, within its buffer";
         });
 }
 

@@ -215,8 +215,10 @@ std::vector<Edit> edits_for_ascend_c_entries(const Tokens& tokens, bool is_opera
         const auto workspace =
             is_operator ? entry->parameters.end()[-2] : workspace_of_direct_launch(tokens, *entry);
         if (!workspace || name_of(tokens, *workspace).empty()) continue;
+        const bool sees_own_part =
+            is_operator || tokens.text_of(*workspace).find("__kfc_workspace__") != std::string_view::npos;
         edits.push_back(at_start_of_body(
-            entry->body, fmt::format(" AICSIM_{}_WORKSPACE({})", is_operator ? "OPERATOR" : "SYSTEM",
+            entry->body, fmt::format(" AICSIM_{}_WORKSPACE({})", sees_own_part ? "OPERATOR" : "SYSTEM",
                                      name_of(tokens, *workspace))));
     }
     return edits;
