@@ -30,7 +30,8 @@ void emit_moves(const Call& call, Type type, int64_t repeats, Moves moves) {
 }
 
 // (dst's register, src's register, repeats, dst's stride, src's stride), and for bytes which half of the
-// blocks each side uses. A source whose address was left at zero stands for a row that nobody needs.
+// blocks each side uses. The last sources, if their addresses were left at zero, stand for rows that nobody
+// needs.
 template <Type kType>
 void scatter_transposed(Call& call) {
     const auto size = static_cast<int64_t>(size_of(kType));
@@ -47,12 +48,14 @@ void scatter_transposed(Call& call) {
                                      (repeats == 1 ? field(call, 3 + side, 16) * kBlock : 0));
     };
     const int64_t per_block = std::min(kRows, kBlock / size);
+    int64_t needed = kRows;
+    while (needed > 1 && address(1, needed - 1) == 0) --needed;
     Moves moves;
     for (int64_t row = 0; row < kRows; ++row) {
         for (int64_t col = 0; col < per_block; ++col) {
             const int64_t place = col * kRows + row;
             moves.push_back({start(0, place / per_block) + static_cast<uint64_t>(place % per_block * size),
-                             address(1, row) == 0 ? Move::kZeros : start(1, row) + col * size, size, repeats,
+                             row >= needed ? Move::kZeros : start(1, row) + col * size, size, repeats,
                              field(call, 3, 16) * kBlock, field(call, 4, 16) * kBlock});
         }
     }

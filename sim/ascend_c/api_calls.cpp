@@ -5,8 +5,6 @@
 
 namespace aicsim::sim {
 
-constexpr int64_t kRepeatBytes = 256;
-
 using Step = isa::AscendCNotice::Step;
 
 std::string_view ApiCalls::name_at(isa::SiteId site, std::string_view otherwise) {
@@ -58,7 +56,16 @@ std::vector<isa::Instruction> ApiCalls::adopt(const models::CoreView& core, isa:
     if (instruction.opcode != isa::Opcode::Data) return {};
     std::span<const isa::TensorArgument> arguments;
     if (call.name.empty() || call.number == state.call) arguments = state.arguments;
-    for (isa::Access& access : instruction.accesses) weigh(core, instruction, access, arguments);
+    const isa::TensorArgument* tensor = nullptr;
+    std::pair last(int8_t{-1}, isa::Access::Kind::Read);
+    for (isa::Access& access : instruction.accesses) {
+        // The later pieces of an operand, such as its last repeat, may lie wholly outside its tensor.
+        const std::pair operand(access.operand, access.kind);
+        if (std::exchange(last, operand) != operand || access.operand < 0 || tensor == nullptr)
+            tensor = is_element(state, instruction, access, arguments) ? arguments.data()
+                                                                       : tensor_of(access, arguments);
+        weigh(core, instruction, access, tensor);
+    }
     if (instruction.add_indexed_accesses) {
         instruction.add_indexed_accesses = [this, &core, add = std::move(instruction.add_indexed_accesses),
                                             tensors = std::vector(arguments.begin(), arguments.end())](
@@ -66,27 +73,28 @@ std::vector<isa::Instruction> ApiCalls::adopt(const models::CoreView& core, isa:
             const size_t declared = self.accesses.size();
             add(memory, self);
             for (size_t i = declared; i < self.accesses.size(); ++i)
-                weigh(core, self, self.accesses[i], tensors);
+                weigh(core, self, self.accesses[i], tensor_of(self.accesses[i], tensors));
         };
     }
     return state.sync ? state.sync->order(instruction) : std::vector<isa::Instruction>();
 }
 
+// An element belongs to the tensor whose method this is, however far out it lies.
+bool ApiCalls::is_element(const Core& state, const isa::Instruction& instruction, const isa::Access& access,
+                          std::span<const isa::TensorArgument> arguments) {
+    return instruction.pipe == isa::Pipe::S && arguments.size() == 1 &&
+           arguments[0].space == access.region.space() && access.region.begin() >= arguments[0].address &&
+           (state.has_lent_element || is_one_of(instruction.mnemonic, {"GetValue", "SetValue"}));
+}
+
 void ApiCalls::weigh(const models::CoreView& core, const isa::Instruction& instruction, isa::Access& access,
-                     std::span<const isa::TensorArgument> arguments) {
-    // An element belongs to the tensor whose method this is, however far out it lies.
-    const bool is_element =
-        instruction.pipe == isa::Pipe::S && arguments.size() == 1 &&
-        arguments[0].space == access.region.space() && access.region.begin() >= arguments[0].address &&
-        (cores_.at(core.actor).has_lent_element || is_one_of(instruction.mnemonic, {"GetValue", "SetValue"}));
-    const isa::TensorArgument* tensor = is_element ? arguments.data() : tensor_of(access, arguments);
+                     const isa::TensorArgument* tensor) {
     access.operand = static_cast<int8_t>(tensor != nullptr ? tensor->place : -1);
     if (tensor == nullptr) return;
     QueueLedger& queues = cores_.at(core.actor).queues;
     queues.note_use(instruction, *tensor);
-    const int64_t unit =
-        cores_.at(core.actor).rounds_up && !access.writes() ? kRepeatBytes : int64_t{isa::kBlockBytes};
-    check_bounds(context_, core, instruction, access, *tensor, queues, unit);
+    if (cores_.at(core.actor).rounds_up && !access.writes()) drop_rest_of_repeat(access, *tensor);
+    check_bounds(context_, core, instruction, access, *tensor, queues);
 }
 
 }  // namespace aicsim::sim

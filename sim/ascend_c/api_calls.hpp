@@ -31,12 +31,14 @@ private:
         std::optional<CompilerSync> sync;
         uint32_t call = 0;  // the latest that had tensors
         std::vector<isa::TensorArgument> arguments;
-        bool has_lent_element = false;
-        bool rounds_up = false;  // the next scalar access is on behalf of that call
+        bool has_lent_element = false;  // the next scalar access is on behalf of that call
+        bool rounds_up = false;
     };
 
     void weigh(const models::CoreView& core, const isa::Instruction& instruction, isa::Access& access,
-               std::span<const isa::TensorArgument> arguments);
+               const isa::TensorArgument* tensor);
+    static bool is_element(const Core& state, const isa::Instruction& instruction, const isa::Access& access,
+                           std::span<const isa::TensorArgument> arguments);
 
     CheckContext& context_;
     SourceMap& sources_;

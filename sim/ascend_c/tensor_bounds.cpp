@@ -10,7 +10,20 @@ int64_t end_of(const isa::TensorArgument& tensor) {
     return int64_t{tensor.address} + static_cast<int32_t>(tensor.bytes);
 }
 
+// Memory is handed out in whole blocks.
+int64_t end_of_blocks(const isa::TensorArgument& tensor) {
+    return isa::round_up<int64_t>(std::max<int64_t>(end_of(tensor), 0), isa::kBlockBytes);
+}
+
 }  // namespace
+
+void drop_rest_of_repeat(isa::Access& access, const isa::TensorArgument& tensor) {
+    constexpr int64_t kRepeatBytes = 256;
+    const auto begin = static_cast<int64_t>(access.region.begin());
+    const int64_t rest = static_cast<int64_t>(access.region.end()) - end_of_blocks(tensor);
+    if (rest > 0 && rest < kRepeatBytes && begin < end_of_blocks(tensor) && access.region.run_count() == 1)
+        access.region = isa::Region(tensor.space, begin, end_of_blocks(tensor) - begin);
+}
 
 // Arguments may overlap. Then an access is taken for the one that holds it, and a write for the first, which
 // is the result.
@@ -33,16 +46,9 @@ const isa::TensorArgument* tensor_of(const isa::Access& access,
 }
 
 void check_bounds(CheckContext& context, const models::CoreView& core, const isa::Instruction& instruction,
-                  const isa::Access& access, const isa::TensorArgument& tensor, const QueueLedger& queues,
-                  int64_t unit) {
-    const auto begin = static_cast<int64_t>(access.region.begin());
+                  const isa::Access& access, const isa::TensorArgument& tensor, const QueueLedger& queues) {
     const auto end = static_cast<int64_t>(access.region.end());
-    // Memory is handed out in whole blocks.
-    const auto limit = isa::round_up<int64_t>(std::max<int64_t>(end_of(tensor), 0), isa::kBlockBytes);
-    if (access.region.empty() || end <= limit ||
-        (unit > int64_t{isa::kBlockBytes} &&
-         end <= begin + isa::round_up(std::max<int64_t>(limit - begin, 0), unit)))
-        return;
+    if (access.region.empty() || end <= end_of_blocks(tensor)) return;
     const QueueLedger::Buffer* buffer = queues.buffer_of(tensor);
     // A tensor that was placed by hand need not have been given a size.
     if (buffer == nullptr && tensor.bytes == 0) return;

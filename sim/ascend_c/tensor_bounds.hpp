@@ -11,9 +11,10 @@ namespace aicsim::sim {
 const isa::TensorArgument* tensor_of(const isa::Access& access,
                                      std::span<const isa::TensorArgument> arguments);
 
-// An access may run on to a multiple of `unit` bytes from its start.
+// What a comparison reads past its tensor, to the end of its repeat, decides no bit that is used.
+void drop_rest_of_repeat(isa::Access& access, const isa::TensorArgument& tensor);
+
 void check_bounds(CheckContext& context, const models::CoreView& core, const isa::Instruction& instruction,
-                  const isa::Access& access, const isa::TensorArgument& tensor, const QueueLedger& queues,
-                  int64_t unit);
+                  const isa::Access& access, const isa::TensorArgument& tensor, const QueueLedger& queues);
 
 }  // namespace aicsim::sim

@@ -62,6 +62,8 @@ std::map<std::string, std::string> added_headers(const std::string& tiling_struc
     headers["installed/tiling/tiling_api.h"] = including("adv_api/tiling_api.h");
     headers["include/adv_api/matmul_intf.h"] = including("adv_api/matmul/matmul_intf.h");
     headers["installed/graph/operator_reg.h"] = including("aicsim/ascend_c/host/prototype.hpp");
+    for (const char* name : {"installed/op_kernel/math_util.h", "installed/op_kernel/platform_util.h"})
+        headers[name] = including("aicsim/ascend_c/division.hpp");
     headers["installed/tikicpulib.h"] = including("aicsim/ascend_c/kernel_tests.hpp");
     std::string& tiling = headers["installed/kernel_tiling/kernel_tiling.h"];
     tiling = "#pragma once\n#include <stdint.h>\nnamespace AscendC::tiling {\n" + tiling_structs + "}\n";

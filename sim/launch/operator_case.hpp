@@ -21,6 +21,7 @@ struct OperatorCase {
     uint64_t elements = 0;               // of its largest tensor
     // An input that decides addresses and that the user has not given: indices, or one that was left out.
     std::string invented_addresses;
+    std::string invented_shape;  // an input whose shape the user has not given
 };
 
 }  // namespace aicsim::sim

@@ -90,6 +90,12 @@ void doubt_invented_tiling(const Kernel& kernel, KernelResult& result) {
                            ? "give shapes that the tiling function takes, or every field, as in --arg " +
                                  tiling->name + tiling->fields.front().name + "=N"
                            : "give `" + tiling->name + "` with --arg, or run the host program with aicsim"));
+        } else if (one != nullptr && !one->invented_shape.empty() &&
+                   kernel.entries.kind() != isa::LaunchKind::Vector && lies_in_gm(finding)) {
+            doubt(finding, one->invented_shape + ".shape",
+                  "the shapes are invented, and those of a matrix product must fit each other; give them, as "
+                  "in --arg " +
+                      one->invented_shape + ".shape=M,K");
         } else if (one != nullptr && !one->invented_addresses.empty() && lies_in_gm(finding)) {
             doubt(
                 finding, one->invented_addresses,

@@ -130,6 +130,8 @@ private:
         for (const CallTensor& tensor : call.tensors) {
             one.element_types.push_back(tensor.is_list ? isa::Type::U64 : element_type(tensor.type)->type);
             one.elements = std::max(one.elements, elements_of(tensor));
+            if (tensor.is_present && !tensor.is_output && !tensor.is_shape_given)
+                one.invented_shape = tensor.name;
             if (one.invented_addresses.empty() && invents_addresses(call, tensor))
                 one.invented_addresses = tensor.name;
         }

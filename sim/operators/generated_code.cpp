@@ -83,7 +83,8 @@ std::string type_macros(const SourceTree& tree, std::vector<CallTensor> tensors)
 std::string tiling_structs(const SourceTree& tree, const Arguments& structs) {
     std::set<std::string> defined;
     const auto note = [&](const Tokens& tokens, size_t at) {
-        if (is_one_of(tokens[at - 1].text, {"struct", "class"}) && tokens[at + 1] == "{")
+        const bool is_aligned = tokens[at - 1] == ")" && tokens[at - 4] == "alignas";
+        if (is_one_of(tokens[at - (is_aligned ? 5 : 1)].text, {"struct", "class"}) && tokens[at + 1] == "{")
             defined.emplace(tokens[at].text);
     };
     for_each_name(tree, note);

@@ -116,6 +116,17 @@ def rearranging_cases():
                "at[16 + i] = (uint64_t)(A + 8 * i); } "
                "for (int i = 0; i < 4; ++i) set_va_reg_sb((ub_addr8_t)i, at + 8 * i); "
                "scatter_vnchwconv_b32(VA0, VA2, 1, 0, 0)", {"d": tile(U32, 8, 16), "a": a}, {"d": a.data.T})
+    # The first tile lies at address 0, which is a row like any other.
+    yield case("uint64_t at[32]; for (int i = 0; i < 16; ++i) { at[i] = (uint64_t)(D + 8 * i); "
+               "at[16 + i] = 32 * i; } "
+               "for (int i = 0; i < 4; ++i) set_va_reg_sb((ub_addr8_t)i, at + 8 * i); "
+               "copy_ubuf_to_ubuf((__ubuf__ uint32_t*)0, A, 0, 1, 16, 0, 0); pipe_barrier(PIPE_V); "
+               "scatter_vnchwconv_b32(VA0, VA2, 1, 0, 0)",
+               {"t": tile(U32, 16, 8, scratch=True), "d": tile(U32, 8, 16), "a": a}, {"d": a.data.T})
+    d, wide = tile(I8, 8, 32), Tile(random(I16, 8, 16, -300, 300))
+    yield case("set_deqscale(0x3f000000ULL | 3ULL << 37 | 1ULL << 46); vconv_deqs162b8h(D, A, 1, 1, 1, 8, 8)",
+               {"d": d, "a": wide},
+               {"d": changed(d, np.s_[:, 16:], np.clip(np.rint(wide.data / 2) + 3, -128, 127))})
     a, indices = tile(F32, 1, 64), Tile(np.arange(64, dtype=U32).reshape(1, 64))
     order = np.argsort(-a.data[0])
     yield case("vbitsort(T, A, I, 2); pipe_barrier(PIPE_V); float* lists[] = {T, T + 64}; "

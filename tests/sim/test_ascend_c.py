@@ -47,6 +47,7 @@ def test_the_library_is_found_in_a_toolkit_or_a_launch_file(aicsim):
         ({"enqueue": STEPS["enqueue"] * 2}, "queue-protocol", "is full"),
         ({"load": "DataCopy(a, x, 72);"}, "out-of-bounds", "writes 32 bytes past the end of `a`"),
         ({"compute": "Adds(b[8], a, 1.0f, 64);"}, "out-of-bounds", "past the end of `b[8]`"),
+        ({"compute": "Adds(b, a, 1.0f, 72);"}, "out-of-bounds", "reads 32 bytes past the end of `a`"),
         ({"compute": "b.SetValue(64, 1.0f);"}, "out-of-bounds", "`SetValue` writes"),
         ({"compute": "Adds(b, a[1], 1.0f, 8);"}, "ub-misaligned", "`Adds` reads `a[1]`"),
     ],
@@ -57,6 +58,16 @@ def test_a_fault_is_told_in_the_kernels_own_words(aicsim, changed, rule, words):
     found = [f for f in run.findings if f["rule"] == rule and words in f["message"]]
     assert found, run.output
     assert found[0]["locations"][0]["file"].endswith("kernel.cpp")
+
+
+def test_a_comparison_may_read_to_the_end_of_its_repeat(aicsim):
+    def rules_with(count):
+        return run_body(
+            aicsim, loop(free=f"IsPositive(spare.Get<uint8_t>(), a[32], {count});" + STEPS["free"])
+        ).rules()
+
+    assert rules_with(32) == []
+    assert "out-of-bounds" in rules_with(96)
 
 
 def test_a_queue_without_memory_is_named(aicsim):
@@ -126,6 +137,11 @@ def test_the_accumulator_holds_a_sum(aicsim):
     run = run_body(aicsim, body, args={"in": X, "out": 0 * X}, save=["out"])
     rows = X.reshape(2, 64)
     assert (run.saved["out"] == (rows + rows.sum(axis=1, keepdims=True)).ravel()).all()
+
+
+def test_a_branch_on_the_accumulator_has_its_value_when_only_checking(aicsim):
+    body = loop(compute="Adds(b, a, 1.0f, Total(spare.Get<float>(), a, 64) > 100 ? 72 : 64);")
+    assert "out-of-bounds" in run_body(aicsim, body, args={"in": X}, command="check").rules()
 
 
 def test_the_librarys_messages_are_no_race_but_the_kernels_own_stores_are(aicsim):

@@ -30,7 +30,9 @@ def test_a_file_gives_the_shape_and_the_type_and_a_key_is_searched_for(aicsim):
 
 
 def test_the_tiling_function_sees_the_values_of_a_file(aicsim):
-    tiling = TILING.replace("SetBlockDim(shape.GetDim(0))", "SetBlockDim(*context->GetInputTensor(0)->GetData<float>())")
+    tiling = TILING.replace(
+        "SetBlockDim(shape.GetDim(0))", "SetBlockDim(*context->GetInputTensor(0)->GetData<float>())"
+    )
     x = np.full((4, 1, 16), 3, dtype=np.float32)
     assert run(aicsim, write_operator(aicsim, tiling=tiling), args={"x": x}).kernel["blocks"] == 3
 

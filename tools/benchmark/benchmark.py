@@ -172,7 +172,9 @@ def main() -> None:
     )
     parser.add_argument("--kernels", type=Path, nargs="+", help="files to time `aicsim run` on")
     parser.add_argument("--repository", type=Path, help="a folder to time `aicsim check` on")
-    parser.add_argument("--ascend-c", type=Path, help="a checkout of asc-devkit, to time a kernel in Ascend C")
+    parser.add_argument(
+        "--ascend-c", type=Path, help="a checkout of asc-devkit, to time a kernel in Ascend C"
+    )
     options = parser.parse_args()
     for path in [*(options.kernels or []), *([options.repository] if options.repository else [])]:
         if not path.exists():

@@ -74,7 +74,7 @@ const Tiling* tiling_at(const void* bytes) {
     Tiling name = *aicsim::ascend_c::tiling_at<Tiling>(bytes);
 #define GET_TILING_DATA(name, bytes) GET_TILING_DATA_WITH_STRUCT(AicsimTiling, name, bytes)
 #define GET_TILING_DATA_PTR_WITH_STRUCT(Tiling, name, bytes) \
-    const Tiling* name = aicsim::ascend_c::tiling_at<Tiling>(bytes);
+    auto* name = const_cast<Tiling*>(aicsim::ascend_c::tiling_at<Tiling>(bytes));
 #define GET_TILING_DATA_MEMBER(Tiling, member, name, bytes) \
     auto name = aicsim::ascend_c::tiling_at<Tiling>(bytes)->member;
 #define GET_TILING_DATA_MEMBER_ADDR(Tiling, member, name, bytes) \

@@ -2,6 +2,18 @@
 // inference and its tiling function.
 #pragma once
 
+#ifdef AICSIM_OPERATOR_KERNEL
+// A kernel that includes its host's header of structs needs only their fields.
+#define BEGIN_TILING_DATA_DEF(Name) struct Name {
+#define TILING_DATA_FIELD_DEF(Type, name) Type name;
+#define TILING_DATA_FIELD_DEF_ARR(Type, count, name) Type name[count];
+#define TILING_DATA_FIELD_DEF_STRUCT(Type, name) alignas(8) Type name;
+#define END_TILING_DATA_DEF \
+    }                       \
+    ;
+#define REGISTER_TILING_DATA_CLASS(user, Name)
+#else
+
 // The real headers bring these along, and operators count on that.
 #include <algorithm>
 #include <array>
@@ -32,3 +44,4 @@
 using std::make_shared, std::map, std::pair, std::string, std::to_string, std::unique_ptr, std::vector;
 
 namespace AscendC {}
+#endif

@@ -53,7 +53,7 @@ inline uint8_t* __get_kfc_workspace_addr() {
     return aicsim::system_workspace;
 }
 
-inline uint64_t get_imm(uint16_t first, uint16_t second, uint16_t third, uint16_t fourth) {
+inline uint64_t get_imm(uint16_t first, uint16_t second, uint16_t third = 0, uint16_t fourth = 0) {
     return first | uint64_t{second} << 16U | uint64_t{third} << 32U | uint64_t{fourth} << 48U;
 }
 

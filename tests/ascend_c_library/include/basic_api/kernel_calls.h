@@ -40,6 +40,12 @@ __aicore__ inline T Total(const LocalTensor<T>& scratch, const LocalTensor<T>& f
     return total;
 }
 
+template <class T>
+__aicore__ inline void IsPositive(const LocalTensor<uint8_t>& bits, const LocalTensor<T>& from,
+                                  uint32_t count) {
+    vcmpvs_gt(bits.data(), from.data(), T(0), (count * sizeof(T) + 255) / 256, 1, 1, 8, 8);
+}
+
 // The pipes of an event are the digits of its number.
 enum class HardEvent {
     MTE2_V = PIPE_MTE2 * 10 + PIPE_V,

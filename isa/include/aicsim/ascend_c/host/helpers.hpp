@@ -5,28 +5,11 @@
 #include <cmath>
 #include <limits>
 
+#include "aicsim/ascend_c/division.hpp"
 #include "aicsim/ascend_c/host/log.hpp"
 
 namespace Ops::Base {
 
-// None of these divides by zero.
-template <class T>
-T FloorDiv(T value, T divisor) {
-    return divisor == 0 ? value : value / divisor;
-}
-template <class T>
-T CeilDiv(T value, T divisor) {
-    if (divisor == 0) return value;
-    return value / divisor + (value % divisor != 0 && (value < 0) == (divisor < 0) ? 1 : 0);
-}
-template <class T>
-T FloorAlign(T value, T unit) {
-    return unit == 0 ? 0 : value / unit * unit;
-}
-template <class T>
-T CeilAlign(T value, T unit) {
-    return CeilDiv(value, unit) * unit;
-}
 template <class T>
 bool IsFloatEqual(T a, T b) {
     return std::abs(a - b) <= std::numeric_limits<T>::epsilon();
@@ -67,11 +50,11 @@ inline const gert::Shape& EnsureNotScalar(const gert::Shape& shape) {
 
 template <class Context>
 uint32_t GetUbBlockSize(const Context* /*context*/) {
-    return 32;
+    return GetUbBlockSize();
 }
 template <class Context>
 uint32_t GetVRegSize(const Context* /*context*/) {
-    return 256;
+    return GetVRegSize();
 }
 template <class Context>
 uint32_t GetCacheLineSize(const Context* /*context*/) {
