@@ -96,7 +96,8 @@ def test_an_inserted_flag_orders_all_that_follows(aicsim):
     [
         ("add_library(k kernel.cpp)\ntarget_compile_options(k PRIVATE --cce-auto-sync=off)", False),
         (
-            "\ufeffSET(S kernel.cpp)\r\nadd_library (k ${S})\r\ntarget_compile_options(k --cce-auto-sync=off)",
+            "\ufeffSET(S kernel.cpp)\r\nadd_library (k ${S})\r\n"
+            "target_compile_options(k --cce-auto-sync=off)",
             False,
         ),
         ("add_library(k other.cpp)\ntarget_compile_options(k PRIVATE --cce-auto-sync=off)", True),
