@@ -9,18 +9,20 @@ namespace aicsim::isa {
 namespace {
 
 // (sums, left, right, m, k, n, unit flag, option, start from the bias, start from zero). On a2a3 the option
-// pads k to 16, and on a5 it forbids the one-row form. The bias's address is the upper half of the first.
+// pads k to 16, and on a5 it forbids the one-row form. The bias's address is the upper half of the first, or
+// else an operand before m.
 template <bool kScaled>
 void multiply_matrices(Call& call) {
-    expect_operands(call, 10);
-    const int64_t m = field(call, 3, 16);
-    const int64_t k = field(call, 4, 16);
-    const int64_t n = field(call, 5, 16);
-    const bool option = field(call, 7, 1) != 0;
+    const size_t more = call.operands().size() == 11 ? 1 : 0;
+    expect_operands(call, 10 + more);
+    const int64_t m = field(call, 3 + more, 16);
+    const int64_t k = field(call, 4 + more, 16);
+    const int64_t n = field(call, 5 + more, 16);
+    const bool option = field(call, 7 + more, 1) != 0;
     // The option aligns k where the left factor is by rows, and elsewhere turns the matrix-vector mode off.
     const bool aligns_k = call.target().left_factor_is_by_rows;
-    const bool accumulates = field(call, 9, 1) == 0 && field(call, 8, 1) == 0;
-    const bool has_bias = field(call, 9, 1) == 0 && !accumulates;
+    const bool accumulates = field(call, 9 + more, 1) == 0 && field(call, 8 + more, 1) == 0;
+    const bool has_bias = field(call, 9 + more, 1) == 0 && !accumulates;
 
     const Tile sums = view(tile_at(pointee(call, 0, Space::L0C)), m, n, n);
     Tile left = view(tile_at(pointee(call, 1, Space::L0A)), m, k, k);
@@ -28,7 +30,8 @@ void multiply_matrices(Call& call) {
     const Tile right = view(tile_at(pointee(call, 2, Space::L0B)), k, n, n);
     const Tile left_scales = tile_at(place_at(Space::ScaleA, left.address / 16, Type::F8E8M0));
     const Tile right_scales = tile_at(place_at(Space::ScaleB, right.address / 16, Type::F8E8M0));
-    const Tile bias = tile_at(place_at(Space::Bias, static_cast<uint64_t>(call.integer(0)) >> 32, sums.type));
+    const Tile bias = tile_at(place_at(
+        Space::Bias, more != 0 ? call.integer(3) : static_cast<uint64_t>(call.integer(0)) >> 32, sums.type));
 
     std::vector<abi::Operand> operands{as_operand(sums)};
     if (kScaled && accumulates) operands.push_back(as_operand(sums));
@@ -37,7 +40,7 @@ void multiply_matrices(Call& call) {
     operands.push_back(as_operand(right));
     if (kScaled) operands.push_back(as_operand(right_scales));
     if (has_bias) operands.push_back(as_operand(bias));
-    operands.push_back(as_option(static_cast<pto::AccPhase>(field(call, 6, 2))));
+    operands.push_back(as_option(static_cast<pto::AccPhase>(field(call, 6 + more, 2))));
     const std::string family = m == 1 && (aligns_k || !option) ? "TGEMV" : "TMATMUL";
     call.lower_as(family + (kScaled ? "_MX" : accumulates ? "_ACC" : ""), operands);
 }

@@ -227,7 +227,7 @@ extern "C" __global__ __aicore__ void matmul(__gm__ FACTOR* a, __gm__ FACTOR* b,
     pipe_barrier(PIPE_ALL);
     mad(c0, a0, b0, kM, kK, kN, 0, false, false, true);
     pipe_barrier(PIPE_M);
-    mad(c0, a0, b0, kM, kK, kN, 0, false, false, false);
+    mad(c0, a0, b0, 0, kM, kK, kN, 0, false, false, false);
     pipe_barrier(PIPE_ALL);
     set_nd_para(1);
     copy_matrix_cc_to_gm(c, c0, 0, kN, kM, kN, kM, 0, NoQuant, 1, false, true);
