@@ -7,9 +7,9 @@
 namespace aicsim::sim {
 namespace {
 
-// Matmul's clients and their server talk through the library's code in these folders.
+// Matmul's clients and their server talk through the library's code in these places.
 bool is_mailbox_code(const SourceLine& line) {
-    return line.file.find("/kfc/") != std::string::npos;
+    return line.file.find("/kfc/") != std::string::npos || line.file.ends_with("/matmul_client.h");
 }
 
 bool passes_a_message(const Location& place) {
