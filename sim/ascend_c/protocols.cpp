@@ -20,10 +20,9 @@ bool passes_a_message(const Location& place) {
 }
 
 bool is_protocol(const Finding& finding) {
-    if (finding.rule == isa::rule::kCrossCoreRace || finding.rule == isa::rule::kStaleCache)
-        return std::ranges::all_of(finding.locations, passes_a_message);
-    // A message has fields that its kind does not use.
-    if (finding.rule == isa::rule::kUninitializedRead)
+    // A message is read while it may be written, and has fields that its kind does not use.
+    if (is_one_of(finding.rule,
+                  {isa::rule::kCrossCoreRace, isa::rule::kStaleCache, isa::rule::kUninitializedRead}))
         return std::ranges::all_of(finding.locations, passes_a_message);
     // The server's reply raises a flag on both vector cores, and only the one that asked waits.
     const Location& set = finding.locations.front();

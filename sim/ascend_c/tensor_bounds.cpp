@@ -18,10 +18,10 @@ int64_t end_of_blocks(const isa::TensorArgument& tensor) {
 }  // namespace
 
 void drop_rest_of_repeat(isa::Access& access, const isa::TensorArgument& tensor) {
-    constexpr int64_t kRepeatBytes = 256;
     const auto begin = static_cast<int64_t>(access.region.begin());
     const int64_t rest = static_cast<int64_t>(access.region.end()) - end_of_blocks(tensor);
-    if (rest > 0 && rest < kRepeatBytes && begin < end_of_blocks(tensor) && access.region.run_count() == 1)
+    if (rest > 0 && rest < int64_t{isa::kRepeatBytes} && begin < end_of_blocks(tensor) &&
+        access.region.run_count() == 1)
         access.region = isa::Region(tensor.space, begin, end_of_blocks(tensor) - begin);
 }
 

@@ -6,6 +6,7 @@
 #include <cctype>
 
 #include "isa/numbers/values.hpp"
+#include "sim/text/plain_letters.hpp"
 #include "sim/text/tokens.hpp"
 
 namespace aicsim::sim {
@@ -25,14 +26,6 @@ bool is_declared_peer_context(std::string_view name, std::span<const std::string
         }
     }
     return false;
-}
-
-std::string plain_letters(const std::string& name) {
-    std::string letters;
-    for (const unsigned char c : name) {
-        if (c != '_') letters += static_cast<char>(std::tolower(c));
-    }
-    return letters;
 }
 
 bool holds_any(const std::string& name, std::initializer_list<const char*> parts) {

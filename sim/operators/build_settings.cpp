@@ -6,7 +6,7 @@
 #include "sim/compile/files.hpp"
 #include "sim/compile/repository.hpp"
 #include "sim/operators/cmake_files.hpp"
-#include "sim/operators/operator_files.hpp"
+#include "sim/text/plain_letters.hpp"
 #include "sim/text/tokens.hpp"
 
 namespace aicsim::sim {
@@ -16,7 +16,7 @@ namespace fs = std::filesystem;
 
 void add_settings_in(const CmakeCommand& command, std::set<bool>& said) {
     const auto is_on = [](std::string_view word) {
-        return !is_one_of(plain_operator_name(word), {"off", "false"});
+        return !is_one_of(plain_letters(word), {"off", "false"});
     };
     for (size_t i = 0; i < command.arguments.size(); ++i) {
         const std::string& word = command.arguments[i];
@@ -43,8 +43,7 @@ std::optional<bool> setting_in_table(const std::string& text, const fs::path& ke
             return entry.is_object() ? entry.value(key, nlohmann::json()) : nlohmann::json();
         };
         if (!field("name").is_string() ||
-            plain_operator_name(field("name").get<std::string>()) !=
-                plain_operator_name(kernel.stem().native()) ||
+            plain_letters(field("name").get<std::string>()) != plain_letters(kernel.stem().native()) ||
             names_only_other_chips(split(field("compute_units").dump(), "[\",]")))
             continue;
         const nlohmann::json setting = field("auto_sync").is_object()
@@ -77,7 +76,7 @@ void read_build_settings(Settings& settings) {
     const fs::path root = repository_of(kernel);
     const auto ask = [&](const fs::path& file, auto setting_in) {
         const std::string text = settings.auto_sync ? "" : read_file(file).value_or("");
-        if (plain_operator_name(text).find("sync") == std::string::npos) return;
+        if (plain_letters(text).find("sync") == std::string::npos) return;
         settings.auto_sync = setting_in(text, kernel);
         if (settings.auto_sync)
             settings.auto_sync_reason = file.lexically_relative(root).string() + " says so";

@@ -36,9 +36,7 @@ void describe_list(const std::string& slot, const CallTensor& tensor, Arguments&
 // An invented shape need not fit the others, so only a given one bounds its buffer. Frameworks allocate whole
 // blocks and one more, and kernels count on that.
 Arguments buffers_of(const TiledCall& call, size_t slots) {
-    const bool are_all_given = std::ranges::all_of(call.tensors, [](const CallTensor& one) {
-        return one.is_shape_given || one.is_output || !one.is_present;
-    });
+    const bool are_all_given = std::ranges::none_of(call.tensors, &CallTensor::is_input_of_invented_shape);
     Arguments arguments;
     for (size_t i = 0; i < std::min(slots, call.tensors.size()); ++i) {
         const CallTensor& tensor = call.tensors[i];
@@ -78,7 +76,7 @@ Arguments choice_of(const TiledCall& call) {
 class CaseMaker {
 public:
     CaseMaker(const Settings& settings, const SourceTree& tree, HostAnswer host)
-        : settings_(settings), tree_(tree), host_(std::move(host)) {
+        : settings_(settings), tree_(tree), host_(std::move(host)), written_keys_(written_keys(tree)) {
         host_.taken.emplace_back(kTilingKeyName);
         if (host_.calls.empty()) host_.calls.emplace_back();
     }
@@ -89,7 +87,7 @@ public:
             for (const TiledCall& call : host_.calls) cases.push_back(make(call, call.key));
             return cases;
         }
-        std::vector<uint64_t> keys = written_keys(tree_);
+        std::vector<uint64_t> keys = written_keys_;
         for (const auto& [name, value] : settings_.args) {
             if (name != kTilingKeyName) continue;
             const auto key = whole_number<uint64_t>(value);
@@ -121,7 +119,7 @@ private:
         OperatorCase one{.build = generate_build(tree_, host_, call, key),
                          .choice = choice_of(call),
                          .key = key.value_or(0),
-                         .written_keys = written_keys(tree_)};
+                         .written_keys = written_keys_};
         one.origin = call.is_tiled ? "from the tiling function" : "invented, because " + host_.refusal;
         if (call.is_tiled)
             one.tiling.emplace(reinterpret_cast<const std::byte*>(call.tiling.data()),
@@ -130,8 +128,7 @@ private:
         for (const CallTensor& tensor : call.tensors) {
             one.element_types.push_back(tensor.is_list ? isa::Type::U64 : element_type(tensor.type)->type);
             one.elements = std::max(one.elements, elements_of(tensor));
-            if (tensor.is_present && !tensor.is_output && !tensor.is_shape_given)
-                one.invented_shape = tensor.name;
+            if (tensor.is_input_of_invented_shape()) one.invented_shape = tensor.name;
             if (one.invented_addresses.empty() && invents_addresses(call, tensor))
                 one.invented_addresses = tensor.name;
         }
@@ -156,6 +153,7 @@ private:
     const Settings& settings_;
     const SourceTree& tree_;
     HostAnswer host_;
+    std::vector<uint64_t> written_keys_;
 };
 
 }  // namespace
@@ -170,9 +168,9 @@ std::vector<Settings> cases_of(Settings settings, size_t most) {
     read_build_settings(settings);
     Words files;
     for (const SourceFile& file : tree.files) files.push_back(file.path);
-    const Words sources =
-        tree.mentions("<<<") && !uses_generated_code(tree) ? Words{} : host_sources_of(settings.file, files);
-    if (sources.empty() && (tree.mentions("<<<") || !uses_generated_code(tree))) return {std::move(settings)};
+    const bool launches_itself = tree.mentions("<<<"), needs_build = uses_generated_code(tree);
+    const Words sources = launches_itself && !needs_build ? Words{} : host_sources_of(settings.file, files);
+    if (sources.empty() && (launches_itself || !needs_build)) return {std::move(settings)};
     HostAnswer host = sources.empty()
                           ? HostAnswer{.refusal = "no op_host beside the kernel defines the operator"}
                           : ask_host_code(settings, sources, entry_parameters(tree), most);

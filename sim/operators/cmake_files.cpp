@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "sim/operators/operator_files.hpp"
+#include "sim/text/plain_letters.hpp"
 
 namespace aicsim::sim {
 namespace {
@@ -22,7 +22,7 @@ std::vector<CmakeCommand> commands_in(const std::string& text) {
         for (int depth = 1; close < code.size() && depth > 0; ++close)
             depth += code[close] == '(' ? 1 : code[close] == ')' ? -1 : 0;
         const Words before = split(code.substr(start, open - start), " \t\r\xef\xbb\xbf");
-        commands.push_back({before.empty() ? "" : plain_operator_name(before.back()),
+        commands.push_back({before.empty() ? "" : plain_letters(before.back()),
                             split(code.substr(open, close - open), " \t\r()\";>")});
         start = close;
     }
@@ -40,7 +40,7 @@ Words values_of(const Words& arguments, std::string_view keyword) {
 }
 
 bool is_a2a3(const std::string& word) {
-    const std::string chip = plain_operator_name(word);
+    const std::string chip = plain_letters(word);
     return chip.starts_with("ascend910b") || chip.starts_with("ascend91093") || chip == "dav-2201";
 }
 
@@ -123,8 +123,7 @@ private:
             target != builds_kernel_.end() && !target->second)
             return false;
         const auto names_it = [&](const std::string& word) {
-            return plain_operator_name(fs::path(word).stem().native()) ==
-                   plain_operator_name(kernel_.stem().native());
+            return plain_letters(fs::path(word).stem().native()) == plain_letters(kernel_.stem().native());
         };
         for (const char* keyword : {"OP_NAME", "KERNEL_SRC"}) {
             const Words names = values_of(command.arguments, keyword);
@@ -149,7 +148,7 @@ std::vector<CmakeCommand> cmake_commands_for(const std::string& text, const fs::
 
 bool names_only_other_chips(const Words& words) {
     const auto is_chip = [](const std::string& word) {
-        const std::string chip = plain_operator_name(word);
+        const std::string chip = plain_letters(word);
         return chip.starts_with("kirin") || chip.starts_with("dav-") ||
                (chip.starts_with("ascend") && chip.size() > 6 &&
                 std::isdigit(static_cast<unsigned char>(chip[6])) != 0);

@@ -17,6 +17,7 @@
 #include "sim/operators/operator_files.hpp"
 #include "sim/operators/shape_search.hpp"
 #include "sim/source/symbol_names.hpp"
+#include "sim/text/plain_letters.hpp"
 #include "sim/text/tokens.hpp"
 
 namespace aicsim::sim {
@@ -69,13 +70,13 @@ Words texts_in(const Words& sources) {
 
 // One op_host may define several.
 const std::pair<const std::string, ascend_c::Definition>* operator_of(const std::string& kernel) {
-    const std::string name = plain_operator_name(std::filesystem::path(kernel).stem().native());
+    const std::string name = plain_letters(std::filesystem::path(kernel).stem().native());
     const std::pair<const std::string, ascend_c::Definition>* found = nullptr;
     const auto fit = [&](const auto& one) {
-        const std::string own = plain_operator_name(one.first);
-        return plain_operator_name(one.second.kernel_file) == name ? name.size() + 1
-               : name.starts_with(own)                             ? own.size()
-                                                                   : 0;
+        const std::string own = plain_letters(one.first);
+        return plain_letters(one.second.kernel_file) == name ? name.size() + 1
+               : name.starts_with(own)                       ? own.size()
+                                                             : 0;
     };
     for (const auto& one : aicsim_operator_registry()->operators) {
         if (one.second.is_defined && (found == nullptr || fit(one) > fit(*found))) found = &one;

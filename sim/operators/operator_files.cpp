@@ -100,12 +100,4 @@ Words shared_host_sources(const std::string& kernel, const Words& own) {
     return sources;
 }
 
-std::string plain_operator_name(std::string_view name) {
-    std::string letters;
-    for (const unsigned char c : name) {
-        if (c != '_') letters += static_cast<char>(std::tolower(c));
-    }
-    return letters;
-}
-
 }  // namespace aicsim::sim

@@ -20,7 +20,4 @@ Words tiling_headers_of(const std::string& kernel);
 // The sources that host code may call into: the rest of op_host, and what the repository's operators share.
 Words shared_host_sources(const std::string& kernel, const Words& own);
 
-// `AddRmsNorm` and `add_rms_norm` give the same.
-std::string plain_operator_name(std::string_view name);
-
 }  // namespace aicsim::sim

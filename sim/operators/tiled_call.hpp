@@ -17,6 +17,10 @@ struct CallTensor {
     bool is_present = true, is_list = false, is_output = false;
     bool is_shape_given = false;
     std::string file;  // with its values, for the host code alone
+
+    [[nodiscard]] bool is_input_of_invented_shape() const {
+        return is_present && !is_output && !is_shape_given;
+    }
 };
 
 struct TiledCall {

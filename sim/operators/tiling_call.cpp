@@ -175,9 +175,7 @@ Attempt try_tiling(const std::string& type, const ascend_c::Definition& definiti
     gert::TilingContext context(call);
     const bool has_succeeded = succeeds([&] { return definition.tile(&context); });
     Attempt attempt{.complaint = registry.complaint, .progress = watch.seen.count()};
-    const bool is_invented = !std::ranges::all_of(tensors, [](const CallTensor& one) {
-        return one.is_shape_given || one.is_output || !one.is_present;
-    });
+    const bool is_invented = std::ranges::any_of(tensors, &CallTensor::is_input_of_invented_shape);
     const bool has_blocks = call.blocks >= 1 && call.blocks <= static_cast<uint32_t>(kMostBlocks);
     if (has_succeeded)
         attempt.complaint = has_blocks ? "it reads an axis that a shape lacks"
