@@ -107,7 +107,13 @@ struct CoreInfo {
     int subblock = 0;  // which vector core of a mixed block
     int physical = 0;  // which core of its kind on the chip; blocks past their number take turns
     ActorId actor{};
+    bool has_one_vector_core = false;  // in a mixed block, whose second is then idle
 
+    // Of its kind, at work in its block.
+    [[nodiscard]] int peers() const {
+        return launch == LaunchKind::Mixed && kind == CoreKind::Vector && !has_one_vector_core ? 2 : 1;
+    }
+    [[nodiscard]] bool is_left_idle() const { return subblock >= peers(); }
     [[nodiscard]] const Architecture& target() const { return architecture_of(arch); }
 };
 

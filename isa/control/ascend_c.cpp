@@ -68,6 +68,10 @@ void fail_assertion(Call& /*call*/) {
         "an assertion of the kernel fails, which ends the launch with an exception on a device");
 }
 
+void lack_communicator(Call& /*call*/) {
+    throw Unsupported("unsupported: the kernel talks to other chips through HCCL, which is not modelled");
+}
+
 const Registration kRegistered{
     {"ascend_c.tensor", take_tensor, Lowering::Kind::Query},
     {"ascend_c.element", [](Call& call) { call.notify(notice_of(Step::Element)); }, Lowering::Kind::Query},
@@ -80,6 +84,7 @@ const Registration kRegistered{
     {"ascend_c.free", use_queue<Step::Free>, Lowering::Kind::Query},
     {"ascend_c.reset", use_queue<Step::Reset>, Lowering::Kind::Query},
     {"ascend_c.not_supported", refuse_call, Lowering::Kind::Query},
+    {"ascend_c.no_communicator", lack_communicator, Lowering::Kind::Query},
     {"ascend_c.assert", fail_assertion, Lowering::Kind::Query},
 };
 

@@ -5,10 +5,6 @@
 namespace aicsim::isa {
 namespace {
 
-int vector_cores_per_block(const CoreInfo& core) {
-    return core.launch == LaunchKind::Mixed && core.kind == CoreKind::Vector ? 2 : 1;
-}
-
 // Each die numbers its cube cores first and then its vector cores, disabled ones included.
 int core_id(const CoreInfo& core) {
     const int clusters_per_die = core.target().clusters_per_die;
@@ -54,8 +50,7 @@ const Registration kRegistered{
     {"get_block_num", [](Call& call) { call.result = call.core().info().blocks; }, Lowering::Kind::Query},
     {"get_subblockid", read_subblock, Lowering::Kind::Query},
     {"runtime.clear_subblockid", clear_subblock, Lowering::Kind::Query},
-    {"get_subblockdim", [](Call& call) { call.result = vector_cores_per_block(call.core().info()); },
-     Lowering::Kind::Query},
+    {"get_subblockdim", [](Call& call) { call.result = call.core().info().peers(); }, Lowering::Kind::Query},
     {"get_coreid", [](Call& call) { call.result = core_id(call.core().info()); }, Lowering::Kind::Query},
     {"get_sys_cnt", read_clock, Lowering::Kind::Query},
     {"refused.registers",

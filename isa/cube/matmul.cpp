@@ -22,6 +22,7 @@ struct Form {
     bool accumulates = false;
     bool bias = false;
     bool scaled = false;
+    Packing packing = Packing::Plain;
 };
 
 struct Operands {
@@ -59,9 +60,10 @@ bool multiplies(Arch arch, Type left, Type right, bool scaled) {
 
 void check_operands(const Call& call, const Operands& operands, const Form& form) {
     const Type left = operands.left.type;
-    require(multiplies(call.arch(), left, operands.right.type, form.scaled), "cannot multiply {} by {}",
-            name(left), name(operands.right.type));
-    const Type sum = is_integer(left) ? Type::I32 : Type::F32;
+    const bool has_four_bits = form.packing == Packing::FourBits;
+    require(has_four_bits || multiplies(call.arch(), left, operands.right.type, form.scaled),
+            "cannot multiply {} by {}", name(left), name(operands.right.type));
+    const Type sum = has_four_bits || is_integer(left) ? Type::I32 : Type::F32;
     require(operands.sums.type == sum, "adds products of {} up in {}, but $0 holds {}", name(left), name(sum),
             name(operands.sums.type));
     require(!operands.bias || operands.bias->type == sum, "needs a bias of {}", name(sum));
@@ -114,12 +116,14 @@ Product product_of(const Call& call, const Operands& operands, const Form& form)
             "takes m, k and n up to {}, but they are {}, {} and {}", kLargestSide, m, k, n);
 
     const bool left_is_by_rows = call.target().left_factor_is_by_rows;
-    const int64_t blocks = divide_up(k, block_elements(left.type));
-    const bool k_aligned = left_is_by_rows && left.type == Type::F32 && (left.k_aligned || right.k_aligned);
+    const int64_t blocks = divide_up(k, factor_block(left.type));
+    const bool is_sparse = form.packing == Packing::TwoOfFour;
+    const bool k_aligned =
+        is_sparse || (left_is_by_rows && left.type == Type::F32 && (left.k_aligned || right.k_aligned));
     Product product{
         .sums = operands.sums,
         .left = factor_of(left, m, k_aligned ? round_up<int64_t>(blocks, 2) : blocks, left_is_by_rows),
-        .right = factor_of(right, n, blocks, false),
+        .right = factor_of(right, n, is_sparse ? divide_up<int64_t>(blocks, 2) : blocks, false),
         .m = m,
         .k = k,
         .n = n,
@@ -128,6 +132,7 @@ Product product_of(const Call& call, const Operands& operands, const Form& form)
     product.sums.alignment = Product::kSumFractalBytes;
     if (form.gemv)
         product.left = {.place = left, .bytes = blocks * kBlock, .line_step = 0, .depth_step = kBlock};
+    if (is_sparse) product.choices = call.core().state<SparseChoices>();
     if (operands.bias) product.bias = *operands.bias;
     if (form.scaled) {
         attach_scales(call, product.left, *operands.left_scales, m, k);
@@ -162,7 +167,7 @@ void declare_pitches(const Operands& operands, const Product& product, bool left
                      Instruction& instruction) {
     const auto fractals = [](int64_t lines) { return divide_up(lines, kFractalRows); };
     const Tile& left = operands.left;
-    const int64_t block = block_elements(left.type);
+    const int64_t block = factor_block(left.type);
     if (product.n > kFractalRows)
         set_pitch(instruction, Space::L0C,
                   pitch_in(operands.sums, fractals(product.m), fractals(operands.sums.rows)));
@@ -179,6 +184,7 @@ void declare_pitches(const Operands& operands, const Product& product, bool left
 }
 
 void emit_product(const Call& call, Form form) {
+    form.packing = call.option(kPackingLabel, Packing::Plain);
     const Operands operands = operands_of(call, form);
     check_operands(call, operands, form);
     const auto product = std::make_shared<const Product>(product_of(call, operands, form));

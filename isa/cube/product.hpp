@@ -2,11 +2,21 @@
 // packed for those sizes, whatever shapes the tiles were declared with.
 #pragma once
 
+#include "isa/cube/sparse_choices.hpp"
 #include "isa/numbers/floats.hpp"
 #include "isa/transfer/layout.hpp"
 #include "isa/transfer/place.hpp"
 
 namespace aicsim::isa {
+
+// An option by which the intrinsics ask for the forms that no tile instruction has.
+enum class Packing : uint8_t { Plain, FourBits, TwoOfFour };
+inline constexpr const char* kPackingLabel = "Packing";
+
+// The elements of a factor in 32 bytes.
+inline int64_t factor_block(Type type) {
+    return type == Type::PackedI4 ? 2 * kBlock : block_elements(type);
+}
 
 // A or B, seen as lines along k: the rows of A or the columns of B.
 struct Factor {
@@ -50,7 +60,9 @@ struct Product {
     bool accumulates = false;
     std::optional<Place> bias;
     std::optional<Shortening> shortening;
+    std::optional<SparseChoices> choices;  // of a sparse B
 
+    [[nodiscard]] int64_t right_depth() const { return choices ? divide_up<int64_t>(k, 2) : k; }
     [[nodiscard]] bool is_gemv() const { return left.line_step == 0; }
     [[nodiscard]] int64_t fractals_down() const { return divide_up(m, kFractalRows); }
     [[nodiscard]] int64_t fractals_across() const { return divide_up(n, kFractalRows); }

@@ -13,7 +13,7 @@ Taint taint_at(Definedness& definedness, const Place& place, int64_t bytes) {
 
 std::vector<Taint> taints_of_lines(Definedness& definedness, const Factor& factor, int64_t lines, int64_t k) {
     std::vector<Taint> taints(static_cast<size_t>(lines));
-    const int64_t length = bytes_of(factor.place.type, k);
+    const int64_t length = divide_up(k * kBlock, factor_block(factor.place.type));
     const bool values_matter = taint_at(definedness, factor.place, factor.bytes) != 0;
     const bool scales_matter =
         factor.scales && taint_at(definedness, *factor.scales, factor.scale_bytes) != 0;
@@ -47,7 +47,7 @@ void Product::propagate(Definedness& definedness) const {
     const int64_t rows = is_gemv() ? 1 : fractals_down() * kFractalRows;
     const int64_t cols = fractals_across() * kFractalRows;
     const std::vector<Taint> of_rows = taints_of_lines(definedness, left, rows, k);
-    std::vector<Taint> of_cols = taints_of_lines(definedness, right, cols, k);
+    std::vector<Taint> of_cols = taints_of_lines(definedness, right, cols, right_depth());
     for (int64_t col = 0; bias && col < cols; ++col) {
         Taint& taint = of_cols[static_cast<size_t>(col)];
         taint = either(taint, taint_at(definedness, bias->plus(col * kSumBytes), kSumBytes));

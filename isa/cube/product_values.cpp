@@ -31,7 +31,7 @@ float shortened(float value, const Product::Shortening& shortening) {
 class Multiplication {
 public:
     Multiplication(const Product& product, const Memory& memory)
-        : product_(product), memory_(memory), block_(block_elements(product.left.place.type)) {}
+        : product_(product), memory_(memory), block_(factor_block(product.left.place.type)) {}
 
     void run() {
         decode(product_.left, left_);
@@ -58,6 +58,7 @@ private:
     void gather_panel(int64_t across) {
         const int64_t blocks = divide_up(product_.k, block_);
         panel_.resize(static_cast<size_t>(blocks * block_ * kFractalRows));
+        if (product_.choices) return spread_panel(across, *product_.choices);
         constexpr int64_t kFloat = sizeof(float);
         const Transposition fractal{kFloat, kFractalRows, block_, kFractalRows * kFloat, block_ * kFloat};
         for (int64_t block = 0; block < blocks; ++block) {
@@ -65,6 +66,19 @@ private:
                 right_.data() + elements(product_.right.offset_of(across * kFractalRows, block));
             fractal.run(reinterpret_cast<std::byte*>(panel_.data() + block * block_ * kFractalRows),
                         reinterpret_cast<const std::byte*>(columns));
+        }
+    }
+
+    void spread_panel(int64_t across, const SparseChoices& choices) {
+        std::ranges::fill(panel_, 0.0F);
+        for (int64_t col = 0; col < kFractalRows; ++col) {
+            for (int64_t kept = 0; kept < product_.right_depth(); ++kept) {
+                const int64_t offset =
+                    product_.right.offset_of(across * kFractalRows + col, kept / kBlock) + kept % kBlock;
+                const int64_t row =
+                    kept / 2 * 4 + choices.place_among_four(product_.right.place.plus(offset).address);
+                panel_[static_cast<size_t>(row * kFractalRows + col)] += right_[static_cast<size_t>(offset)];
+            }
         }
     }
 

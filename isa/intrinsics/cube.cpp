@@ -9,25 +9,31 @@ namespace aicsim::isa {
 namespace {
 
 // (sums, left, right, m, k, n, unit flag, option, start from the bias, start from zero). On a2a3 the option
-// pads k to 16, and on a5 it forbids the one-row form. The bias's address is the upper half of the first, or
-// else an operand before m.
-template <bool kScaled>
+// pads k to 16, and on a5 it forbids the one-row form; the sparse form lacks it. The bias's address is the
+// upper half of the first, or else an operand before m.
+template <bool kScaled, Packing kPacking = Packing::Plain>
 void multiply_matrices(Call& call) {
+    constexpr bool kIsSparse = kPacking == Packing::TwoOfFour;
     const size_t more = call.operands().size() == 11 ? 1 : 0;
-    expect_operands(call, 10 + more);
+    const size_t last = (kIsSparse ? 8 : 9) + more;
+    expect_operands(call, last + 1);
     const int64_t m = field(call, 3 + more, 16);
     const int64_t k = field(call, 4 + more, 16);
     const int64_t n = field(call, 5 + more, 16);
-    const bool option = field(call, 7 + more, 1) != 0;
+    const bool option = !kIsSparse && field(call, 7 + more, 1) != 0;
     // The option aligns k where the left factor is by rows, and elsewhere turns the matrix-vector mode off.
     const bool aligns_k = call.target().left_factor_is_by_rows;
-    const bool accumulates = field(call, 9 + more, 1) == 0 && field(call, 8 + more, 1) == 0;
-    const bool has_bias = field(call, 9 + more, 1) == 0 && !accumulates;
+    const bool accumulates = field(call, last, 1) == 0 && field(call, last - 1, 1) == 0;
+    const bool has_bias = field(call, last, 1) == 0 && !accumulates;
 
+    const auto factor = [&](size_t operand, Space space) {
+        const Place place = pointee(call, operand, space);
+        return tile_at(kPacking == Packing::FourBits ? with_type(place, Type::PackedI4) : place);
+    };
     const Tile sums = view(tile_at(pointee(call, 0, Space::L0C)), m, n, n);
-    Tile left = view(tile_at(pointee(call, 1, Space::L0A)), m, k, k);
+    Tile left = view(factor(1, Space::L0A), m, k, k);
     left.k_aligned = option && aligns_k;
-    const Tile right = view(tile_at(pointee(call, 2, Space::L0B)), k, n, n);
+    const Tile right = view(factor(2, Space::L0B), k, n, n);
     const Tile left_scales = tile_at(place_at(Space::ScaleA, left.address / 16, Type::F8E8M0));
     const Tile right_scales = tile_at(place_at(Space::ScaleB, right.address / 16, Type::F8E8M0));
     const Tile bias = tile_at(place_at(
@@ -41,7 +47,9 @@ void multiply_matrices(Call& call) {
     if (kScaled) operands.push_back(as_operand(right_scales));
     if (has_bias) operands.push_back(as_operand(bias));
     operands.push_back(as_option(static_cast<pto::AccPhase>(field(call, 6 + more, 2))));
-    const std::string family = m == 1 && (aligns_k || !option) ? "TGEMV" : "TMATMUL";
+    operands.push_back(
+        {.kind = abi::Operand::Kind::Option, .label = kPackingLabel, .bits = index_of(kPacking)});
+    const std::string family = m == 1 && !kIsSparse && (aligns_k || !option) ? "TGEMV" : "TMATMUL";
     call.lower_as(family + (kScaled ? "_MX" : accumulates ? "_ACC" : ""), operands);
 }
 
@@ -139,6 +147,8 @@ void set_register(Call& call) {
 
 const Registration kRegistered{
     {"mad", multiply_matrices<false>},
+    on_a2a3("mad_s4", multiply_matrices<false, Packing::FourBits>),
+    on_a2a3("mad_sp", multiply_matrices<false, Packing::TwoOfFour>),
     on_a5("mad_mx", multiply_matrices<true>),
     on_a2a3("copy_matrix_cc_to_gm", rejecting<drain_sums<Space::Gm>>),
     on_a2a3("copy_matrix_cc_to_cbuf", rejecting<drain_sums<Space::L1>>),

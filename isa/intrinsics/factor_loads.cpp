@@ -125,7 +125,7 @@ enum Unfold : size_t {
     kUnfoldOperands
 };
 
-abi::ConvTile feature_map_of(const Call& call) {
+abi::ConvTile feature_map_of(const Call& call, int64_t per_element = 1) {
     const auto byte = [&](size_t operand) { return static_cast<uint8_t>(field(call, operand, 8)); };
     return {.tile = tile_at(pointee(call, 1, Space::L1)),
             .layout = static_cast<uint8_t>(pto::Layout::NC1HWC0),
@@ -136,7 +136,7 @@ abi::ConvTile feature_map_of(const Call& call) {
             .dilation_w = byte(kDilationW),
             .stride_h = byte(kStrideH),
             .stride_w = byte(kStrideW),
-            .channel_size = static_cast<uint16_t>(field(call, kChannels, 16))};
+            .channel_size = static_cast<uint16_t>(field(call, kChannels, 16) / per_element)};
 }
 
 // With a 1 by 1 filter the map is a matrix of fractals, which is how the library transposes one.
@@ -144,13 +144,17 @@ void unfold_transposed(const Call& call, Space to) {
     const abi::ConvTile filter = feature_map_of(call);
     const auto& map = img2col_registers(call).maps.at(field(call, kMapSet, 1));
     const int64_t size = element_bytes(call);
-    const bool is_plain = filter.filter_h * filter.filter_w * filter.stride_h * filter.stride_w == 1 &&
-                          map.left + map.right + map.top + map.bottom == 0;
+    const int64_t pixels = field(call, kPixels, 16);
+    // Padding below the map matters only where it is reached.
+    const bool pads = map.left + map.right + map.top > 0 ||
+                      (map.bottom > 0 && field(call, kFirstPixel, 16) + pixels > map.height * map.width);
+    const bool is_plain = filter.filter_h * filter.filter_w * filter.stride_h * filter.stride_w == 1 && !pads;
     if (!is_plain || size == 1) call.unsupported("transposing anything but a plain matrix of 16 or 32 bits");
+    if (img2col_registers(call).repeats[0].times != 1) call.unsupported("with repeats");
+    if (img2col_registers(call).l1_boundary != 0) call.unsupported("transposing with a boundary in L1");
 
     const int64_t per_block = kBlock / size;
     const int64_t column_step = map.height * map.width * kBlock;
-    const int64_t pixels = field(call, kPixels, 16);
     const int64_t depth = divide_up(pixels, per_block);
     const int64_t lines = divide_up(field(call, kColumns, 16), kFractalRows);
     const bool is_left = to == Space::L0A;
@@ -169,22 +173,27 @@ void unfold_transposed(const Call& call, Space to) {
               true);
 }
 
-// What goes to L0B is always transposed.
-template <Space kTo>
+// What goes to L0B is always transposed. Elements of 4 bits move as bytes, two to each.
+template <Space kTo, int64_t kPerElement = 1>
 void unfold(Call& call) {
     expect_operands(call, kUnfoldOperands);
     if (kTo == Space::L0B || field(call, kTranspose, 1) != 0) return unfold_transposed(call, kTo);
-    Tile to = view(tile_at(pointee(call, 0, kTo)), field(call, kPixels, 16), field(call, kColumns, 16),
-                   field(call, kColumns, 16));
+    const int64_t columns = divide_up(field(call, kColumns, 16), kPerElement);
+    Tile to = view(tile_at(pointee(call, 0, kTo)), field(call, kPixels, 16), columns, columns);
     to.rows = to.valid_rows;
-    abi::ConvTile from = feature_map_of(call);
+    abi::ConvTile from = feature_map_of(call, kPerElement);
+    const auto whole = [&](size_t operand, int64_t divisor) {
+        return abi::Operand{.kind = abi::Operand::Kind::Scalar,
+                            .type = Type::I64,
+                            .bits = static_cast<uint64_t>(field(call, operand, 16) / divisor)};
+    };
     const auto set = field(call, kMapSet, 1) == 0 ? pto::SetFmatrixMode::FMATRIX_A_MANUAL
                                                   : pto::SetFmatrixMode::FMATRIX_B_MANUAL;
     call.lower_as(
         "TIMG2COL",
         std::array{as_operand(to),
                    abi::Operand{.kind = abi::Operand::Kind::Object, .label = "ConvTile", .object = &from},
-                   call.operands()[kFirstPixel], call.operands()[kFirstColumn], as_option(set)});
+                   whole(kFirstPixel, 1), whole(kFirstColumn, kPerElement), as_option(set)});
 }
 
 const Registration kRegistered{
@@ -199,6 +208,10 @@ const Registration kRegistered{
     on_a2a3("load_cbuf_to_cb_transpose", load_squares_transposed<Space::L0B>),
     on_a2a3("img2colv2_cbuf_to_ca", unfold<Space::L0A>),
     on_a2a3("img2colv2_cbuf_to_cb", unfold<Space::L0B>),
+    on_a2a3("img2colv2_cbuf_to_ca_s4", unfold<Space::L0A, 2>),
+    on_a2a3(
+        "set_l1_3d_size", [](Call& call) { img2col_registers(call).l1_boundary = field(call, 0, 32); },
+        Lowering::Kind::Query),
     on_a2a3("copy_cbuf_to_bt", rejecting<load_bias>),
     on_a2a3("set_fmatrix", set_feature_map<0>, Lowering::Kind::Query),
     on_a2a3("set_fmatrix_b", set_feature_map<1>, Lowering::Kind::Query),

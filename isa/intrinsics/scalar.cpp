@@ -11,11 +11,6 @@ void convert_scalar(Call& call) {
                                 is_float(kTo) ? Overflow::Natural : Overflow::Saturate);
 }
 
-// Past the boundary a load of a feature map would wrap round in L1. Zero means none.
-void set_l1_boundary(Call& call) {
-    if (call.integer(0) != 0) call.unsupported("with a boundary");
-}
-
 void read_version(Call& call) {
     constexpr uint64_t kCoreVersion = 0x220;
     call.result = kCoreVersion << 32U;
@@ -27,7 +22,6 @@ const Registration kRegistered{
     on_a2a3("conv_f322s32c", convert_scalar<Type::I32, Rounding::Up>, Lowering::Kind::Query),
     on_a2a3("conv_f322s32f", convert_scalar<Type::I32, Rounding::Down>, Lowering::Kind::Query),
     on_a2a3("conv_f322s32r", convert_scalar<Type::I32, Rounding::NearestEven>, Lowering::Kind::Query),
-    on_a2a3("set_l1_3d_size", set_l1_boundary, Lowering::Kind::Query),
     on_a2a3("get_arch_ver", read_version, Lowering::Kind::Query),
     // Kernels read the program counter only to preload instructions, and a preload changes no value.
     on_a2a3(

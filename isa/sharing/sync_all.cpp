@@ -51,8 +51,7 @@ int64_t participants_of(const Call& call, SyncCoreType cores) {
     const auto declared = [&](std::string_view label, int otherwise) {
         return call.option(label, 0) != 0 ? call.option(label, 0) : otherwise;
     };
-    const bool one_of_two = core.kind == CoreKind::Vector && core.launch == LaunchKind::Mixed;
-    return int64_t{declared("MixBlocks", core.blocks)} * (1 + declared("MixRatio", one_of_two ? 2 : 1));
+    return int64_t{declared("MixBlocks", core.blocks)} * (1 + declared("MixRatio", core.peers()));
 }
 
 // The counter only ever rises: each barrier ends at the next multiple of the number of participants.

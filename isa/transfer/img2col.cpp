@@ -99,6 +99,14 @@ struct Unfolding {
         }
     }
 
+    void wrap_sources_at(int64_t boundary) {
+        const auto start = static_cast<int64_t>(from.address);
+        require(start < boundary, "starts at {:#x} in L1, past the boundary {:#x}", start, boundary);
+        for (Block& block : blocks) {
+            if (block.from) block.from = (start + *block.from) % boundary - start;
+        }
+    }
+
     void declare_writes(Instruction& instruction) const {
         const auto write = [&](int64_t offset, int64_t bytes, int64_t count, Access::Role role) {
             to.declare(instruction,
@@ -190,6 +198,7 @@ void lower_img2col(Call& call) {
     const auto unfolding = std::make_shared<Unfolding>(empty_unfolding(call, to, from, repeat));
     unfolding->pad_bits = registers.pad_bits.at(other_set(call));
     unfolding->find_sources(from, map, call.integer(2), call.integer(3) / block_elements(to.type));
+    if (registers.l1_boundary != 0) unfolding->wrap_sources_at(registers.l1_boundary);
 
     Instruction instruction{.pipe = Pipe::Mte1};
     unfolding->declare_reads(instruction);

@@ -21,6 +21,7 @@ struct Img2ColRegisters {
     std::array<FeatureMap, 2> maps;
     std::array<Repeat, 2> repeats;
     std::array<uint64_t, 2> pad_bits{};
+    int64_t l1_boundary = 0;  // past it, reads go on from the start of L1; zero for none
 };
 
 }  // namespace aicsim::isa

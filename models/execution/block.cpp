@@ -33,7 +33,7 @@ Block::Block(RunState& run, Device& device, TaskId task, const TaskGraph::Node& 
         const Place::Member& member = members[i];
         CoreView& view = views_.at(i);
         view = {{run.target.arch, place.kind, member.kind, number, node.task.blocks, member.subblock,
-                 member.physical, actors[i]},
+                 member.physical, actors[i], node.task.build.has_one_vector_core},
                 task,
                 node.task.device,
                 actors,

@@ -39,7 +39,7 @@ void CrossCoreCounters::deliver(const CoreView& sender, int counter, const Count
     if (!count) return;
     for (const auto& [actor, core] : receivers_) {
         const CoreView& receiver = *core->occupant();
-        if (receiver.task != sender.task || !wanted(receiver)) continue;
+        if (receiver.task != sender.task || receiver.is_left_idle() || !wanted(receiver)) continue;
         core->counters[static_cast<size_t>(counter)].push(count);
         observers_.tell(&Observer::on_count, receiver, counter, *count);
     }
@@ -63,8 +63,7 @@ void CrossCoreCounters::set(const CoreView& sender, const isa::Instruction& inst
         return set_intra_block(sender, instruction.id, std::move(signal));
 
     const int counter = wrapped(instruction.id, isa::kCrossCoreIds);
-    const bool mixed = sender.launch == isa::LaunchKind::Mixed;
-    const size_t per_block = mixed && sender.kind == CoreKind::Vector ? 2 : 1;
+    const auto per_block = static_cast<size_t>(sender.peers());
     if (instruction.mode == kAllOfAKind) {
         const CountPtr count =
             meet({sender.task, kAllOfAKind, sender.kind, -1, counter},

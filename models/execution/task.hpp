@@ -43,6 +43,7 @@ struct Build {
     bool has_auto_sync = false;            // the compiler orders some of Ascend C's calls by itself
     bool is_for_one_kind_of_core = false;  // by an option, and not by a guess
     bool is_declared_without_scheduler = false;
+    bool has_one_vector_core = false;  // beside each cube core
 };
 
 // Counts in order of submission, from 0.

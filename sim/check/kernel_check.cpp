@@ -13,7 +13,6 @@
 #include "sim/explore/verdict.hpp"
 #include "sim/fix/proposals.hpp"
 #include "sim/fix/verification.hpp"
-#include "sim/launch/operator_slots.hpp"
 #include "sim/launch/watchdog.hpp"
 #include "sim/launch/worker.hpp"
 #include "sim/launch/wrappers.hpp"
@@ -99,7 +98,6 @@ KernelResult explore(const Kernel& kernel, const Settings& settings, const Witne
     search(trials, settings.launches(), true);
     launch_witnesses(trials, kernel.entries.all().front()->name);
     Judgement judgement = judge_trials(trials, settings);
-    doubt_invented_tiling(kernel, judgement.result);
     if (settings.repairs != Repairs::None) propose_fixes(trials, judgement, settings.repairs);
     if (settings.witnesses.empty()) witness_races(trials, settings.wanted_witnesses(), judgement);
     look_behind_prints(trials, judgement.result);

@@ -77,6 +77,7 @@ constexpr auto kHooks = std::to_array<Hook>({
     {"TQueBind", "FreeBuffer", "frees(this, $)"},
     {"TPipe", "Reset", kReset, {}, false},
     {"TBufPool", "Reset", kReset, {}, false},
+    {"", "GetHcclContext", "needs_communicator(g_hcclContextReserved[index])", {}, false},
     {"", "clearWorkspace", "has_cleared_workspace = true", {}, false},
     {"", "ClearWorkspace", "has_cleared_workspace || (clearWorkspace($), true)", {}, false},
 });

@@ -39,7 +39,8 @@ constexpr const char* kHostHeaders =
     "atvoss/broadcast/broadcast_tiling.h "
     "op_common/atvoss/broadcast/broadcast_tiling.h op_common/op_host/infershape_elewise_util.h "
     "runtime/infer_datatype_context.h toolchain/slog.h "
-    "error_manager/error_manager.h";
+    "error_manager/error_manager.h util/fp16.h op_host/util/fp16.h exe_graph/runtime/storage_format.h "
+    "exe_graph/runtime/runtime_attrs.h";
 
 std::string including(std::string_view header) {
     return fmt::format("#include <{}>\n", header);
@@ -61,6 +62,8 @@ std::map<std::string, std::string> added_headers(const std::string& tiling_struc
     headers["include/utils/tiling/template_argument.h"] = including("aicsim/ascend_c/template_keys.hpp");
     headers["installed/tiling/tiling_api.h"] = including("adv_api/tiling_api.h");
     headers["include/adv_api/matmul_intf.h"] = including("adv_api/matmul/matmul_intf.h");
+    headers["include/adv_api/sigmoid/kernel_operator_sigmoid_intf.h"] =
+        including("adv_api/activation/sigmoid.h");
     headers["installed/graph/operator_reg.h"] = including("aicsim/ascend_c/host/prototype.hpp");
     for (const char* name : {"installed/op_kernel/math_util.h", "installed/op_kernel/platform_util.h"})
         headers[name] = including("aicsim/ascend_c/division.hpp");

@@ -57,6 +57,7 @@ void narrow(Paths& folders, const fs::path& kernel, const fs::path& root) {
         prefer(folders, [&](const fs::path& folder) {
             return folder == above || folder == above / "include" || folder == above / "inc";
         });
+        prefer(folders, [&](const fs::path& folder) { return lies_under(folder, above / "common"); });
     }
 }
 

@@ -123,6 +123,21 @@ std::vector<Edit> launch_edits_for_device(const Tokens& tokens) {
     return edits;
 }
 
+std::vector<Edit> edits_for_untyped_pointers(const Tokens& tokens) {
+    std::vector<Edit> edits;
+    for (const LaunchSyntax& launch : find_launches(tokens)) {
+        if (!tokens.partner(launch.chevrons.end)) continue;
+        for (const auto [first, end] : tokens.items(launch.chevrons.end)) {
+            // A macro may stand for nothing, or for the 0 that is a null pointer.
+            const bool is_variable =
+                std::islower(static_cast<unsigned char>(tokens[first].text.front())) != 0;
+            if (end == first + 1 && is_variable)
+                edits.push_back({{first, first}, "::aicsim::ascend_c::LaunchArgument() = "});
+        }
+    }
+    return edits;
+}
+
 std::vector<Edit> edits_without_device_functions(const Tokens& tokens) {
     std::vector<Edit> edits;
     for (size_t at = 0; at < tokens.size(); ++at) {

@@ -59,6 +59,7 @@ std::string Staging::rewritten(const SourceFile& file, std::vector<Edit> edits) 
     add(edits, edits_for_any_code(file.tokens));
     if (!for_host) add(edits, edits_for_device_code(file.tokens));
     if (tree_.operator_build) add(edits, edits_for_operators(file.tokens));
+    if (tree_.ascend_c != nullptr) add(edits, edits_for_untyped_pointers(file.tokens));
     if (!for_host && tree_.ascend_c != nullptr)
         add(edits, edits_for_ascend_c_entries(file.tokens, tree_.operator_build.has_value()));
     if (tree_.launches_plain_functions && &file == &tree_.files.front()) {

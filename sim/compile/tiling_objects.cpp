@@ -56,7 +56,8 @@ Words spellings_of(const std::string& symbol) {
     const Words parts = split(text.substr(0, text.find_first_of("(<")), ": ");
     if (parts.empty()) return {};
     if (symbol.starts_with("_ZT")) return {parts.back() + "::"};
-    return {(parts.size() > 1 ? parts.end()[-2] + "::" : " ") + parts.back() + '(', ' ' + parts.back() + '('};
+    return {(parts.size() > 1 ? parts.end()[-2] + "::" : " ") + parts.back() + '(', ' ' + parts.back() + '(',
+            '&' + parts.back() + '(', '*' + parts.back() + '('};
 }
 
 // A definition starts at the margin, and a call does not.

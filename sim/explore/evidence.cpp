@@ -7,6 +7,7 @@
 
 #include "sim/explore/block_counts.hpp"
 #include "sim/explore/escapes.hpp"
+#include "sim/explore/invented_sizes.hpp"
 #include "sim/explore/search.hpp"
 #include "sim/finding_lines.hpp"
 
@@ -276,18 +277,20 @@ void weigh_findings(const Kernel& kernel, const Space& space, KernelResult& resu
     if (result.verdict() != Verdict::Faulty) return;
     Trials trials(kernel, space.holding_declared({}));
     const Trial& first = trials.run({}, launch_limit(kDefaultBudget));
-    if (first.knobs.empty()) return;
+    if (first.knobs.empty() && !kernel.file.settings.operator_case) return;
     const auto needs_others = [&](const Finding& finding) {
         const bool may_be_idle =
             !first.stores_to_gm && std::ranges::any_of(first.knobs, &InputKey::is_content);
-        return finding.severity == Severity::Error && (may_be_idle || !is_ordering_fault(finding, first));
+        return finding.severity == Severity::Error && !first.knobs.empty() &&
+               (may_be_idle || !is_ordering_fault(finding, first) || reads_invented_struct(trials, first));
     };
     if (std::ranges::any_of(result.findings, needs_others)) search(trials, kDefaultBudget);
     const Trial& witness = trials.run({}, launch_limit(kDefaultBudget));
     for (Finding& finding : result.findings) {
         if (finding.severity != Severity::Error) continue;
-        if (const auto doubt = doubt_about(trials, finding, witness))
+        if (const auto doubt = witness.knobs.empty() ? std::nullopt : doubt_about(trials, finding, witness))
             blame_on_invention(finding, trials, witness, *doubt);
+        doubt_invented_sizes(finding, trials, witness);
     }
     std::ranges::stable_sort(result.findings, {}, &Finding::severity);
 }

@@ -6,6 +6,7 @@
 #include "sim/explore/block_counts.hpp"
 #include "sim/explore/branch_tally.hpp"
 #include "sim/explore/evidence.hpp"
+#include "sim/explore/invented_sizes.hpp"
 #include "sim/explore/run_command.hpp"
 #include "sim/explore/shrink.hpp"
 #include "sim/launch/watchdog.hpp"
@@ -197,6 +198,7 @@ private:
         if (finding.rule == kFailedLaunch) doubt = Doubt{Doubt::Kind::Implausible};
         if (doubt && doubt->is_artefact) return std::nullopt;
         if (doubt) blame_on_invention(finding, trials_, witness, *doubt);
+        doubt_invented_sizes(finding, trials_, witness);
         return Witnessed{std::move(finding), &witness};
     }
 

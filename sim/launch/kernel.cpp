@@ -291,10 +291,6 @@ Kernel::Kernel(const KernelFile& compiled, CoreEntries selected)
     const Entry& entry = *entries.all().front();
     const std::vector<std::string> texts = read_sources(file.objects);
     signature = (simpler::is_entry(entry) ? simpler::signature_of : global_signature)(entry, texts);
-    if (entry.has_one_vector_core)
-        throw models::Stop(
-            StopCause::Unsupported,
-            "unsupported: a mixed block with one vector core (KERNEL_TYPE_MIX_AIC_1_1) is not modelled");
     if (file.settings.operator_case)
         describe_operator_slots(*file.settings.operator_case, entries, signature);
 }

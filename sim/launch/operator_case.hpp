@@ -22,6 +22,7 @@ struct OperatorCase {
     // An input that decides addresses and that the user has not given: indices, or one that was left out.
     std::string invented_addresses;
     std::string invented_shape;  // an input whose shape the user has not given
+    std::string loose_argument;  // see TiledCall
 };
 
 }  // namespace aicsim::sim

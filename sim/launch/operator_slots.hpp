@@ -8,7 +8,4 @@ namespace aicsim::sim {
 void describe_operator_slots(const OperatorCase& operator_case, const CoreEntries& entries,
                              Signature& signature);
 
-// The host might never write an invented struct, so a fault that it shows is only a warning.
-void doubt_invented_tiling(const Kernel& kernel, KernelResult& result);
-
 }  // namespace aicsim::sim

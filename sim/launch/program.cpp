@@ -41,6 +41,7 @@ models::Build CoreEntries::build() const {
     const Entry& entry = *all().front();
     models::Build build = kernel_at(reinterpret_cast<uintptr_t>(entry.address))->compiled.build;
     build.is_declared_without_scheduler = !entry.has_scheduler;
+    build.has_one_vector_core = entry.has_one_vector_core;
     build.is_for_one_kind_of_core &= !entry.kind;
     return build;
 }
@@ -67,7 +68,7 @@ KernelProgram::~KernelProgram() {
 
 void KernelProgram::run(const isa::CoreInfo& core) {
     const Entry* entry = entries_.of(core);
-    if (entry == nullptr) return;
+    if (entry == nullptr || core.is_left_idle()) return;
     current_turn.stack_top = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
     current_turn.in_simulator = false;
     cores_[core.actor].stack_top = current_turn.stack_top;

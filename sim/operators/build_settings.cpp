@@ -68,6 +68,18 @@ void add_definitions(const CmakeCommand& command, Words& defines) {
     }
 }
 
+void refuse_other_chip(const CmakeCommand& command, Settings& settings) {
+    constexpr std::string_view kOption = "--npu-arch=";
+    for (const std::string& word : command.arguments) {
+        const size_t at = word.find(kOption);
+        const std::string chip = at == std::string::npos ? "" : word.substr(at + kOption.size());
+        if (command.is_certain && settings.is_arch_assumed && names_only_other_chips({chip}))
+            settings.refusal =
+                "unsupported: CMakeLists.txt builds it for " + chip +
+                ", and Ascend C is modelled only on a2a3; give --arch a2a3 if it is meant for both";
+    }
+}
+
 }  // namespace
 
 // The nearest file that speaks of it decides.
@@ -75,20 +87,23 @@ void read_build_settings(Settings& settings) {
     const fs::path kernel = fs::absolute(settings.file).lexically_normal();
     const fs::path root = repository_of(kernel);
     const auto ask = [&](const fs::path& file, auto setting_in) {
-        const std::string text = settings.auto_sync ? "" : read_file(file).value_or("");
-        if (plain_letters(text).find("sync") == std::string::npos) return;
-        settings.auto_sync = setting_in(text, kernel);
-        if (settings.auto_sync)
-            settings.auto_sync_reason = file.lexically_relative(root).string() + " says so";
+        const std::string text = read_file(file).value_or("");
+        if (!settings.auto_sync && plain_letters(text).find("sync") != std::string::npos) {
+            settings.auto_sync = setting_in(text, kernel);
+            if (settings.auto_sync)
+                settings.auto_sync_reason = file.lexically_relative(root).string() + " says so";
+        }
+        return text;
     };
     for (fs::path folder = kernel.parent_path(); lies_under(folder, root) && folder.has_relative_path();
          folder = folder.parent_path()) {
         ask(folder / "scripts/kernel/binary_config/ascendc_config.json", setting_in_table);
-        ask(folder / "CMakeLists.txt", setting_in_cmake);
-        const std::string text = read_file(folder / "CMakeLists.txt").value_or("");
+        const std::string text = ask(folder / "CMakeLists.txt", setting_in_cmake);
         if (text.find(kernel.filename()) != std::string::npos) {
-            for (const CmakeCommand& command : cmake_commands_for(text, kernel))
+            for (const CmakeCommand& command : cmake_commands_for(text, kernel)) {
                 add_definitions(command, settings.defines);
+                refuse_other_chip(command, settings);
+            }
         }
         if (folder.filename() == "op_kernel")
             ask(folder.parent_path() / "op_host/CMakeLists.txt", setting_in_cmake);

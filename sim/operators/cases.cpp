@@ -119,7 +119,8 @@ private:
         OperatorCase one{.build = generate_build(tree_, host_, call, key),
                          .choice = choice_of(call),
                          .key = key.value_or(0),
-                         .written_keys = written_keys_};
+                         .written_keys = written_keys_,
+                         .loose_argument = call.loose_argument};
         one.origin = call.is_tiled ? "from the tiling function" : "invented, because " + host_.refusal;
         if (call.is_tiled)
             one.tiling.emplace(reinterpret_cast<const std::byte*>(call.tiling.data()),

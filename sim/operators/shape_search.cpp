@@ -6,6 +6,7 @@
 #include <numeric>
 #include <random>
 
+#include "sim/operators/loose_arguments.hpp"
 #include "sim/operators/type_combinations.hpp"
 
 namespace aicsim::sim {
@@ -94,8 +95,7 @@ public:
             tensors[i].is_shape_given = wish.shape.has_value();
             tensors[i].is_present = !wish.is_absent && (guess.are_present[i] || wish.shape);
         }
-        Attributes attributes = guess.attributes;
-        for (const auto& [place, attribute] : search_.wishes.attributes) attributes[place] = attribute;
+        const Attributes attributes = attributes_of(guess);
         Attempt result = try_tiling(search_.type, search_.definition, std::move(tensors), attributes);
         if (!result.call && result.progress >= furthest_.progress) furthest_ = result;
         for (size_t i = 0; i < attributes.size() && result.call; ++i) {
@@ -104,6 +104,12 @@ public:
                 result.call->attributes.emplace_back(usual.name, text_of(attributes[i]));
         }
         return result;
+    }
+
+    [[nodiscard]] Attributes attributes_of(const Guess& guess) const {
+        Attributes attributes = guess.attributes;
+        for (const auto& [place, attribute] : search_.wishes.attributes) attributes[place] = attribute;
+        return attributes;
     }
 
     [[nodiscard]] bool is_wanted(const Attempt& attempt) const {
@@ -253,8 +259,11 @@ HostAnswer ShapeSearch::run(size_t most) const {
         for (size_t size = 0;
              size < (searcher.has_given_shape() ? 1 : std::size(kSizes)) && answer.calls.size() < most;
              ++size) {
-            if (Attempt attempt = searcher.attempt(*guess, size); searcher.is_wanted(attempt))
-                answer.calls.push_back(std::move(*attempt.call));
+            Attempt attempt = searcher.attempt(*guess, size);
+            if (!searcher.is_wanted(attempt)) continue;
+            attempt.call->loose_argument =
+                loose_argument_of(*this, *attempt.call, searcher.attributes_of(*guess));
+            answer.calls.push_back(std::move(*attempt.call));
         }
     }
     if (answer.calls.empty()) answer.calls.push_back({combinations.front()});

@@ -31,6 +31,9 @@ struct TiledCall {
     uint32_t blocks = 0;
     std::vector<uint8_t> tiling;
     std::string tiling_struct;  // that the host registers for this key
+    // An invented shape or attribute that the tiling depends on, and that the host does not hold against the
+    // main shape. So the call may be one that nobody makes.
+    std::string loose_argument;
 };
 
 struct HostAnswer {
@@ -44,7 +47,7 @@ struct HostAnswer {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CallTensor, name, type, format, shape, is_present, is_list, is_output,
                                    is_shape_given)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TiledCall, tensors, attributes, is_tiled, key, blocks, tiling,
-                                   tiling_struct)
+                                   tiling_struct, loose_argument)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HostAnswer, calls, structs, refusal, mistake, taken)
 
 // An element type that a kernel can have.

@@ -12,7 +12,6 @@
 #include "sim/launch/build_folder.hpp"
 #include "sim/launch/launch_file.hpp"
 #include "sim/launch/muted_output.hpp"
-#include "sim/launch/operator_slots.hpp"
 #include "sim/launch/watchdog.hpp"
 #include "sim/launch/worker.hpp"
 #include "sim/launch/wrappers.hpp"
@@ -67,7 +66,6 @@ sim::KernelResult run_from(const sim::Kernel& kernel, const sim::Space& space, c
             }
         }
         sim::weigh_findings(kernel, space, launched.result);
-        sim::doubt_invented_tiling(kernel, launched.result);
         sim::find_causes(kernel, space, launched.result);
         look_into_races(kernel, space, launched.result);
         const sim::AdvisedLaunch advised{inputs, launched.result.blocks};

@@ -58,6 +58,11 @@ AICSIM_UNTRACED inline void resets(const void* owner, uint64_t bytes) {
     call("ascend_c.reset", {owner, 0, bytes, 0});
 }
 
+// The runtime gives an operator this once its ranks have joined.
+AICSIM_UNTRACED inline void needs_communicator(const void* context) {
+    if (context == nullptr) call("ascend_c.no_communicator");
+}
+
 // The cube core empties Matmul's mailboxes once, before it serves them.
 inline bool has_cleared_workspace = false;
 

@@ -19,7 +19,7 @@
     X(_FRACTAL_NZ, 29) X(_NCDHW, 30) X(_DHWCN, 31) X(_NDC1HWC0, 32) X(_FRACTAL_Z_3D, 33) X(_CN, 34) \
     X(_NC, 35) X(_DHWNC, 36) X(_RESERVED, 40) X(_ALL, 41) X(_NULL, 42) X(_NCL, 47) \
     X(_FRACTAL_NZ_C0_16, 50) X(_FRACTAL_NZ_C0_32, 51) X(_FRACTAL_NZ_C0_2, 52) X(_FRACTAL_NZ_C0_4, 53) \
-    X(_FRACTAL_NZ_C0_8, 54) X(_MAX, 255)
+    X(_FRACTAL_NZ_C0_8, 54) X(_END, 55) X(_MAX, 255)
 // clang-format on
 
 #define AICSIM_TYPE_CODE(name, code, bits) C_DT##name = (code),

@@ -57,6 +57,35 @@ inline uint64_t get_imm(uint16_t first, uint16_t second, uint16_t third = 0, uin
     return first | uint64_t{second} << 16U | uint64_t{third} << 32U | uint64_t{fourth} << 48U;
 }
 
+// The type in three bits, and the operation in the next two.
+AICSIM_UNTRACED inline void set_st_atomic_cfg(uint64_t word) {
+    set_st_atomic_cfg(static_cast<atomic_type_t>(word & 7U), static_cast<atomic_op_t>(word >> 3U & 3U));
+}
+
+namespace aicsim::ascend_c {
+
+// The stub that the toolkit makes for a launch takes void* for each pointer.
+struct LaunchArgument {
+    struct AnyPointer {
+        void* address;
+        template <class T>
+        operator T*() const {
+            return static_cast<T*>(address);
+        }
+    };
+
+    template <class T>
+    constexpr decltype(auto) operator=(T&& value) const {
+        if constexpr (std::is_same_v<std::decay_t<T>, void*>) {
+            return AnyPointer{value};
+        } else {
+            return static_cast<T&&>(value);
+        }
+    }
+};
+
+}  // namespace aicsim::ascend_c
+
 // The place of the lowest such bit, or -1.
 AICSIM_UNTRACED inline int64_t sff1(uint64_t bits) {
     return bits == 0 ? -1 : __builtin_ctzll(bits);

@@ -60,6 +60,7 @@ struct OpParamDef {
     struct Anything {
         template <class... Values>
         Anything(const Values&... /*values*/) {}
+        Anything(std::initializer_list<Anything> /*values*/) {}
     };
     OpParamDef& InitValue(Anything /*value*/) { return *this; }
     // clang-format off

@@ -1,0 +1,128 @@
+#include "sim/explore/invented_sizes.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "sim/explore/evidence.hpp"
+#include "sim/finding_lines.hpp"
+#include "sim/launch/operator_case.hpp"
+
+namespace aicsim::sim {
+namespace {
+
+struct Invention {
+    std::string argument, note;
+};
+
+const OperatorCase* operator_case_of(const Trials& trials) {
+    return trials.kernel().file.settings.operator_case.get();
+}
+
+const Slot* invented_struct(const Trials& trials, const Trial& trial) {
+    const std::vector<Slot>& slots = trials.space().signature().slots;
+    const size_t last = trials.kernel().entries.all().front()->parameters.size() - 1;
+    const auto knob = std::ranges::find_if(trial.knobs, [&](const InputKey& key) {
+        const bool is_tiling = operator_case_of(trials) != nullptr && key.slot == last;
+        return trials.space().range(key) == nullptr &&
+               (is_tiling || slots[key.slot].kind == Slot::Kind::Record);
+    });
+    return trial.result.ascend_c && knob != trial.knobs.end() ? &slots[knob->slot] : nullptr;
+}
+
+// The launches that run its lines to their end without it.
+bool is_escaped(const Trials& trials, const Finding& error) {
+    return std::ranges::any_of(trials.all(), [&](const Trial& trial) {
+        const auto is_visited = [&](const SourceLine& line) { return trial.visits.contains(line); };
+        return trial.runs_through() && sighting(trial, error) == nullptr &&
+               std::ranges::all_of(identifying_lines(error), is_visited);
+    });
+}
+
+std::optional<Invention> blame_struct(const Trials& trials, const Slot& tiling, const Finding& error,
+                                      bool is_about_order) {
+    if (is_about_order && !is_escaped(trials, error)) return std::nullopt;
+    return Invention{
+        tiling.name,
+        "the tiling is invented, and the host may never make such a one; " +
+            (operator_case_of(trials) == nullptr || tiling.fields.empty()
+                 ? fmt::format("give `{}` with --arg, or run the host program with aicsim", tiling.name)
+                 : fmt::format("give shapes that the tiling function takes, or every field, as in "
+                               "--arg {}{}=N",
+                               tiling.name, tiling.fields.front().name))};
+}
+
+std::optional<Invention> blame_call(const OperatorCase& call, const Finding& error, const Trial& witness,
+                                    bool is_about_order) {
+    // Two kinds of core count their signals by different sizes.
+    const bool counts_by_sizes = witness.result.core == isa::name(isa::LaunchKind::Mixed) &&
+                                 error.traits().subject == isa::RuleTraits::Subject::Signals &&
+                                 error.rule != isa::rule::kQueueProtocol;
+    if (!call.loose_argument.empty() && (!is_about_order || counts_by_sizes)) {
+        return Invention{
+            call.loose_argument,
+            fmt::format("`{0}` is invented, and the tiling function takes it without checking that it "
+                        "fits the rest; give it with --arg {0}=...",
+                        call.loose_argument)};
+    }
+    if (!call.invented_addresses.empty() && error.depends_on_data) {
+        return Invention{
+            call.invented_addresses,
+            fmt::format("`{}` is invented, and may lead to addresses that no real call has; give it "
+                        "as a .npy file",
+                        call.invented_addresses)};
+    }
+    if (call.invented_shape.empty() || is_about_order || !witness.goes_astray()) return std::nullopt;
+    return Invention{
+        call.invented_shape + ".shape",
+        fmt::format("the shapes are invented, and the kernel goes astray on them; give real ones, as "
+                    "in --arg {}.shape=8,1024",
+                    call.invented_shape)};
+}
+
+// The host of a direct launch works out its numbers and its block count together.
+std::optional<Invention> blame_launch(const Trials& trials, const Finding& error, const Trial& witness,
+                                      bool is_about_order) {
+    const Space& space = trials.space();
+    if (space.invents_blocks(witness.choice) && error.depends_on_data)
+        return Invention{"blocks", "the block count is invented; give the real one with --blocks"};
+    for (const InputKey& key : witness.knobs) {
+        if (space.range(key) != nullptr || space.is_real(key)) continue;
+        const bool is_changed = witness.choice.values.contains(key);
+        const bool sizes_something = key.is_content() && (trials.is_quantity(key) || witness.goes_astray());
+        const bool is_suspect =
+            is_about_order ? is_changed && space.value(witness.choice, key) == 0 && is_escaped(trials, error)
+                           : sizes_something || (is_changed && !key.is_content());
+        if (!is_suspect) continue;
+        const std::string name = key_name(space.signature(), key);
+        return Invention{name,
+                         fmt::format("{}={} is invented, and the host may never pass it; give it with --arg, "
+                                     "or run the host program with aicsim",
+                                     name, space.text(witness.choice, key))};
+    }
+    return std::nullopt;
+}
+
+}  // namespace
+
+bool reads_invented_struct(const Trials& trials, const Trial& trial) {
+    return invented_struct(trials, trial) != nullptr;
+}
+
+void doubt_invented_sizes(Finding& error, const Trials& trials, const Trial& witness) {
+    if (!witness.result.ascend_c || error.severity != Severity::Error) return;
+    const bool is_about_order = is_ordering_fault(error, witness);
+    const Slot* tiling = invented_struct(trials, witness);
+    const OperatorCase* call = operator_case_of(trials);
+    const std::optional<Invention> invention =
+        tiling != nullptr ? blame_struct(trials, *tiling, error, is_about_order && witness.finished())
+        : call != nullptr ? blame_call(*call, error, witness, is_about_order)
+                          : blame_launch(trials, error, witness, is_about_order);
+    if (!invention) return;
+    error.severity = Severity::Warning;
+    error.edits.clear();
+    error.doubtful_args = {invention->argument};
+    error.notes.push_back(invention->note);
+}
+
+}  // namespace aicsim::sim
