@@ -140,8 +140,14 @@ private:
                     finding.message =
                         fmt::format("{} past the end of {}, which holds {:#x} bytes on {}",
                                     subject(step, access), name(space), capacity, name(context_.target.arch));
-                    finding.fix = fmt::format(
-                        "place the tile lower or make it smaller, so that it ends by {:#x}", capacity);
+                    finding.fix =
+                        finding.locations.front().api_call.empty()
+                            ? fmt::format("place the tile lower or make it smaller, so that it ends by {:#x}",
+                                          capacity)
+                            : fmt::format(
+                                  "lower the count or the offset, or ask `InitBuffer` for less: all buffers "
+                                  "together must end by {:#x}",
+                                  capacity);
                 }
             });
     }
@@ -158,7 +164,8 @@ private:
                                 std::min(*buffer->size, buffer->host.bytes_asked));
         }
         finding.message = fmt::format("{} {}", subject(step, access), where);
-        finding.fix = "check the offset, and limit the valid shape to the elements that are left";
+        finding.fix = fmt::format("check the offset, and limit the {} to the elements that are left",
+                                  finding.locations.front().api_call.empty() ? "valid shape" : "count");
     }
 
     TileOverruns overruns_{context_};

@@ -208,6 +208,16 @@ std::vector<Edit> edits_for_operators(const Tokens& tokens) {
     return edits;
 }
 
+std::vector<Edit> edits_without_test_registration(const Tokens& tokens) {
+    std::vector<Edit> edits;
+    for (size_t at = 0; at < tokens.size(); ++at) {
+        if (!tokens[at].in_directive && is_one_of(tokens[at].text, {"TEST", "TEST_F"}) &&
+            tokens[at + 1] == "(")
+            edits.push_back({{at, at + 1}, fmt::format("AICSIM_UNREGISTERED_{}", tokens[at].text)});
+    }
+    return edits;
+}
+
 std::vector<Edit> edits_for_ascend_c_entries(const Tokens& tokens, bool is_operator) {
     std::vector<Edit> edits;
     for (size_t at = 0; at < tokens.size(); ++at) {

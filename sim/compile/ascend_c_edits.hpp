@@ -28,4 +28,8 @@ std::vector<Edit> edits_for_ascend_c_entries(const Tokens& tokens, bool is_opera
 // For what an operator's own compilers take, and the host's need not.
 std::vector<Edit> edits_for_operators(const Tokens& tokens);
 
+// The device's pass needs the bodies of GoogleTest's cases for the templates that they name, and nothing
+// else.
+std::vector<Edit> edits_without_test_registration(const Tokens& tokens);
+
 }  // namespace aicsim::sim

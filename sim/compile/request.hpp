@@ -12,6 +12,7 @@ namespace aicsim::sim {
 // What an operator's build generates for one choice of types and tiling key.
 struct OperatorBuild {
     std::string beginning, ending;  // of the kernel's file
+    bool is_for_tests = false;      // which call the entry as it is written
 };
 
 struct CompileRequest {

@@ -191,6 +191,12 @@ SourceFile::SourceFile(std::string opened_as, std::string contents, const KnownM
       tokens(text),
       presence(presence_of(tokens, macros)) {}
 
+bool SourceTree::includes(std::string_view header) const {
+    return std::ranges::any_of(files, [&](const SourceFile& file) {
+        return std::ranges::count(file.includes, header, &SourceFile::Include::name) > 0;
+    });
+}
+
 bool SourceTree::mentions(std::string_view token) const {
     return std::ranges::any_of(files, [&](const SourceFile& file) {
         if (file.text.find(token) == std::string::npos) return false;

@@ -47,6 +47,7 @@ struct SourceTree {
     std::optional<OperatorBuild> operator_build;
 
     [[nodiscard]] bool mentions(std::string_view token) const;
+    [[nodiscard]] bool includes(std::string_view header) const;
 };
 
 // Whether it needs more of Ascend C than the few names that PTO kernels borrow. It only chooses the headers.

@@ -60,8 +60,12 @@ std::string Staging::rewritten(const SourceFile& file, std::vector<Edit> edits) 
     if (!for_host) add(edits, edits_for_device_code(file.tokens));
     if (tree_.operator_build) add(edits, edits_for_operators(file.tokens));
     if (tree_.ascend_c != nullptr) add(edits, edits_for_untyped_pointers(file.tokens));
-    if (!for_host && tree_.ascend_c != nullptr)
-        add(edits, edits_for_ascend_c_entries(file.tokens, tree_.operator_build.has_value()));
+    if (!for_host && tree_.ascend_c != nullptr) {
+        const bool is_for_tests =
+            tree_.operator_build ? tree_.operator_build->is_for_tests : tree_.includes("tikicpulib.h");
+        add(edits, edits_for_ascend_c_entries(file.tokens, tree_.operator_build && !is_for_tests));
+        if (is_for_tests) add(edits, edits_without_test_registration(file.tokens));
+    }
     if (tree_.launches_plain_functions && &file == &tree_.files.front()) {
         for (const size_t at : plain_functions(file.tokens)) edits.push_back({{at, at + 1}, "__global__"});
     }

@@ -24,10 +24,7 @@ namespace {
 Words ascend_c_flags(const Translation& translation) {
     const SourceTree& tree = translation.tree;
     Words flags{"-DAICSIM_ASCEND_C", "-DAICSIM_CCE_AICORE=220"};
-    const bool is_kernel_test = std::ranges::any_of(tree.files, [](const SourceFile& file) {
-        return std::ranges::count(file.includes, "tikicpulib.h", &SourceFile::Include::name) > 0;
-    });
-    if (!tree.operator_build && !is_kernel_test)
+    if (!tree.operator_build && !tree.includes("tikicpulib.h"))
         append(flags, {"-DAICSIM_NPU_DEVICE",
                        translation.pass == Pass::Host ? "-D__NPU_HOST__" : "-D__NPU_DEVICE__"});
     if (translation.pass == Pass::Host) return flags;

@@ -19,18 +19,38 @@ const OperatorCase* operator_case_of(const Trials& trials) {
     return trials.kernel().file.settings.operator_case.get();
 }
 
-const Slot* invented_struct(const Trials& trials, const Trial& trial) {
-    const std::vector<Slot>& slots = trials.space().signature().slots;
-    const size_t last = trials.kernel().entries.all().front()->parameters.size() - 1;
-    const auto knob = std::ranges::find_if(trial.knobs, [&](const InputKey& key) {
-        const bool is_tiling = operator_case_of(trials) != nullptr && key.slot == last;
-        return trials.space().range(key) == nullptr &&
-               (is_tiling || slots[key.slot].kind == Slot::Kind::Record);
-    });
-    return trial.result.ascend_c && knob != trial.knobs.end() ? &slots[knob->slot] : nullptr;
+const Slot* invented_record(const Space& space, const Entry& entry) {
+    const std::vector<Slot>& slots = space.signature().slots;
+    for (size_t i = 0; i < entry.parameters.size(); ++i) {
+        for (size_t member = 0; member < entry.parameters[i].members.size(); ++member) {
+            const InputKey key{slots[i].first_member + member};
+            if (slots[key.slot].kind == Slot::Kind::Scalar && space.is_free(key) &&
+                space.range(key) == nullptr)
+                return &slots[i];
+        }
+    }
+    return nullptr;
 }
 
-// The launches that run its lines to their end without it.
+// A direct launch passes it by value, or in a buffer from which the kernel takes sizes.
+const Slot* invented_struct(const Trials& trials, const Trial& trial) {
+    if (!trial.result.ascend_c) return nullptr;
+    const Space& space = trials.space();
+    const Entry& entry = *trials.kernel().entries.all().front();
+    const auto knob = std::ranges::find_if(trial.knobs, [&](const InputKey& key) {
+        if (space.range(key) != nullptr) return false;
+        if (operator_case_of(trials) != nullptr) return key.slot + 1 == entry.parameters.size();
+        return key.is_content() && !space.is_real(key) && (trials.is_quantity(key) || trial.goes_astray());
+    });
+    return knob != trial.knobs.end() ? &space.signature().slots[knob->slot] : invented_record(space, entry);
+}
+
+// Sizes that do not fit each other show in where the accesses fall.
+bool keeps_its_places(const Trial& trial) {
+    return trial.finished() && !trial.has(isa::rule::kMisaligned) && !trial.has(isa::rule::kUbMisaligned);
+}
+
+// Whether some launch runs its lines, and goes on to its end without it.
 bool is_escaped(const Trials& trials, const Finding& error) {
     return std::ranges::any_of(trials.all(), [&](const Trial& trial) {
         const auto is_visited = [&](const SourceLine& line) { return trial.visits.contains(line); };
@@ -44,9 +64,9 @@ std::optional<Invention> blame_struct(const Trials& trials, const Slot& tiling, 
     if (is_about_order && !is_escaped(trials, error)) return std::nullopt;
     return Invention{
         tiling.name,
-        "the tiling is invented, and the host may never make such a one; " +
+        "`" + tiling.name + "` is invented, and the host may never make such a one; " +
             (operator_case_of(trials) == nullptr || tiling.fields.empty()
-                 ? fmt::format("give `{}` with --arg, or run the host program with aicsim", tiling.name)
+                 ? "give it with --arg, or run the host program with aicsim"
                  : fmt::format("give shapes that the tiling function takes, or every field, as in "
                                "--arg {}{}=N",
                                tiling.name, tiling.fields.front().name))};
@@ -86,14 +106,9 @@ std::optional<Invention> blame_launch(const Trials& trials, const Finding& error
     const Space& space = trials.space();
     if (space.invents_blocks(witness.choice) && error.depends_on_data)
         return Invention{"blocks", "the block count is invented; give the real one with --blocks"};
-    for (const InputKey& key : witness.knobs) {
-        if (space.range(key) != nullptr || space.is_real(key)) continue;
-        const bool is_changed = witness.choice.values.contains(key);
-        const bool sizes_something = key.is_content() && (trials.is_quantity(key) || witness.goes_astray());
-        const bool is_suspect =
-            is_about_order ? is_changed && space.value(witness.choice, key) == 0 && is_escaped(trials, error)
-                           : sizes_something || (is_changed && !key.is_content());
-        if (!is_suspect) continue;
+    for (const auto& [key, value] : witness.choice.values) {
+        if (space.range(key) != nullptr || space.is_real(key) || key.is_content()) continue;
+        if (is_about_order && (value != 0 || !is_escaped(trials, error))) continue;
         const std::string name = key_name(space.signature(), key);
         return Invention{name,
                          fmt::format("{}={} is invented, and the host may never pass it; give it with --arg, "
@@ -115,7 +130,7 @@ void doubt_invented_sizes(Finding& error, const Trials& trials, const Trial& wit
     const Slot* tiling = invented_struct(trials, witness);
     const OperatorCase* call = operator_case_of(trials);
     const std::optional<Invention> invention =
-        tiling != nullptr ? blame_struct(trials, *tiling, error, is_about_order && witness.finished())
+        tiling != nullptr ? blame_struct(trials, *tiling, error, is_about_order && keeps_its_places(witness))
         : call != nullptr ? blame_call(*call, error, witness, is_about_order)
                           : blame_launch(trials, error, witness, is_about_order);
     if (!invention) return;

@@ -42,6 +42,12 @@ using sim::enter_simulator;
     announce({address, bytes, kind, frame});
 }
 
+// The compiler knows that it may be unaligned, as in a packed struct, and so the device's would split it.
+[[gnu::always_inline]] inline void watch_unaligned(const void* pointer, uint64_t bytes, Kind kind) {
+    if (reinterpret_cast<uintptr_t>(pointer) % bytes == 0) return watch(pointer, bytes, kind);
+    for (uint64_t byte = 0; byte < bytes; ++byte) watch(static_cast<const char*>(pointer) + byte, 1, kind);
+}
+
 // Byte by byte, as invented GM is filled only when it is touched. Gives the length.
 [[gnu::always_inline]] inline size_t watch_text(const char* text, size_t most = SIZE_MAX) {
     for (size_t length = 0; length < most; ++length) {
@@ -179,21 +185,21 @@ void __asan_storeN_noabort(void* address, size_t bytes) {
 }
 void __asan_handle_no_return() {}
 
-#define AICSIM_ACCESS_HOOKS(form, bytes, read_kind)        \
-    void __tsan_##form##read##bytes(const void* address) { \
-        watch(address, bytes, read_kind);                  \
-    }                                                      \
-    void __tsan_##form##write##bytes(void* address) {      \
-        watch(address, bytes, Kind::Write);                \
+#define AICSIM_ACCESS_HOOKS(form, bytes, read_kind, watcher) \
+    void __tsan_##form##read##bytes(const void* address) {   \
+        watcher(address, bytes, read_kind);                  \
+    }                                                        \
+    void __tsan_##form##write##bytes(void* address) {        \
+        watcher(address, bytes, Kind::Write);                \
     }
 
-#define AICSIM_SIZED_HOOKS(bytes)                      \
-    void __asan_load##bytes##_noabort(const void*) {}  \
-    void __asan_store##bytes##_noabort(void*) {}       \
-    AICSIM_ACCESS_HOOKS(, bytes, Kind::Read)           \
-    AICSIM_ACCESS_HOOKS(unaligned_, bytes, Kind::Read) \
-    AICSIM_ACCESS_HOOKS(volatile_, bytes, Kind::Poll)  \
-    AICSIM_ACCESS_HOOKS(unaligned_volatile_, bytes, Kind::Poll)
+#define AICSIM_SIZED_HOOKS(bytes)                                       \
+    void __asan_load##bytes##_noabort(const void*) {}                   \
+    void __asan_store##bytes##_noabort(void*) {}                        \
+    AICSIM_ACCESS_HOOKS(, bytes, Kind::Read, watch)                     \
+    AICSIM_ACCESS_HOOKS(unaligned_, bytes, Kind::Read, watch_unaligned) \
+    AICSIM_ACCESS_HOOKS(volatile_, bytes, Kind::Poll, watch)            \
+    AICSIM_ACCESS_HOOKS(unaligned_volatile_, bytes, Kind::Poll, watch)
 
 AICSIM_SIZED_HOOKS(1)
 AICSIM_SIZED_HOOKS(2)

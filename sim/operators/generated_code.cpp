@@ -100,7 +100,7 @@ std::string tiling_structs(const SourceTree& tree, const Arguments& structs) {
 }
 
 // A struct for some keys goes before the kernel's default, and that before the host's.
-std::string choice_of_struct(const SourceTree& tree, const std::string& of_host) {
+std::string choice_of_struct(const SourceTree& tree, const std::string& of_host, bool knows_key) {
     std::string keyed, usual;
     for_each_name(tree, [&](const Tokens& tokens, size_t at) {
         if (!tokens[at].text.starts_with("REGISTER_TILING_") || tokens[at].in_directive ||
@@ -109,7 +109,7 @@ std::string choice_of_struct(const SourceTree& tree, const std::string& of_host)
         const std::vector<TokenRange> items = tokens.items(at + 1);
         if (tokens[at] == "REGISTER_TILING_DEFAULT" && usual.empty() && items.size() == 1)
             usual = macro("AicsimTiling", tokens.text_of(items[0]));
-        if (tokens[at] != "REGISTER_TILING_FOR_TILINGKEY" || items.size() != 2) return;
+        if (tokens[at] != "REGISTER_TILING_FOR_TILINGKEY" || items.size() != 2 || !knows_key) return;
         std::string condition(tokens.text_of(items[0]));
         std::erase_if(condition, [](char c) { return c == '"' || c == '\n' || c == '\\'; });
         keyed +=
@@ -180,9 +180,17 @@ OperatorBuild generate_build(const SourceTree& tree, const HostAnswer& host, con
             "#undef TILING_KEY_VAR\n#define TILING_KEY_VAR {}UL\n#include <aicsim/ascend_c/operator.hpp>\n",
             key.value_or(0)) +
             type_macros(tree, call.tensors) + tiling_structs(tree, host.structs) +
-            choice_of_struct(tree, call.tiling_struct),
+            choice_of_struct(tree, call.tiling_struct, true),
         tree.mentions("ASCENDC_TPL_ARGS_DECL") ? instance_of(head_of_entry(tree), key.value_or(UINT64_MAX))
                                                : ""};
+}
+
+OperatorBuild generate_build_for_tests(const SourceTree& tree, const HostAnswer& host) {
+    const TiledCall call = host.calls.empty() ? TiledCall() : host.calls.front();
+    return {.beginning = "#include <tikicpulib.h>\n#include <aicsim/ascend_c/operator.hpp>\n" +
+                         type_macros(tree, call.tensors) + tiling_structs(tree, host.structs) +
+                         choice_of_struct(tree, call.tiling_struct, false),
+            .is_for_tests = true};
 }
 
 }  // namespace aicsim::sim

@@ -20,4 +20,7 @@ std::vector<uint64_t> written_keys(const SourceTree& tree);
 OperatorBuild generate_build(const SourceTree& tree, const HostAnswer& host, const TiledCall& call,
                              std::optional<uint64_t> key);
 
+// A test sets the key as it runs, and names the instance of the entry itself.
+OperatorBuild generate_build_for_tests(const SourceTree& tree, const HostAnswer& host);
+
 }  // namespace aicsim::sim

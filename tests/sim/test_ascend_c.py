@@ -169,12 +169,80 @@ def test_a_fault_on_an_invented_struct_is_a_warning(aicsim):
     assert "out-of-bounds" in aicsim.run(source, "--ascend-c", LIBRARY, args={"tiling.more": 0}).rules()
 
 
+def sized_kernel(parameter, **steps):
+    source = kernel_with(loop(**steps)).replace("out)", f"out, {parameter})")
+    return "struct Tiling { int rows; };\n" + source.replace("i < 2", "i < ROWS")
+
+
+@pytest.mark.parametrize("parameter, rows", [("Tiling t", "t.rows"), ("__gm__ int* sizes", "sizes[0]")])
+def test_a_missing_order_that_every_invented_struct_shows_is_an_error(aicsim, parameter, rows):
+    def check(**steps):
+        return aicsim.run(
+            sized_kernel(parameter, **steps), "--ascend-c", LIBRARY, f"-DROWS={rows}", command="check"
+        )
+
+    assert "race" in check(enqueue="", dequeue="").rules()
+    with_one_row = check(
+        enqueue=f"if ({rows} != 5) queue.EnQue(a);", dequeue=f"if ({rows} != 5) a = queue.DeQue<float>();"
+    )
+    assert with_one_row.rules() == [] and "race" in with_one_row.rules("warning"), with_one_row.output
+
+
+def test_a_count_of_buffers_that_is_invented_as_zero_is_a_warning(aicsim):
+    source = sized_kernel("unsigned buffers").replace("(queue, 1,", "(queue, buffers > 0 ? 1 : 0,")
+    run = aicsim.run(source, "--ascend-c", LIBRARY, "-DROWS=2", command="check")
+    assert run.rules() == [] and "queue-protocol" in run.rules("warning"), run.output
+
+
+def test_a_member_of_a_packed_struct_need_not_be_aligned(aicsim):
+    body = "struct __attribute__((packed)) P { int a; long b; }; out[0] = %s;"
+    assert run_body(aicsim, body % "((__gm__ P*)in)->b").rules() == []
+    assert run_body(aicsim, body % "*(__gm__ long*)(in + 1)").rules() == ["misaligned"]
+
+
+@pytest.mark.parametrize("kind, cores", [("1_1", 1), ("1_2", 2)])
+def test_a_mixed_block_has_the_vector_cores_that_it_declares(aicsim, kind, cores):
+    source = f"""#include "kernel_operator.h"
+extern "C" __global__ __aicore__ void k(__gm__ int* out) {{
+    KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_MIX_AIC_{kind});
+#ifdef __DAV_CUBE__
+    wait_flag_dev(3);
+    ffts_cross_core_sync(PIPE_FIX, 1 | 2 << 4 | 4 << 8);
+#else
+    ffts_cross_core_sync(PIPE_MTE3, 1 | 2 << 4 | 3 << 8);
+    wait_flag_dev(4);
+    out[16 * (2 * get_block_idx() + get_subblockid())] = get_subblockdim();
+#endif
+}}
+"""
+    run = aicsim.run(
+        source, "--ascend-c", LIBRARY, "--blocks", 2, args={"out": np.zeros(64, np.int32)}, save=["out"]
+    )
+    assert (run.status, run.findings) == (0, []), run.output
+    assert list(run.saved["out"][::16]) == 2 * [cores, 2 * (cores - 1)]
+
+
+def test_a_kernel_that_needs_hccl_is_told_so(aicsim):
+    run = run_body(aicsim, "out[0] = *GetHcclContext<0>();")
+    assert run.status == 2 and "HCCL" in run.kernel["reason"]
+
+
+def test_a_kernel_that_is_built_for_another_chip_is_judged_only_on_request(aicsim):
+    cmake = "add_library(k kernel.cpp)\ntarget_compile_options(k PRIVATE $<$<COMPILE_LANGUAGE:ASC>:--npu-arch=%s>)"
+    aicsim.write("CMakeLists.txt", cmake % "dav-3510")
+    refused = run_body(aicsim, loop())
+    assert refused.status == 2 and "builds it for dav-3510" in refused.kernel["reason"]
+    assert run_body(aicsim, loop(), "--arch", "a2a3").status == 0
+    aicsim.write("CMakeLists.txt", cmake % "dav-2201")
+    assert run_body(aicsim, loop()).status == 0
+
+
 def test_a_host_program_launches_it(aicsim):
     main = """#include <acl/acl.h>
 #include <initializer_list>
 int main() {
-    float *in, *out;
-    for (float** memory : {&in, &out}) aclrtMalloc((void**)memory, 512, ACL_MEM_MALLOC_HUGE_FIRST);
+    void *in, *out;
+    for (void** memory : {&in, &out}) aclrtMalloc(memory, 512, ACL_MEM_MALLOC_HUGE_FIRST);
     k<<<1, nullptr, nullptr>>>(in, out);
     return aclrtSynchronizeDevice();
 }

@@ -3,7 +3,8 @@
 import json
 
 import numpy as np
-from ascend_c import LIBRARY, OPERATOR_KERNEL, TILING, write_operator
+import pytest
+from ascend_c import DEFINITION, LIBRARY, OPERATOR_KERNEL, TILING, write_operator
 
 
 def run(aicsim, kernel, *options, **more):
@@ -65,6 +66,53 @@ def test_without_its_tiling_function_a_fault_is_a_warning_until_every_field_is_g
     assert "out-of-bounds" in run(aicsim, kernel, args={"tiling.width": 64, "tiling.rows": 1}).rules()
 
 
+def write_operator_with_bias(aicsim, check, bias_type="ge::DT_FLOAT, ge::DT_FLOAT16", room=256):
+    """The width of its rows is that of the bias."""
+    tiling = TILING.replace(
+        "shape.GetDim(2);", "context->GetInputShape(1)->GetStorageShape().GetDim(2);" + check
+    )
+    kernel = write_operator(aicsim, room, tiling)
+    bias = f'Input("bias").DataType({{{bias_type}}}).Format({{ge::FORMAT_ND, ge::FORMAT_ND}});'
+    aicsim.write("shift/op_host/shift_def.cpp", DEFINITION.replace('Output("y")', bias + 'Output("y")'))
+    kernel.write_text(kernel.read_text().replace("GM_ADDR y", "GM_ADDR bias, GM_ADDR y"))
+    return kernel
+
+
+FITS = "if (width != shape.GetDim(2)) return ge::GRAPH_FAILED;"
+
+
+def test_an_overrun_on_shapes_that_the_host_does_not_hold_together_is_a_warning(aicsim):
+    loose = run(aicsim, write_operator_with_bias(aicsim, ""))
+    assert loose.rules() == [] and "`bias.shape` is invented" in loose.output, loose.output
+    given = {"x.shape": "2,4,128", "bias.shape": "1,1,128"}
+    assert "out-of-bounds" in run(aicsim, write_operator_with_bias(aicsim, ""), args=given).rules()
+    assert "out-of-bounds" in run(aicsim, write_operator_with_bias(aicsim, FITS)).rules()
+
+
+@pytest.mark.parametrize("command", ["run", "check"])
+def test_a_missing_order_is_an_error_on_any_shapes(aicsim, command):
+    kernel = write_operator_with_bias(aicsim, "", room=2048)
+    kernel.write_text(
+        kernel.read_text().replace("queue.EnQue(a);", "").replace("a = queue.DeQue<DTYPE_X>();", "")
+    )
+    assert "race" in run(aicsim, kernel, command=command).rules()
+
+
+def test_invented_indices_do_not_excuse_an_overrun_of_ub(aicsim):
+    kernel = write_operator_with_bias(aicsim, FITS, "ge::DT_INT32, ge::DT_INT32", room=0x30000)
+    assert "past the end of UB" in " ".join(
+        f["message"] for f in run(aicsim, kernel).findings if f["severity"] == "error"
+    )
+
+
+def test_of_two_headers_of_a_name_the_repositorys_common_one_is_taken(aicsim):
+    aicsim.write(".git/HEAD", "")
+    aicsim.write("common/inc/op_host/base.h", "")
+    aicsim.write("pool/op_host/base.h", "#error another operator's")
+    kernel = write_operator(aicsim, tiling='#include "op_host/base.h"\n' + TILING)
+    assert cases_of(run(aicsim, kernel))[0]["tiling"] == "from the tiling function"
+
+
 def test_a_header_of_another_operator_is_found_where_it_would_be_installed(aicsim):
     aicsim.write(".git/HEAD", "")
     aicsim.write("norm/base/op_kernel/sizes.h", "#define ROOM 2048\n")
@@ -73,20 +121,32 @@ def test_a_header_of_another_operator_is_found_where_it_would_be_installed(aicsi
     assert run(aicsim, kernel).status == 0
 
 
-def test_a_kernel_test_runs_through_the_stand_in_for_the_cpu_library(aicsim):
-    types = "#define ROOM 2048\n#define DTYPE_X float\nstruct Sizes { unsigned rows, width; };\n"
-    kernel = OPERATOR_KERNEL.replace("GET_TILING_DATA(", "GET_TILING_DATA_WITH_STRUCT(Sizes, ")
-    main = """int main() {
-    auto *x = (float*)GmAlloc(64), *y = (float*)GmAlloc(64);
-    auto* sizes = (Sizes*)GmAlloc(sizeof(Sizes));
+KERNEL_TEST = """#include "tikicpulib.h"
+#include "gtest/gtest.h"
+%s
+struct ShiftTest : testing::Test {};
+TEST_F(ShiftTest, twice) {
+    auto *x = (float*)AscendC::GmAlloc(64), *y = (float*)AscendC::GmAlloc(64);
+    auto* sizes = (ShiftTiling*)AscendC::GmAlloc(sizeof(ShiftTiling));
     for (int i = 0; i < 16; ++i) x[i] = i;
-    *sizes = {1, 16};
+    sizes->rows = 1, sizes->width = 16;
     ICPU_SET_TILING_KEY(2);
     ICPU_RUN_KF(shift, 1, (uint8_t*)x, (uint8_t*)y, nullptr, (uint8_t*)sizes);
-    printf("last is %g\\n", y[15]);
+    EXPECT_EQ(y[15], 17);
 }
 """
-    aicsim.write("test.cpp", '#include "tikicpulib.h"\n' + types + kernel + main)
-    built = aicsim("c++", "--ascend-c", LIBRARY, "--npu-arch=dav-2201", "test.cpp", "-o", "app")
+
+
+@pytest.mark.parametrize("includes_kernel", [False, True])
+def test_a_kernel_test_runs_through_the_stand_in_for_the_cpu_library(aicsim, includes_kernel):
+    kernel = write_operator(aicsim)
+    declaration = 'extern "C" __global__ __aicore__ void shift(GM_ADDR, GM_ADDR, GM_ADDR, GM_ADDR);'
+    test = aicsim.write(
+        "shift/tests/ut/op_kernel/test_shift.cpp",
+        KERNEL_TEST % ('#include "../../../op_kernel/shift.cpp"' if includes_kernel else declaration),
+    )
+    sources = [test] if includes_kernel else [test, kernel]
+    built = aicsim("c++", "--ascend-c", LIBRARY, *sources, "-lgtest", "-lgtest_main", "-pthread", "-o", "app")
     assert built.status == 0, built.output
-    assert "last is 17" in aicsim("exec", "./app").output
+    ran = aicsim("exec", "./app")
+    assert ran.status == 0 and "[  PASSED  ] 1 test" in ran.output, ran.output

@@ -17,6 +17,7 @@
 #include "sim/compile/unmodelled.hpp"
 #include "sim/launch/launchers.hpp"
 #include "sim/launch/settings.hpp"
+#include "sim/operators/kernel_tests.hpp"
 #include "tools/aicsim/command.hpp"
 #include "tools/aicsim/compiler_arguments.hpp"
 
@@ -213,7 +214,9 @@ private:
 
     void compile(const Source& source, const std::string& object) const {
         const sim::Settings settings = settings_for(source);
-        const sim::CompileRequest request = request_for(source, *settings.arch);
+        sim::CompileRequest request = request_for(source, *settings.arch);
+        if (arguments_.launch_headers.empty()) request.operator_build = sim::build_for_kernel_test(request);
+        request.searches_repository |= request.operator_build.has_value();
         const sim::SourceFacts facts = sim::inspect_source(request);
         const bool infers_cores =
             facts.has_ascend_c_library &&

@@ -2,7 +2,8 @@
 #pragma once
 
 #include <stdlib.h>
-#include <string.h>
+
+#include <cstring>
 
 #include "acl/acl.h"
 
@@ -35,6 +36,12 @@ inline void SetKernelMode(KernelMode /*mode*/) {}
 #define ICPU_SET_TILING_KEY(key) (TILING_KEY_VAR = (key))
 
 #ifdef __NPU_ARCH__
+#define AICSIM_UNREGISTERED_TEST(suite, name) void suite##_##name##_body()
+#define AICSIM_UNREGISTERED_TEST_F(Fixture, name) \
+    struct Fixture##_##name : Fixture {           \
+        void body();                              \
+    };                                            \
+    void Fixture##_##name::body()
 #define ICPU_RUN_KF(kernel, blocks, ...) (kernel)(__VA_ARGS__)
 #else
 #define ICPU_RUN_KF(kernel, blocks, ...) \

@@ -3,10 +3,16 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "aicsim/ascend_c/hooks.hpp"
 #include "aicsim/ascend_c/words.hpp"
 #include "aicsim/device.hpp"
+
+// The library would define it again in each file of a program.
+inline uint64_t g_tilingKey = 0;
+#define TILING_KEY_VAR g_tilingKey
+
 // clang-format off
 #include <kernel_operator.h>
 #include "aicsim/ascend_c/entry.hpp"

@@ -46,6 +46,13 @@ __aicore__ inline void IsPositive(const LocalTensor<uint8_t>& bits, const LocalT
     vcmpvs_gt(bits.data(), from.data(), T(0), (count * sizeof(T) + 255) / 256, 1, 1, 8, 8);
 }
 
+inline __gm__ uint8_t* g_hcclContextReserved[2];
+
+template <uint32_t index>
+__aicore__ inline __gm__ uint8_t* GetHcclContext() {
+    return g_hcclContextReserved[index];
+}
+
 // The pipes of an event are the digits of its number.
 enum class HardEvent {
     MTE2_V = PIPE_MTE2 * 10 + PIPE_V,

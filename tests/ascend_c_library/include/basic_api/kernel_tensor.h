@@ -2,7 +2,6 @@
 #pragma once
 
 #define GM_ADDR __gm__ uint8_t*
-#define TILING_KEY_VAR 0
 #define TILING_KEY_IS(key) (TILING_KEY_VAR == (key))
 
 enum KernelMetaType {
