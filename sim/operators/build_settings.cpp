@@ -38,7 +38,11 @@ std::optional<bool> setting_in_cmake(const std::string& text, const fs::path& ke
 // A list of operators, each with one setting or one for each chip.
 std::optional<bool> setting_in_table(const std::string& text, const fs::path& kernel) {
     const auto table = nlohmann::json::parse(text, nullptr, false, true);
-    for (const nlohmann::json& entry : table.is_array() ? table : nlohmann::json::array()) {
+    if (!table.is_array())
+        throw std::runtime_error(
+            "ascendc_config.json is no list in valid JSON, so it cannot say whether auto-sync is on; "
+            "mend it, or give --auto-sync on|off");
+    for (const nlohmann::json& entry : table) {
         const auto field = [&](const char* key) {
             return entry.is_object() ? entry.value(key, nlohmann::json()) : nlohmann::json();
         };

@@ -112,6 +112,16 @@ def test_the_setting_is_read_from_cmake(aicsim, cmake, is_on):
     assert run_body(aicsim, CHAINED).rules() == ([] if is_on else ["race"])
 
 
+def test_a_table_of_operators_that_cannot_be_read_is_named(aicsim):
+    table = "scripts/kernel/binary_config/ascendc_config.json"
+    aicsim.write(table, '[{"name": "Kernel", "auto_sync": false}]')
+    assert run_body(aicsim, CHAINED).rules() == ["race"]
+    aicsim.write(table, '[{"name": "Kernel", "auto_sync": false},]')
+    broken = run_body(aicsim, CHAINED)
+    assert broken.status == 2 and "ascendc_config.json" in broken.output
+    assert run_body(aicsim, CHAINED, "--auto-sync", "on").status == 0
+
+
 def test_a_macro_is_read_from_cmake_unless_it_is_given(aicsim):
     cmake = (
         'set(N "64" CACHE STRING "")\nadd_library(k kernel.cpp)\ntarget_compile_definitions(k PRIVATE N=${N})'
