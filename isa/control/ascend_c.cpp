@@ -63,6 +63,13 @@ void refuse_call(Call& call) {
                    "use a form and types that the manual lists for this chip");
 }
 
+void doubt_call(Call& call) {
+    call.object_to(
+        rule::kInvalidInstruction,
+        "a debug build of Ascend C stops at this form of the call, and a release build skips that step",
+        "see the assertion at the library's line for the types and options that it takes", Severity::Warning);
+}
+
 void fail_assertion(Call& /*call*/) {
     throw Unsupported(
         "an assertion of the kernel fails, which ends the launch with an exception on a device");
@@ -84,6 +91,7 @@ const Registration kRegistered{
     {"ascend_c.free", use_queue<Step::Free>, Lowering::Kind::Query},
     {"ascend_c.reset", use_queue<Step::Reset>, Lowering::Kind::Query},
     {"ascend_c.not_supported", refuse_call, Lowering::Kind::Query},
+    {"ascend_c.not_meant", doubt_call, Lowering::Kind::Query},
     {"ascend_c.no_communicator", lack_communicator, Lowering::Kind::Query},
     {"ascend_c.assert", fail_assertion, Lowering::Kind::Query},
 };

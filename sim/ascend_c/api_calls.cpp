@@ -50,6 +50,7 @@ std::vector<isa::Instruction> ApiCalls::adopt(const models::CoreView& core, isa:
     Core& state = cores_.at(core.actor);
     const ApiCall call = sources_.api_call_at(instruction.site);
     if (call.name.empty() && !(state.has_lent_element && instruction.pipe == isa::Pipe::S)) return {};
+    const bool loads_scales = instruction.mnemonic == "copy_cbuf_to_fbuf";
     // A comparison has no mask, so the library rounds its count up to whole repeats.
     state.rounds_up = instruction.mnemonic.starts_with("vcmp");
     if (!call.name.empty()) instruction.mnemonic = call.name;
@@ -75,6 +76,15 @@ std::vector<isa::Instruction> ApiCalls::adopt(const models::CoreView& core, isa:
             for (size_t i = declared; i < self.accesses.size(); ++i)
                 weigh(core, self, self.accesses[i], tensor_of(self.accesses[i], tensors));
         };
+    }
+    // The library's own loops load the next scales straight after the fixpipe that reads the last, so the
+    // device keeps those in order.
+    if (loads_scales) {
+        return {{.opcode = isa::Opcode::Barrier,
+                 .pipe = instruction.pipe,
+                 .hidden = true,
+                 .mnemonic = instruction.mnemonic,
+                 .site = instruction.site}};
     }
     return state.sync ? state.sync->order(instruction) : std::vector<isa::Instruction>();
 }

@@ -138,10 +138,18 @@ void rename_word(const Tokens& tokens, size_t at, std::vector<Edit>& edits) {
     if (!other.empty()) edits.push_back({{at, at + 1}, std::string(other)});
 }
 
-// A release build drops the complaint, and the call then does nothing.
+// A release build drops the complaint, and the call then does nothing. The last of the macros also marks
+// calls that a kernel can do without.
 void keep_refusal(const Tokens& tokens, size_t at, std::vector<Edit>& edits) {
-    if (tokens[at] == "ASCENDC_REPORT_NOT_SUPPORT" && tokens[at + 2] == "false" && tokens.partner(at + 1))
-        edits.push_back({{at, *tokens.partner(at + 1) + 1}, R"(aicsim::call("ascend_c.not_supported"))"});
+    if (!is_one_of(tokens[at].text,
+                   {"ASCENDC_REPORT_NOT_SUPPORT", "ASCENDC_DEBUG_ASSERT", "ASCENDC_ASSERT"}) ||
+        !tokens.partner(at + 1) || tokens[at + 1] != "(")
+        return;
+    const std::vector<TokenRange> items = tokens.items(at + 1);
+    if (items.empty() || !is_one_of(tokens.text_of(items.front()), {"false", "(false)"})) return;
+    edits.push_back({{at, *tokens.partner(at + 1) + 1},
+                     fmt::format(R"(aicsim::call("ascend_c.{}");)",
+                                 tokens[at] == "ASCENDC_ASSERT" ? "not_meant" : "not_supported")});
 }
 
 bool holds_word_workspace(std::string_view name) {

@@ -32,22 +32,34 @@ const Slot* invented_record(const Space& space, const Entry& entry) {
     return nullptr;
 }
 
+// An integer in an invented buffer that the scalar unit reads from there, or that the search had to change.
+bool steers(const Trials& trials, const Trial& trial, const InputKey& key) {
+    return key.is_content() && !trials.space().is_real(key) && trials.space().range(key) == nullptr &&
+           (key.field == InputKey::Field::Element || key.field == InputKey::Field::Member ||
+            trial.choice.values.contains(key) || trials.is_quantity(key));
+}
+
 // A direct launch passes it by value, or in a buffer from which the kernel takes sizes.
 const Slot* invented_struct(const Trials& trials, const Trial& trial) {
     if (!trial.result.ascend_c) return nullptr;
     const Space& space = trials.space();
     const Entry& entry = *trials.kernel().entries.all().front();
     const auto knob = std::ranges::find_if(trial.knobs, [&](const InputKey& key) {
-        if (space.range(key) != nullptr) return false;
-        if (operator_case_of(trials) != nullptr) return key.slot + 1 == entry.parameters.size();
-        return key.is_content() && !space.is_real(key) && (trials.is_quantity(key) || trial.goes_astray());
+        if (operator_case_of(trials) == nullptr) return steers(trials, trial, key);
+        return key.slot + 1 == entry.parameters.size() && space.range(key) == nullptr;
     });
     return knob != trial.knobs.end() ? &space.signature().slots[knob->slot] : invented_record(space, entry);
 }
 
+// The cube's loops, and the signals that two kinds of core count, follow from sizes that must agree.
+bool has_vector_cores_alone(const Trials& trials) {
+    return trials.kernel().entries.kind() == isa::LaunchKind::Vector;
+}
+
 // Sizes that do not fit each other show in where the accesses fall.
-bool keeps_its_places(const Trial& trial) {
-    return trial.finished() && !trial.has(isa::rule::kMisaligned) && !trial.has(isa::rule::kUbMisaligned);
+bool is_plain_launch(const Trial& trial) {
+    return trial.finished() && trial.choice.values.empty() && !trial.has(isa::rule::kMisaligned) &&
+           !trial.has(isa::rule::kUbMisaligned);
 }
 
 // Whether some launch runs its lines, and goes on to its end without it.
@@ -61,7 +73,7 @@ bool is_escaped(const Trials& trials, const Finding& error) {
 
 std::optional<Invention> blame_struct(const Trials& trials, const Slot& tiling, const Finding& error,
                                       bool is_about_order) {
-    if (is_about_order && !is_escaped(trials, error)) return std::nullopt;
+    if (is_about_order && has_vector_cores_alone(trials) && !is_escaped(trials, error)) return std::nullopt;
     return Invention{
         tiling.name,
         "`" + tiling.name + "` is invented, and the host may never make such a one; " +
@@ -72,12 +84,11 @@ std::optional<Invention> blame_struct(const Trials& trials, const Slot& tiling, 
                                tiling.name, tiling.fields.front().name))};
 }
 
-std::optional<Invention> blame_call(const OperatorCase& call, const Finding& error, const Trial& witness,
+std::optional<Invention> blame_call(const Trials& trials, const Finding& error, const Trial& witness,
                                     bool is_about_order) {
-    // Two kinds of core count their signals by different sizes.
-    const bool counts_by_sizes = witness.result.core == isa::name(isa::LaunchKind::Mixed) &&
-                                 error.traits().subject == isa::RuleTraits::Subject::Signals &&
-                                 error.rule != isa::rule::kQueueProtocol;
+    const OperatorCase& call = *operator_case_of(trials);
+    const bool counts_by_sizes =
+        !has_vector_cores_alone(trials) && error.traits().subject == isa::RuleTraits::Subject::Signals;
     if (!call.loose_argument.empty() && (!is_about_order || counts_by_sizes)) {
         return Invention{
             call.loose_argument,
@@ -85,12 +96,17 @@ std::optional<Invention> blame_call(const OperatorCase& call, const Finding& err
                         "fits the rest; give it with --arg {0}=...",
                         call.loose_argument)};
     }
-    if (!call.invented_addresses.empty() && error.depends_on_data) {
-        return Invention{
-            call.invented_addresses,
-            fmt::format("`{}` is invented, and may lead to addresses that no real call has; give it "
-                        "as a .npy file",
-                        call.invented_addresses)};
+    const auto table =
+        std::ranges::find_if(witness.knobs, std::bind_front(steers, std::cref(trials), std::cref(witness)));
+    const bool follows_table = table != witness.knobs.end() && !is_about_order;
+    if (follows_table || (!call.invented_addresses.empty() &&
+                          (error.depends_on_data || error.rule == isa::rule::kUninitializedRead))) {
+        const std::string name =
+            follows_table ? trials.space().signature().slots[table->slot].name : call.invented_addresses;
+        return Invention{name,
+                         fmt::format("`{}` is invented, and may lead to addresses that no real call has; "
+                                     "give it as a .npy file",
+                                     name)};
     }
     if (call.invented_shape.empty() || is_about_order || !witness.goes_astray()) return std::nullopt;
     return Invention{
@@ -128,11 +144,10 @@ void doubt_invented_sizes(Finding& error, const Trials& trials, const Trial& wit
     if (!witness.result.ascend_c || error.severity != Severity::Error) return;
     const bool is_about_order = is_ordering_fault(error, witness);
     const Slot* tiling = invented_struct(trials, witness);
-    const OperatorCase* call = operator_case_of(trials);
     const std::optional<Invention> invention =
-        tiling != nullptr ? blame_struct(trials, *tiling, error, is_about_order && keeps_its_places(witness))
-        : call != nullptr ? blame_call(*call, error, witness, is_about_order)
-                          : blame_launch(trials, error, witness, is_about_order);
+        tiling != nullptr ? blame_struct(trials, *tiling, error, is_about_order && is_plain_launch(witness))
+        : operator_case_of(trials) != nullptr ? blame_call(trials, error, witness, is_about_order)
+                                              : blame_launch(trials, error, witness, is_about_order);
     if (!invention) return;
     error.severity = Severity::Warning;
     error.edits.clear();

@@ -206,8 +206,8 @@ def test_a_count_of_buffers_that_is_invented_as_zero_is_a_warning(aicsim):
 
 def test_a_member_of_a_packed_struct_need_not_be_aligned(aicsim):
     body = "struct __attribute__((packed)) P { int a; long b; }; out[0] = %s;"
-    assert run_body(aicsim, body % "((__gm__ P*)in)->b").rules() == []
-    assert run_body(aicsim, body % "*(__gm__ long*)(in + 1)").rules() == ["misaligned"]
+    assert run_body(aicsim, body % "((__gm__ P*)in)->b", args={"in": X}).findings == []
+    assert run_body(aicsim, body % "*(__gm__ long*)(in + 1)", args={"in": X}).rules() == ["misaligned"]
 
 
 @pytest.mark.parametrize("kind, cores", [("1_1", 1), ("1_2", 2)])
@@ -230,6 +230,24 @@ extern "C" __global__ __aicore__ void k(__gm__ int* out) {{
     )
     assert (run.status, run.findings) == (0, []), run.output
     assert list(run.saved["out"][::16]) == 2 * [cores, 2 * (cores - 1)]
+
+
+@pytest.mark.parametrize("form, severities", [(0, []), (1, ["error"]), (2, ["warning"])])
+def test_a_form_that_a_release_build_skips_is_reported(aicsim, form, severities):
+    run = run_body(aicsim, f"TakeForm({form});\n{loop()}")
+    assert [(f["rule"], f["severity"]) for f in run.findings] == [
+        ("invalid-instruction", s) for s in severities
+    ]
+
+
+def test_the_library_may_load_its_next_scales_straight_after_a_fixpipe(aicsim):
+    source = """#include "kernel_operator.h"
+extern "C" __global__ __cube__ void k(__gm__ half* out) {
+    for (int i = 0; i < 2; ++i) AscendC::StoreScaled(out + 256 * i, nullptr);
+}
+"""
+    run = aicsim.run(source, "--ascend-c", LIBRARY)
+    assert "reason" not in run.kernel and "race" not in run.rules(), run.output
 
 
 def test_a_kernel_that_needs_hccl_is_told_so(aicsim):

@@ -46,6 +46,27 @@ __aicore__ inline void IsPositive(const LocalTensor<uint8_t>& bits, const LocalT
     vcmpvs_gt(bits.data(), from.data(), T(0), (count * sizeof(T) + 255) / 256, 1, 1, 8, 8);
 }
 
+#define ASCENDC_DEBUG_ASSERT(condition, report)
+#define ASCENDC_ASSERT(condition, report)
+
+// A release build takes any form, and only the first is there.
+__aicore__ inline void TakeForm(int form) {
+    if (form == 1) {
+        ASCENDC_DEBUG_ASSERT((false), "no such form");
+    } else if (form == 2) {
+        ASCENDC_ASSERT(false, { "not needed here"; });
+    }
+}
+
+// Writes 16 by 16 sums, each column by a scale of its own.
+__aicore__ inline void StoreScaled(__gm__ half* to, __cbuf__ uint64_t* scales) {
+    copy_cbuf_to_fbuf((__fbuf__ uint64_t*)0, scales, 1, 1, 0, 0);
+    set_fpc(0);
+    pipe_barrier(PIPE_FIX);
+    set_nd_para(1);
+    copy_matrix_cc_to_gm(to, (__cc__ int*)0, 0, 16, 16, 16, 16, 0, VDEQF16, 0, false, true);
+}
+
 inline __gm__ uint8_t* g_hcclContextReserved[2];
 
 template <uint32_t index>
