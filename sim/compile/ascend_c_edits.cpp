@@ -21,6 +21,8 @@ struct Definition {
 std::optional<Definition> definition_at(const Tokens& tokens, size_t word) {
     size_t list = 0, at = word;
     for (; at < tokens.size() && !is_one_of(tokens[at].text, {"{", ";", ":"}); ++at) {
+        // An entry may have several heads under an #if.
+        if (tokens[word] == "__global__" && tokens[at].in_directive && !tokens[word].in_directive) continue;
         if (tokens[at] == "constexpr" || tokens[at].in_directive != tokens[word].in_directive)
             return std::nullopt;
         if (tokens[at] != "(") continue;
@@ -147,6 +149,12 @@ void keep_refusal(const Tokens& tokens, size_t at, std::vector<Edit>& edits) {
         return;
     const std::vector<TokenRange> items = tokens.items(at + 1);
     if (items.empty() || !is_one_of(tokens.text_of(items.front()), {"false", "(false)"})) return;
+    // Where the work follows all the same, nothing is skipped.
+    size_t next = *tokens.partner(at + 1) + 1;
+    while (tokens[next] == ";" ||
+           (next < tokens.size() && tokens[next].in_directive && !tokens[at].in_directive))
+        ++next;
+    if (tokens[at] == "ASCENDC_ASSERT" && !is_one_of(tokens[next].text, {"}", "break", "return"})) return;
     edits.push_back({{at, *tokens.partner(at + 1) + 1},
                      fmt::format(R"(aicsim::call("ascend_c.{}");)",
                                  tokens[at] == "ASCENDC_ASSERT" ? "not_meant" : "not_supported")});
@@ -231,6 +239,7 @@ std::vector<Edit> edits_for_ascend_c_entries(const Tokens& tokens, bool is_opera
     for (size_t at = 0; at < tokens.size(); ++at) {
         const auto entry = tokens[at] == "__global__" ? definition_at(tokens, at) : std::nullopt;
         if (!entry || (is_operator && entry->parameters.size() < 2)) continue;
+        at = entry->body;
         const auto workspace =
             is_operator ? entry->parameters.end()[-2] : workspace_of_direct_launch(tokens, *entry);
         if (!workspace || name_of(tokens, *workspace).empty()) continue;

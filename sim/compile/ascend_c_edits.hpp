@@ -10,7 +10,7 @@
 namespace aicsim::sim {
 
 // Part of the name of a library's copy. Raise it with any change to what the copy holds.
-inline constexpr const char* kEditsVersion = "8";
+inline constexpr const char* kEditsVersion = "9";
 
 class LibraryEditor {
 public:

@@ -93,7 +93,10 @@ void empty_body(const Tokens& tokens, size_t body, std::vector<Edit>& edits) {
 }
 
 void replace_body(const Tokens& tokens, size_t body, std::vector<Edit>& edits) {
-    const size_t list_end = tokens[body - 1] == "noexcept" ? body - 2 : body - 1;
+    // Heads under an #if may share one body.
+    size_t list_end = body - 1;
+    while (tokens[list_end] == "noexcept" || (tokens[list_end].in_directive && !tokens[body].in_directive))
+        --list_end;
     const size_t list = tokens.partner(list_end).value_or(0);
     const size_t close = tokens.partner(body).value_or(0);
     if (tokens[list_end] != ")" || list == 0 || close == 0) return;
@@ -142,8 +145,9 @@ std::vector<Edit> edits_without_device_functions(const Tokens& tokens) {
     std::vector<Edit> edits;
     for (size_t at = 0; at < tokens.size(); ++at) {
         if (tokens[at].in_directive ||
-            !is_one_of(tokens[at].text, {"AICORE", "__aicore__", "aicore", "PTO_INTERNAL"}))
+            !is_one_of(tokens[at].text, {"AICORE", "__aicore__", "aicore", "PTO_INTERNAL", "__simd_vf__"}))
             continue;
+        if (tokens[at] == "__simd_vf__") edits.push_back({{at, at + 1}, ""});
         const std::optional<size_t> body = find_body(tokens, at);
         if (!body || !is_one_of(tokens[*body - 1].text, {")", "const", "noexcept"}) || !tokens.partner(*body))
             continue;

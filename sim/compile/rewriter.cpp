@@ -117,11 +117,19 @@ std::vector<Edit> edits_for_device_code(const Tokens& tokens) {
         if (tokens[i] == "__ubuf__") rewrite_ub_cast(tokens, i, edits);
         if (tokens[i] == "get_block_idx") drop_redeclaration(tokens, i, edits);
         if (tokens[i] == "__gm__") rewrite_gm_specialization(tokens, i, edits);
-        if (is_one_of(tokens[i].text, {"__vector__", "__cube__", "__mix__"})) declare_cores(tokens, i, edits);
         if (is_one_of(tokens[i].text, {"__VEC_SCOPE__", "__simd_vf__", "__simd_callee__"}))
             refuse_when_reached(tokens, i, "refused.registers", edits);
         if (is_one_of(tokens[i].text, {"__simt_vf__", "__simt_callee__"}))
             refuse_when_reached(tokens, i, "refused.simt", edits);
+    }
+    return edits;
+}
+
+std::vector<Edit> edits_for_declared_cores(const Tokens& tokens, const std::function<bool(size_t)>& is_live) {
+    std::vector<Edit> edits;
+    for (size_t i = 0; i < tokens.size(); ++i) {
+        if (is_one_of(tokens[i].text, {"__vector__", "__cube__", "__mix__"}) && is_live(i))
+            declare_cores(tokens, i, edits);
     }
     return edits;
 }

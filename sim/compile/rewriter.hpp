@@ -1,6 +1,7 @@
 // Turns the syntax that only the device compiler knows into C++, without moving a line.
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "sim/text/tokens.hpp"
@@ -20,6 +21,9 @@ std::vector<Edit> edits_for_any_code(const Tokens& tokens);
 // Inline assembly, register-level and SIMT code, and the uses of `__ubuf__` and `__gm__` that an empty macro
 // cannot serve.
 std::vector<Edit> edits_for_device_code(const Tokens& tokens);
+
+// Carries an entry's kind of core into its body, which heads under an #if may share.
+std::vector<Edit> edits_for_declared_cores(const Tokens& tokens, const std::function<bool(size_t)>& is_live);
 
 // The qualifiers of the AICORE functions that ptoas would have generated: those that return nothing, are
 // neither static, inline nor templates, and that the file does not call.

@@ -57,7 +57,10 @@ std::string Staging::rewritten(const SourceFile& file, std::vector<Edit> edits) 
     add(edits, for_host ? launch_edits_for_host(file.tokens) : launch_edits_for_device(file.tokens));
     if (options_.drops_device_functions) add(edits, edits_without_device_functions(file.tokens));
     add(edits, edits_for_any_code(file.tokens));
-    if (!for_host) add(edits, edits_for_device_code(file.tokens));
+    if (!for_host) {
+        add(edits, edits_for_device_code(file.tokens));
+        add(edits, edits_for_declared_cores(file.tokens, [&](size_t at) { return file.is_live(at); }));
+    }
     if (tree_.operator_build) add(edits, edits_for_operators(file.tokens));
     if (tree_.ascend_c != nullptr) add(edits, edits_for_untyped_pointers(file.tokens));
     if (!for_host && tree_.ascend_c != nullptr) {

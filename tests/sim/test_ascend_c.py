@@ -275,7 +275,10 @@ int main() {
     return aclrtSynchronizeDevice();
 }
 """
-    aicsim.write("main.asc", kernel_with(loop(enqueue="", dequeue="")) + main)
+    head = 'extern "C" __global__ __aicore__ void k(__gm__ float* in, __gm__ float* out)'
+    heads = f"#if 0\n{head.replace('__aicore__', '__cube__')}\n#else\n{head}\n#endif\n"
+    for_a5 = "#if __NPU_ARCH__ != 2201\n__simd_vf__ inline void f() { Reg::UpdateMask(); }\n#endif\n"
+    aicsim.write("main.asc", kernel_with(loop(enqueue="", dequeue="")).replace(head, heads) + for_a5 + main)
     built = aicsim("c++", "--ascend-c", LIBRARY, "--npu-arch=dav-2201", "main.asc", "-o", "app")
     assert built.status == 0, built.output
     assert "error[race]: `Adds` may read `a`" in aicsim("exec", "./app").output

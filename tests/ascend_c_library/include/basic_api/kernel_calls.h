@@ -51,6 +51,7 @@ __aicore__ inline void IsPositive(const LocalTensor<uint8_t>& bits, const LocalT
 
 // A release build takes any form, and only the first is there.
 __aicore__ inline void TakeForm(int form) {
+    ASCENDC_ASSERT(false, {"only for the vendor's CPU build"});
     if (form == 1) {
         ASCENDC_DEBUG_ASSERT((false), "no such form");
     } else if (form == 2) {
