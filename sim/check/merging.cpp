@@ -1,5 +1,6 @@
 #include "sim/check/merging.hpp"
 
+#include <map>
 #include <set>
 
 #include "sim/finding_lines.hpp"
@@ -26,15 +27,20 @@ void add_ground(KernelResult& whole, const KernelResult& part) {
 }
 
 void add_findings(KernelResult& whole, std::vector<Finding> findings) {
-    std::set<FindingIdentity> known;
+    std::map<FindingIdentity, size_t> known;
     int causes = 0;
-    for (const Finding& finding : whole.findings) {
-        known.emplace(finding);
-        causes = std::max(causes, finding.cause);
+    for (size_t i = 0; i < whole.findings.size(); ++i) {
+        known.emplace(whole.findings[i], i);
+        causes = std::max(causes, whole.findings[i].cause);
     }
     for (Finding& finding : findings) {
         if (finding.cause > 0) finding.cause += causes;
-        if (!known.contains(FindingIdentity(finding))) whole.findings.push_back(std::move(finding));
+        const auto same = known.find(FindingIdentity(finding));
+        if (same == known.end()) {
+            whole.findings.push_back(std::move(finding));
+        } else if (finding.severity < whole.findings[same->second].severity) {
+            whole.findings[same->second] = std::move(finding);
+        }
     }
 }
 

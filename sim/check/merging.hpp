@@ -6,7 +6,7 @@
 namespace aicsim::sim {
 
 void add_ground(KernelResult& whole, const KernelResult& part);
-// Those that it has not yet.
+// Those that it has not yet, or has only as less severe.
 void add_findings(KernelResult& whole, std::vector<Finding> findings);
 
 }  // namespace aicsim::sim

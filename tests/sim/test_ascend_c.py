@@ -256,7 +256,7 @@ def test_a_kernel_that_needs_hccl_is_told_so(aicsim):
 
 
 def test_a_kernel_that_is_built_for_another_chip_is_judged_only_on_request(aicsim):
-    cmake = "add_library(k kernel.cpp)\ntarget_compile_options(k PRIVATE $<$<COMPILE_LANGUAGE:ASC>:--npu-arch=%s>)"
+    cmake = "add_library(k kernel.cpp)\nadd_compile_options($<$<COMPILE_LANGUAGE:ASC>:--npu-arch=%s>)"
     aicsim.write("CMakeLists.txt", cmake % "dav-3510")
     refused = run_body(aicsim, loop())
     assert refused.status == 2 and "builds it for dav-3510" in refused.kernel["reason"]

@@ -98,6 +98,13 @@ def test_a_missing_order_is_an_error_on_any_shapes(aicsim, command):
     assert "race" in run(aicsim, kernel, command=command).rules()
 
 
+def test_a_warning_in_one_case_does_not_hide_the_same_fault_as_an_error_in_another(aicsim):
+    # The host checks the bias in the larger cases only.
+    kernel = write_operator_with_bias(aicsim, f"if (shape.GetDim(1) > 1000) {FITS}")
+    assert run(aicsim, kernel).rules() == []
+    assert "out-of-bounds" in run(aicsim, kernel, command="check").rules()
+
+
 def test_invented_indices_do_not_excuse_an_overrun_of_ub(aicsim):
     kernel = write_operator_with_bias(aicsim, FITS, "ge::DT_INT32, ge::DT_INT32", room=0x30000)
     assert "past the end of UB" in " ".join(
