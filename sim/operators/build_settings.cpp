@@ -91,7 +91,7 @@ void read_build_settings(Settings& settings) {
     const fs::path kernel = fs::absolute(settings.file).lexically_normal();
     const fs::path root = repository_of(kernel);
     const auto ask = [&](const fs::path& file, auto setting_in) {
-        const std::string text = read_file(file).value_or("");
+        std::string text = read_file(file).value_or("");
         if (!settings.auto_sync && plain_letters(text).find("sync") != std::string::npos) {
             settings.auto_sync = setting_in(text, kernel);
             if (settings.auto_sync)
