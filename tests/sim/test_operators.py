@@ -157,3 +157,4 @@ def test_a_kernel_test_runs_through_the_stand_in_for_the_cpu_library(aicsim, inc
     assert built.status == 0, built.output
     ran = aicsim("exec", "./app")
     assert ran.status == 0 and "[  PASSED  ] 1 test" in ran.output, ran.output
+    assert "warning[" not in ran.output, ran.output

@@ -14,11 +14,14 @@ extern "C" uint64_t* aicsim_tiling_key();
 
 namespace AscendC {
 
-// As a framework's allocator, it leaves room for the last block of a copy.
+// As a framework's allocator, it leaves room for the last block of a copy. The test fills it through plain
+// pointers, which the runtime does not see, so all of it counts as written.
 inline void* GmAlloc(size_t bytes) {
     constexpr size_t kBlock = 32;
+    const size_t room = (bytes + 2 * kBlock - 1) / kBlock * kBlock;
     void* memory = nullptr;
-    aclrtMalloc(&memory, (bytes + 2 * kBlock - 1) / kBlock * kBlock, ACL_MEM_MALLOC_HUGE_FIRST);
+    if (aclrtMalloc(&memory, room, ACL_MEM_MALLOC_HUGE_FIRST) == ACL_SUCCESS)
+        aclrtMemset(memory, room, 0, room);
     return memory;
 }
 
