@@ -52,8 +52,7 @@ void describe(const TaintOrigin& origin, const TaintEscape& escape, const Citati
     finding.fix = finding.locations.front().api_call.empty()
                       ? remedy(origin)
                       : "write these bytes first, as with Duplicate, or read fewer; DataCopy moves whole "
-                        "blocks of 32 bytes "
-                        "and drops a rest, while DataCopyPad takes any count";
+                        "blocks of 32 bytes and drops a rest, while DataCopyPad takes any count";
     if (origin.cause == Access::Role::Padding) {
         finding.severity = Severity::Warning;
         finding.relied_on = "padding that nothing has written is read";

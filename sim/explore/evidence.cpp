@@ -281,10 +281,11 @@ void weigh_findings(const Kernel& kernel, const Space& space, KernelResult& resu
     const auto needs_others = [&](const Finding& finding) {
         const bool may_be_idle =
             !first.stores_to_gm && std::ranges::any_of(first.knobs, &InputKey::is_content);
-        return finding.severity == Severity::Error && !first.knobs.empty() &&
+        return finding.severity == Severity::Error &&
                (may_be_idle || !is_ordering_fault(finding, first) || reads_invented_struct(trials, first));
     };
-    if (std::ranges::any_of(result.findings, needs_others)) search(trials, kDefaultBudget);
+    if (!first.knobs.empty() && std::ranges::any_of(result.findings, needs_others))
+        search(trials, kDefaultBudget);
     const Trial& witness = trials.run({}, launch_limit(kDefaultBudget));
     for (Finding& finding : result.findings) {
         if (finding.severity != Severity::Error) continue;

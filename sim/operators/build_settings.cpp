@@ -90,19 +90,21 @@ void refuse_other_chip(const CmakeCommand& command, Settings& settings) {
 void read_build_settings(Settings& settings) {
     const fs::path kernel = fs::absolute(settings.file).lexically_normal();
     const fs::path root = repository_of(kernel);
+    const auto ask_text = [&](const fs::path& file, const std::string& text, auto setting_in) {
+        if (settings.auto_sync || plain_letters(text).find("sync") == std::string::npos) return;
+        settings.auto_sync = setting_in(text, kernel);
+        if (settings.auto_sync)
+            settings.auto_sync_reason = file.lexically_relative(root).string() + " says so";
+    };
     const auto ask = [&](const fs::path& file, auto setting_in) {
-        std::string text = read_file(file).value_or("");
-        if (!settings.auto_sync && plain_letters(text).find("sync") != std::string::npos) {
-            settings.auto_sync = setting_in(text, kernel);
-            if (settings.auto_sync)
-                settings.auto_sync_reason = file.lexically_relative(root).string() + " says so";
-        }
-        return text;
+        if (!settings.auto_sync) ask_text(file, read_file(file).value_or(""), setting_in);
     };
     for (fs::path folder = kernel.parent_path(); lies_under(folder, root) && folder.has_relative_path();
          folder = folder.parent_path()) {
         ask(folder / "scripts/kernel/binary_config/ascendc_config.json", setting_in_table);
-        const std::string text = ask(folder / "CMakeLists.txt", setting_in_cmake);
+        const fs::path cmake = folder / "CMakeLists.txt";
+        const std::string text = read_file(cmake).value_or("");
+        ask_text(cmake, text, setting_in_cmake);
         if (text.find(kernel.filename()) != std::string::npos) {
             for (const CmakeCommand& command : cmake_commands_for(text, kernel)) {
                 add_definitions(command, settings.defines);

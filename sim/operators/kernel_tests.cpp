@@ -1,8 +1,5 @@
 #include "sim/operators/kernel_tests.hpp"
 
-#include <algorithm>
-
-#include "sim/compile/files.hpp"
 #include "sim/operators/generated_code.hpp"
 #include "sim/operators/host_code.hpp"
 #include "sim/operators/operator_files.hpp"

@@ -62,11 +62,12 @@ AICSIM_DECLARE(create_ca_matrix) AICSIM_DECLARE(create_cb_matrix) AICSIM_DECLARE
 AICSIM_DECLARE(load_gm_to_cb) AICSIM_DECLARE(load_gm_to_cbuf) AICSIM_DECLARE(load_cbuf_to_ca_s4)
 AICSIM_DECLARE(load_cbuf_to_cb_s4) AICSIM_DECLARE(vconv_deqs162b8h) AICSIM_DECLARE(vconv_deqs162b8l)
 AICSIM_DECLARE(vconv_vdeqs162b8h) AICSIM_DECLARE(vconv_vdeqs162b8l)
+AICSIM_DECLARE(load_cbuf_to_cb_sp) AICSIM_DECLARE(load_cbuf_to_cb_transpose_s4) AICSIM_DECLARE(mad_s4)
+AICSIM_DECLARE(mad_sp)
 AICSIM_NULLARY_INTRINSIC(int64_t, get_acc_val)
 
 // These have no lowering, so a run that reaches one ends there as incomplete.
-AICSIM_DECLARE(copy_matrix_cbuf_to_cc) AICSIM_DECLARE(load_cbuf_to_cb_sp) AICSIM_DECLARE(mad_s4)
-AICSIM_DECLARE(load_cbuf_to_cb_transpose_s4) AICSIM_DECLARE(img2colv2_cbuf_to_ub) AICSIM_DECLARE(mad_sp)
+AICSIM_DECLARE(copy_matrix_cbuf_to_cc) AICSIM_DECLARE(img2colv2_cbuf_to_ub)
 AICSIM_DECLARE(set_lrelu_alpha) AICSIM_DECLARE(vreduce) AICSIM_DECLARE(vaddreluconv_vdeqs162b8)
 
 // clang-format on
